@@ -36,6 +36,15 @@ Examples:
 Exit codes: 0 a complete result, 1 bad input or settings, 2 incomplete or failed,
 3 --fail-on or --strict.";
 
+const REFERENCES_EXAMPLES: &str = "\
+Examples:
+  tribunal references refs.bib
+  tribunal references paper.pdf --output references.html
+  tribunal references paper.tex --fail-on not_found,retracted
+
+Exit codes: 0 a complete result, 1 bad input or settings, 2 a look-up failed,
+3 --fail-on or --strict.";
+
 const REVIEW_EXAMPLES: &str = "\
 Examples:
   tribunal review PetCam \"A camera that tells owners how their dog feels.\"
@@ -56,6 +65,9 @@ pub enum Command {
     /// Verify a claim, or every claim in a document, against evidence
     #[command(after_help = VERIFY_EXAMPLES)]
     Verify(Verify),
+    /// Check that each reference exists and is cited rightly. It needs no model
+    #[command(after_help = REFERENCES_EXAMPLES)]
+    References(References),
     /// Review a concept for opportunity (X), ethics (Z) and security (CS)
     #[command(after_help = REVIEW_EXAMPLES)]
     Review(Review),
@@ -114,9 +126,10 @@ pub struct Verify {
     /// Leave out a site, such as the one that made the claim (repeatable)
     #[arg(long, value_name = "DOMAIN", value_delimiter = ',')]
     pub exclude_domain: Vec<String>,
-    /// Exit with 3 on any of these: a problem (contradicted, misquoted, unconfirmed), a verdict
-    /// (true, false, partially_true, inconclusive) or a caveat's code. Claims that were not checked
-    /// count as every problem and verdict
+    /// Exit with 3 on any of these: a problem (contradicted, misquoted, miscited, unconfirmed), a
+    /// verdict (true, false, partially_true, inconclusive), a reference's status (not_found, differs,
+    /// retracted, not_checked) or a caveat's code. Claims that were not checked count as every
+    /// problem and verdict
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = fail_on::of_verify(), hide_possible_values = true)]
     pub fail_on: Vec<Unwanted>,
     /// Exit with 3 unless everything was checked and is true, and no review is asked for
@@ -124,6 +137,30 @@ pub struct Verify {
     pub strict: bool,
     #[command(flatten)]
     pub common: Common,
+}
+
+#[derive(Args)]
+pub struct References {
+    /// BibTeX, RIS, a reference list or a whole document, as a file or a URL (- for standard input)
+    pub file: PathBuf,
+    /// A .bib or .ris file that holds the keys it cites, where it names none itself (repeatable)
+    #[arg(long, value_name = "FILE", alias = "evidence")]
+    pub bibliography: Vec<PathBuf>,
+    /// Exit with 3 on any of these: a status (not_found, differs, retracted, not_checked) or a
+    /// caveat's code, such as link_dead
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = fail_on::of_references(), hide_possible_values = true)]
+    pub fail_on: Vec<Unwanted>,
+    /// Exit with 3 unless every reference was found as cited
+    #[arg(long)]
+    pub strict: bool,
+    /// Keep the result in your history
+    #[arg(long)]
+    pub save: bool,
+    /// Ask a hosted server, with the access key in TRIBUNAL_ACCESS_KEY
+    #[arg(long, value_name = "URL")]
+    pub endpoint: Option<String>,
+    #[command(flatten)]
+    pub show: Delivery,
 }
 
 #[derive(Args)]
@@ -172,7 +209,7 @@ pub struct Common {
     pub show: Delivery,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Route {
     /// The model for every stage, as provider/model, or a bare name with --provider
     #[arg(long, short, value_name = "MODEL")]

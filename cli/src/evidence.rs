@@ -10,7 +10,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use tribunal_core::files::{File, Files, Skipped};
 use tribunal_core::limits::{EVIDENCE_DOCUMENTS, LOCAL_EVIDENCE_BYTES, grouped};
 use tribunal_core::refusal::Refusal;
-use tribunal_documents::{ReadError, Reader, Reading};
+use tribunal_documents::{Hint, ReadError, Reader, Reading};
 use tribunal_server::Disk;
 
 use crate::files::{self, Unreadable};
@@ -115,8 +115,8 @@ impl Shelf {
 
 #[async_trait]
 impl Disk for Shelf {
-    async fn draft(&self, path: &Path) -> Result<File, Refusal> {
-        files::named(path, &*self.0, Reading::draft).await
+    async fn draft(&self, path: &Path, reading: fn(Hint) -> Reading) -> Result<File, Refusal> {
+        files::named(path, &*self.0, reading).await
     }
 
     async fn evidence(

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tribunal_core::caveat::CaveatCode;
 use tribunal_core::result::{Body, ClaimVerdict, ProblemKind, Recommendation, RunResult, Verdict};
+use tribunal_core::search::ReferenceStatus;
 
 /// Each is spelt as results spell it.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -12,6 +13,7 @@ use tribunal_core::result::{Body, ClaimVerdict, ProblemKind, Recommendation, Run
 pub enum Unwanted {
     Verdict(Verdict),
     Problem(ProblemKind),
+    Reference(ReferenceStatus),
     /// This one, or a worse one.
     Recommendation(Recommendation),
     Caveat(CaveatCode),
@@ -20,7 +22,19 @@ pub enum Unwanted {
 pub fn of_verify() -> impl TypedValueParser<Value = Unwanted> {
     use Verdict::{False, Inconclusive, PartiallyTrue, True};
     let verdicts = [True, False, PartiallyTrue, Inconclusive].map(Unwanted::Verdict);
-    parser([verdicts, ProblemKind::ALL.map(Unwanted::Problem)].concat())
+    let statuses = ReferenceStatus::WORST_FIRST.map(Unwanted::Reference);
+    parser(
+        [
+            &verdicts[..],
+            &ProblemKind::ALL.map(Unwanted::Problem),
+            &statuses,
+        ]
+        .concat(),
+    )
+}
+
+pub fn of_references() -> impl TypedValueParser<Value = Unwanted> {
+    parser(ReferenceStatus::WORST_FIRST.map(Unwanted::Reference).into())
 }
 
 pub fn of_review() -> impl TypedValueParser<Value = Unwanted> {
@@ -59,6 +73,11 @@ impl Unwanted {
         match self {
             Self::Verdict(verdict) => claims.any(|claim| claim.verdict == Some(verdict)),
             Self::Problem(kind) => claims.any(|claim| may_have(claim, kind)),
+            Self::Reference(status) => {
+                let mut checks = claims.flat_map(|claim| &claim.reference_checks);
+                let mut references = result.body.references().iter();
+                checks.any(|one| one.status == status) || references.any(|one| one.status == status)
+            }
             Self::Caveat(code) => result.caveats.iter().any(|caveat| caveat.code == code),
             Self::Recommendation(best) => {
                 matches!(&result.body, Body::Review(review) if review.synthesis.recommendation <= Some(best))

@@ -2,6 +2,7 @@
 
 mod args;
 mod ask;
+mod bibliographies;
 mod builtin;
 mod doctor;
 mod error;
@@ -72,6 +73,7 @@ async fn run(command: Command, settings: Settings) -> Result<Exit, CliError> {
     logging::start(&settings, is_server)?;
     match command {
         Command::Verify(arguments) => ask::verify(arguments, settings).await,
+        Command::References(arguments) => ask::references(arguments, settings).await,
         Command::Review(arguments) => ask::review(arguments, settings).await,
         Command::Serve { listen } => serve::http(&listen, settings).await,
         Command::Stdio => serve::stdio(settings).await,

@@ -181,6 +181,8 @@ CATALOGUE = {
     "rattler": _from_pypi("rattler"),
     "torch": _from_pypi("torch"),
     "fitting": _from_pypi("fitting"),
+    "styles": _from_pypi("styles"),
+    "pandoc": _from_conda_forge("pandoc=3.12.1", (2, 11), "pandoc"),
     "node": _from_conda_forge("nodejs=22.22.3", (22, 0), "node", "npm"),
     "shellcheck": _from_conda_forge("shellcheck=0.11.0", (0, 9), "shellcheck"),
     "actionlint": _from_conda_forge("actionlint=1.7.12", (1, 7), "actionlint"),

@@ -14,6 +14,7 @@ import family
 from caller import Caller, eventually
 from devtools import environment, tools
 from devtools.shell import ROOT, Server, fetch, free_port
+from fakes import SOURCES
 
 MODEL = "openai/test-model"
 OPERATOR_KEY = "sk-proj-operator0f3a9c1d7be2"
@@ -34,7 +35,7 @@ def serving(command, fakes, folder, **settings):
     env |= {
         "TRIBUNAL_MODEL": MODEL,
         "OPENAI_API_KEY": OPERATOR_KEY,
-        "TRIBUNAL_SOURCES": "wikipedia",
+        "TRIBUNAL_SOURCES": SOURCES,
         "TRIBUNAL_RATE_LIMIT": "1000",
         "TRIBUNAL_DATA_DIR": str(folder),
     }
@@ -50,7 +51,7 @@ class DeployedStack:
         # `Anonymous` keeps its default, which the tests rely on and check.
         parameters = {
             "Model": MODEL,
-            "Sources": "wikipedia",
+            "Sources": SOURCES,
             "RateLimit": str(RATE_LIMIT),
             "StageTimeoutSeconds": str(STAGE_SECONDS),
             "ExtraSettings": " ".join(f"{k}={v}" for k, v in fakes.settings.items()),

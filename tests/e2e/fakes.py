@@ -17,6 +17,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from indexes import SERVICES, Indexes
+
+SOURCES = ",".join(["wikipedia", *SERVICES])
 PATIENCE = 240
 SENTENCE = re.compile(r"^\[(P\d+\.\d+)\] (.*)$", re.MULTILINE)
 WORD = re.compile(r"zq[a-z]{14}")
@@ -181,6 +184,7 @@ class Fakes(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.cases = {}
         self.articles = {}
+        self.indexes = Indexes()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def new_case(self):
@@ -194,7 +198,7 @@ class Fakes(ThreadingHTTPServer):
     @property
     def settings(self):
         origin = f"http://127.0.0.1:{self.server_port}"
-        return {
+        return self.indexes.settings | {
             "TRIBUNAL_OPENAI_URL": f"{origin}/openai/v1",
             "TRIBUNAL_ANTHROPIC_URL": f"{origin}/anthropic/v1",
             "TRIBUNAL_GEMINI_URL": f"{origin}/gemini/v1beta",

@@ -95,7 +95,7 @@ BREAKS = [
     ),
     Break(
         "an unread document",
-        f"{PIPELINE}/finish/claims.rs",
+        f"{PIPELINE}/finish/extraction.rs",
         "builder.is_incomplete = true;",
         SKIPPED,
     ),

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use tribunal_core::result::RunResult;
 use tribunal_core::settings::Settings;
-use tribunal_pipeline::{Job, Progress as Event};
+use tribunal_pipeline::Progress as Event;
 use tribunal_store::Owner;
 
+use super::order::Order;
 use crate::args::Route;
 use crate::builtin::Audience;
 use crate::error::CliError;
@@ -15,13 +16,19 @@ use crate::terminal::Progress;
 use crate::wiring::{self, Wired};
 
 pub async fn run(
-    mut job: Job,
+    order: Order,
     route: &Route,
     mut settings: Settings,
 ) -> Result<RunResult, CliError> {
     route.apply(&mut settings)?;
-    let wired = Wired::new(&settings, Audience::Owner).await?;
-    if let Some(options) = job.task().verify_options() {
+    let (doing, mut job) = (order.doing(), order.into_job()?);
+    let audience = if job.needs_a_model() {
+        Audience::Owner
+    } else {
+        Audience::Public
+    };
+    let wired = Wired::new(&settings, audience).await?;
+    if let Some(options) = job.task().verify_options().filter(|_| job.needs_a_model()) {
         wired.prepare(&options.strategy, &settings).await;
     }
     let stores = job.save_to_history.then(|| wiring::stores(&settings));
@@ -29,7 +36,7 @@ pub async fn run(
     let runs = wiring::runs(wired.services, stores.as_ref());
     let owner = Owner::local();
     job.owner = Some(owner.clone());
-    let progress = Progress::start(&settings, super::doing(job.task()));
+    let progress = Progress::start(&settings, doing);
     let listener = |event: Event<'_>| match event {
         Event::Waiting { .. } => progress.warn(&event.to_string()),
         Event::StageEnded(_) => progress.tell(&event.to_string()),

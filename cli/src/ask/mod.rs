@@ -1,6 +1,7 @@
-//! `tribunal verify` and `tribunal review`.
+//! `tribunal verify`, `tribunal references` and `tribunal review`.
 
 mod here;
+mod order;
 mod remote;
 mod request;
 
@@ -13,15 +14,15 @@ use tribunal_core::result::{RunResult, Status};
 use tribunal_core::settings::Settings;
 use tribunal_core::task::{Concept, Guidance, ReviewOptions, Task, VerifyOptions};
 use tribunal_documents::Reading;
-use tribunal_pipeline::Job;
 
-use crate::args::{Common, Review, Verify};
+use self::order::{Order, Work};
+use crate::args::{Common, References, Review, Route, Verify};
 use crate::error::{CliError, Exit};
 use crate::evidence::{Bounds, Shelf};
 use crate::fail_on::{Unwanted, objection};
 use crate::output::Output;
 use crate::terminal::{self, Progress};
-use crate::{files, wiring};
+use crate::{bibliographies, files, wiring};
 
 pub async fn verify(arguments: Verify, settings: Settings) -> Result<Exit, CliError> {
     let common = &arguments.common;
@@ -46,16 +47,33 @@ pub async fn verify(arguments: Verify, settings: Settings) -> Result<Exit, CliEr
             options,
         },
     };
-    let (task, evidence) = (
-        task.checked()?,
-        evidence(common, arguments.document.as_deref(), &settings).await?,
-    );
-    let files = Files {
-        draft: draft.clone(),
-        ..evidence
+    let work = Work::Task(Box::new(task.checked()?));
+    let mut files = evidence(common, arguments.document.as_deref(), &settings).await?;
+    files.draft.clone_from(&draft);
+    let order = Order {
+        question: arguments.question,
+        ..Order::new(work, files, common.save)
     };
-    let result = run((task, files), arguments.question, None, common, settings).await?;
+    let result = run(order, common, settings).await?;
     output.deliver(&result, draft.as_ref().map(|draft| &*draft.document))?;
+    Ok(exit(&result, &arguments.fail_on, arguments.strict))
+}
+
+pub async fn references(arguments: References, settings: Settings) -> Result<Exit, CliError> {
+    let common = Common {
+        evidence: arguments.bibliography,
+        save: arguments.save,
+        endpoint: arguments.endpoint,
+        route: Route::default(),
+        show: arguments.show,
+    };
+    let output = output(&common, Some(&arguments.file), &settings)?;
+    let draft = files::named(&arguments.file, &*wiring::reader(), Reading::bibliography).await?;
+    let work = Work::References(draft.document.text().to_owned());
+    let mut files = evidence(&common, Some(&arguments.file), &settings).await?;
+    files.draft = Some(draft);
+    let result = run(Order::new(work, files, common.save), &common, settings).await?;
+    output.deliver(&result, None)?;
     Ok(exit(&result, &arguments.fail_on, arguments.strict))
 }
 
@@ -87,10 +105,16 @@ pub async fn review(arguments: Review, settings: Settings) -> Result<Exit, CliEr
     }
     .checked()?;
     let evidence = evidence(common, arguments.document.as_deref(), &settings).await?;
+    let order = Order::new(
+        Work::Task(Box::new(task)),
+        Files { draft, ..evidence },
+        common.save,
+    );
     let result = run(
-        (task, Files { draft, ..evidence }),
-        None,
-        template,
+        Order {
+            template: arguments.template,
+            ..order
+        },
         common,
         settings,
     )
@@ -99,19 +123,11 @@ pub async fn review(arguments: Review, settings: Settings) -> Result<Exit, CliEr
     Ok(exit(&result, &arguments.fail_on, false))
 }
 
-async fn run(
-    (task, files): (Task, Files),
-    question: Option<String>,
-    template: Option<&str>,
-    common: &Common,
-    settings: Settings,
-) -> Result<RunResult, CliError> {
-    if let Some(url) = &common.endpoint {
-        return remote::run(url, (task, files), question, template, common, &settings).await;
+async fn run(order: Order, common: &Common, settings: Settings) -> Result<RunResult, CliError> {
+    match &common.endpoint {
+        Some(url) => remote::run(url, order, &common.route, &settings).await,
+        None => here::run(order, &common.route, settings).await,
     }
-    let mut job = Job::new(task)?.with_files(files).answering(question)?;
-    job.save_to_history = common.save;
-    here::run(job, &common.route, settings).await
 }
 
 fn output(
@@ -139,7 +155,15 @@ async fn evidence(
     draft: Option<&Path>,
     settings: &Settings,
 ) -> Result<Files, Refusal> {
-    if common.evidence.is_empty() {
+    let mut paths = common.evidence.clone();
+    for path in draft
+        .into_iter()
+        .flat_map(|draft| bibliographies::of(draft, &common.evidence))
+    {
+        terminal::note(&format!("Reading the cited keys from {}", path.display()));
+        paths.push(path);
+    }
+    if paths.is_empty() {
         return Ok(Files::default());
     }
     let except: Vec<&Path> = draft
@@ -155,7 +179,7 @@ async fn evidence(
     );
     let on_read = |done, total| progress.advance(done, total);
     Shelf(wiring::reader())
-        .gather(&common.evidence, bounds, on_read)
+        .gather(&paths, bounds, on_read)
         .await
 }
 
@@ -172,15 +196,6 @@ fn guidance(id: &str) -> Result<Guidance, Refusal> {
         );
         Refusal::new(RefusalCode::NotFound, message)
     })
-}
-
-/// What is being done, for the progress line.
-fn doing(task: &Task) -> &'static str {
-    match task {
-        Task::Claim { .. } => "Verifying the claim (Ctrl-C cancels)",
-        Task::Document { .. } => "Verifying the document (Ctrl-C cancels)",
-        Task::Review { .. } => "The seats are sitting (Ctrl-C cancels)",
-    }
 }
 
 fn exit(result: &RunResult, unwanted: &[Unwanted], is_strict: bool) -> Exit {

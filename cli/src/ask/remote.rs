@@ -7,15 +7,14 @@ use chrono::Utc;
 use futures::FutureExt;
 use tokio::time::{sleep, timeout};
 use tribunal_client::{Client, ClientError, Credentials, Endpoint, ModelKey};
-use tribunal_core::files::Files;
 use tribunal_core::refusal::RefusalCode;
 use tribunal_core::result::RunResult;
 use tribunal_core::settings::Settings;
-use tribunal_core::task::Task;
 use tribunal_models::{CallerKey, WORKSPACE};
 
+use super::order::Order;
 use super::request::Request;
-use crate::args::{Common, Route};
+use crate::args::Route;
 use crate::error::CliError;
 use crate::signals::told_to_stop;
 use crate::terminal::Progress;
@@ -24,22 +23,19 @@ use crate::variables::ACCESS_KEY;
 /// How long Ctrl-C waits for the server.
 const GRACE: Duration = Duration::from_secs(15);
 
-/// The server looks `template` up, so it can be one of the caller's own.
 pub async fn run(
     url: &str,
-    (task, files): (Task, Files),
-    question: Option<String>,
-    template: Option<&str>,
-    common: &Common,
+    order: Order,
+    route: &Route,
     settings: &Settings,
 ) -> Result<RunResult, CliError> {
     let endpoint = Endpoint::parse(url)?;
     let credentials = Credentials {
         access_key: settings.get(ACCESS_KEY).map(Into::into),
-        model_key: model_key(&common.route, settings)?,
+        model_key: model_key(route, settings)?,
     };
-    let progress = Progress::start(settings, super::doing(&task));
-    let request = Request::new(task, &files, question, template, common.save)?;
+    let progress = Progress::start(settings, order.doing());
+    let (unread, request) = (order.files.doubts(), Request::new(order)?);
     let client = Client::connect(&endpoint, &credentials).await?;
 
     // A run that may have started can be cancelled only once the server has named it.
@@ -63,7 +59,7 @@ pub async fn run(
         }),
     }?;
     // The server knows nothing of the files that could not be read here.
-    let unread = files.doubts().into_iter().map(|doubt| doubt.caveat(None));
+    let unread = unread.into_iter().map(|doubt| doubt.caveat(None));
     let unknown: Vec<_> = unread
         .filter(|caveat| !result.caveats.contains(caveat))
         .collect();

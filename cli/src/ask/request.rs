@@ -3,11 +3,13 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
-use tribunal_core::files::{File, Files};
+use tribunal_core::files::File;
 use tribunal_core::limits::{EVIDENCE_BYTES, FILES_A_CALL, REQUEST_BYTES, grouped};
 use tribunal_core::refusal::Refusal;
 use tribunal_core::task::Task;
 use tribunal_documents::pack;
+
+use super::order::{Order, Work};
 
 /// Leaves room for the rest of the request.
 const MOST_PACKED_BYTES: usize = REQUEST_BYTES - 64 * 1024;
@@ -22,11 +24,13 @@ pub struct Request {
 
 impl Request {
     pub fn new(
-        task: Task,
-        files: &Files,
-        question: Option<String>,
-        template: Option<&str>,
-        save: bool,
+        Order {
+            work,
+            files,
+            question,
+            template,
+            save,
+        }: Order,
     ) -> Result<Self, Refusal> {
         if files.evidence_bytes() > EVIDENCE_BYTES {
             let (size, limit) = (grouped(files.evidence_bytes()), grouped(EVIDENCE_BYTES));
@@ -34,7 +38,10 @@ impl Request {
                 "The evidence has {size} bytes of text, and a server's limit is {limit}. Give less, or leave out --endpoint."
             )));
         }
-        let (tool, mut plain) = call(task, template);
+        let (tool, mut plain) = match work {
+            Work::Task(task) => call(*task, template.as_deref()),
+            Work::References(text) => ("verify_references", json!({"text": text})),
+        };
         plain["save_to_history"] = save.into();
         if let Some(question) = question {
             plain["question"] = question.into();

@@ -15,7 +15,7 @@ use tracing::Instrument;
 use tribunal_core::case::Next;
 use tribunal_core::refusal::Refusal;
 use tribunal_core::settings::Settings;
-use tribunal_pipeline::Step;
+use tribunal_pipeline::{Errand, Step};
 use tribunal_store::{RunKey, StoreError};
 
 use crate::deployment::{Deployment, standalone};
@@ -33,6 +33,12 @@ pub trait RunEvent: DeserializeOwned {
 impl RunEvent for Step {
     fn run(&self) -> &RunKey {
         &self.run
+    }
+}
+
+impl RunEvent for Errand {
+    fn run(&self) -> &RunKey {
+        &self.step.run
     }
 }
 

@@ -13,7 +13,7 @@ pub mod failure;
 pub mod files;
 mod gate;
 pub mod limits;
-mod links;
+pub mod links;
 pub mod refusal;
 pub mod reply;
 pub mod result;

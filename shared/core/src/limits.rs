@@ -8,6 +8,12 @@ pub const CONCEPT_NAME_CHARS: usize = 200;
 /// For each of a concept's description, context and prior reasoning.
 pub const CONCEPT_TEXT_CHARS: usize = 30_000;
 pub const DOCUMENT_CHARS: usize = 200_000;
+/// For a text of which only the references are checked.
+pub const BIBLIOGRAPHY_CHARS: usize = 1_000_000;
+/// Those past this many are counted, and not listed.
+pub const MAX_REFERENCES: usize = 2_000;
+/// How many of the sources that one sentence cites are read for it.
+pub const CITATIONS_A_CLAIM: usize = 4;
 pub const DEFAULT_MAX_CLAIMS: usize = 20;
 pub const MAX_CLAIMS: usize = 100;
 pub const EVIDENCE_DOCUMENTS: usize = 5_000;

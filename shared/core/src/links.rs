@@ -14,6 +14,15 @@ const SITE_ENDINGS: [&str; 22] = [
     "wiki", "online", "site", "xyz", "museum", "press", "media", "science", "example",
 ];
 
+/// Where the addresses that are surely links stand. A bare name, such as `example.org`, is not one.
+pub fn addresses(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let is_sure = |link: &Link<'_>| {
+        let opening = link.as_str().get(..4).unwrap_or_default();
+        opening.eq_ignore_ascii_case("http") && link.as_str().contains("://") || opening == "www."
+    };
+    links(text).filter(is_sure).map(|l| l.start()..l.end())
+}
+
 pub(crate) fn links(text: &str) -> impl Iterator<Item = Link<'_>> {
     let mut finder = LinkFinder::new();
     finder.kinds(&[LinkKind::Url]).url_must_have_scheme(false);

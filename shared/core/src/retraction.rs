@@ -11,7 +11,9 @@ use crate::search::{ReferenceCheck, ReferenceStatus};
 /// What comes before a paper's own id in the address that a source gives for it.
 const REGISTRIES: [&str; 2] = ["doi.org/", "arxiv.org/abs/"];
 /// What publishers put after the id in the address of one view of a paper.
-const VIEWS: [&str; 7] = [
+pub const VIEWS: [&str; 9] = [
+    "/html",
+    "/fulltext",
     ".pdf",
     ".full",
     "/full",
@@ -87,7 +89,7 @@ impl Retractions {
 
 /// The rest of a title that is marked as retracted. A notice or a story about a retraction, such
 /// as "Retracted papers are still cited", has no such mark.
-fn without_mark(title: &str) -> Option<&str> {
+pub fn without_mark(title: &str) -> Option<&str> {
     let is_mark = |text: &str| MARKS.iter().any(|m| m.eq_ignore_ascii_case(text.trim()));
     // A search engine adds the site's name, or "[PDF]", so a bracketed mark may stand anywhere.
     for (at, _) in title.match_indices(['[', '(']).take(8) {

@@ -70,27 +70,44 @@ pub struct SearchRecord {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ReferenceCheck {
     pub kind: ReferenceKind,
-    /// The DOI, arXiv id or case citation.
+    /// The DOI, arXiv id, PMID or case citation.
     pub reference: String,
     pub status: ReferenceStatus,
     /// One sentence that says no more than is known, such as "… was not found in CourtListener."
     pub note: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ReferenceKind {
     Doi,
     Arxiv,
     CaseCitation,
+    Pmid,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ReferenceStatus {
     Found,
+    Differs,
     Retracted,
     NotFound,
     /// The look-up failed, or no source for it is enabled.
     NotChecked,
+}
+
+impl ReferenceStatus {
+    pub const WORST_FIRST: [Self; 5] = [
+        Self::Retracted,
+        Self::NotFound,
+        Self::Differs,
+        Self::NotChecked,
+        Self::Found,
+    ];
+
+    /// Its place in [`ReferenceStatus::WORST_FIRST`].
+    pub fn rank(self) -> usize {
+        Self::WORST_FIRST.iter().take_while(|s| **s != self).count()
+    }
 }

@@ -106,6 +106,9 @@ pub struct StageRecord {
     pub fell_back_from: Vec<FailedRoute>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Failure>,
+    /// How many references were settled when this turn of look-ups ended, and of how many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub looked_up: Option<[usize; 2]>,
     /// The commit that ran the stage, where it is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub build: Option<String>,
@@ -133,6 +136,7 @@ impl StageRecord {
             estimated_cost_usd: None,
             fell_back_from: Vec::new(),
             error: None,
+            looked_up: None,
             build: None,
         }
     }
@@ -152,9 +156,10 @@ impl fmt::Display for StageRecord {
             write!(f, "Claim {}: ", position + 1)?;
         }
         let stage = self.stage;
-        match &self.error {
-            None => write!(f, "{stage} finished"),
-            Some(error) => write!(f, "{stage} failed ({})", error.code),
+        match (&self.error, self.looked_up) {
+            (None, Some([done, all])) => write!(f, "Looked up {done} of {all} references"),
+            (None, None) => write!(f, "{stage} finished"),
+            (Some(error), _) => write!(f, "{stage} failed ({})", error.code),
         }
     }
 }

@@ -253,6 +253,12 @@ pub fn checked_question(question: Option<String>) -> Result<Option<String>, Refu
     Ok(question)
 }
 
+/// As [`Task::checked`], for a text of which only the references are checked.
+pub fn check_bibliography(text: &str, documents: &[CallerDocument]) -> Result<(), Refusal> {
+    required("text", text, limits::BIBLIOGRAPHY_CHARS)?;
+    check_documents(documents)
+}
+
 fn check_max_claims(max_claims: usize) -> Result<(), Refusal> {
     let remedy = format!("Give a number from 1 to {}.", limits::MAX_CLAIMS);
     match max_claims {

@@ -47,10 +47,21 @@ impl<'a> Flow<'a> {
 
     /// Ends the open block. What follows is of this kind.
     pub fn begin(&mut self, kind: Kind) {
-        let ended = (
+        let mut ended = (
             std::mem::replace(&mut self.kind, kind),
             std::mem::take(&mut self.prose),
         );
+        // An item's words often begin with a paragraph inside it.
+        if let Some(label) = ended.1.take_label() {
+            match ended.1.is_empty() {
+                true if ended.0 == Kind::Note => {
+                    self.kind = Kind::Note;
+                    self.prose.label(label);
+                }
+                true if kind == Kind::Item => self.prose.label(label),
+                _ => ended.1.label(label),
+            }
+        }
         let table = self
             .tables
             .last_mut()

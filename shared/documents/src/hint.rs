@@ -4,7 +4,7 @@ use encoding_rs::Encoding;
 use mime::Mime;
 use serde::{Deserialize, Serialize};
 
-use crate::{delimited, json, subtitles};
+use crate::{bibtex, delimited, json, latex, ris, subtitles};
 
 /// The default knows nothing, as for standard input.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +22,9 @@ pub(crate) enum Format {
     Delimited,
     Json,
     Mail,
+    Bibtex,
+    Ris,
+    Latex,
 }
 
 impl Hint {
@@ -34,6 +37,8 @@ impl Hint {
             "html" | "htm" | "xhtml" => Some(Format::Html),
             "csv" | "tsv" | "tab" => Some(Format::Delimited),
             "json" | "jsonl" | "ndjson" => Some(Format::Json),
+            "bib" | "bibtex" => Some(Format::Bibtex),
+            "tex" | "ltx" | "bbl" => Some(Format::Latex),
             "eml" => Some(Format::Mail),
             _ => None,
         };
@@ -88,6 +93,13 @@ impl Hint {
         match self.format {
             _ if is_page => Format::Html,
             _ if subtitles::is_subtitles(trimmed) => Format::Subtitles,
+            None | Some(Format::Plain) if ris::is_ris(trimmed) => Format::Ris,
+            None | Some(Format::Plain) if latex::is_latex(text) => Format::Latex,
+            None | Some(Format::Plain)
+                if bibtex::has_entry(text) && !text.lines().any(|line| line.starts_with("# ")) =>
+            {
+                Format::Bibtex
+            }
             Some(Format::Plain) if delimited::is_delimited(text) => Format::Delimited,
             Some(format) => format,
             None if is_fragment(&opening, text) => Format::Html,
@@ -116,5 +128,6 @@ fn is_markdown(line: &str) -> bool {
         .iter()
         .any(|mark| line.starts_with(mark))
         || line.contains("](http")
+        || line.starts_with("[^") && line.contains("]:")
         || line.contains('|') && line.contains("--") && is_rule(line)
 }

@@ -2,21 +2,25 @@
 //!
 //! PDF and Office files are read by `tribunal-files`, behind a [`Reader`].
 
+mod bibtex;
 mod binary;
 mod decode;
 mod delimited;
+mod entry;
 mod error;
 mod flow;
 mod grid;
 mod hint;
 mod html;
 mod json;
+mod latex;
 mod mail;
 mod markdown;
 mod markup;
 mod packed;
 mod plain;
 mod reading;
+mod ris;
 mod scripts;
 mod subtitles;
 
@@ -109,6 +113,9 @@ fn parse(given: &str, reading: &Reading) -> Result<Document, ReadError> {
         Format::Markdown => markdown::write(&mut flow, text),
         Format::Html => write_html(&mut flow, text, 0..text.len()),
         Format::Subtitles => subtitles::write(&mut flow, text),
+        Format::Bibtex => bibtex::write(flow.builder(), text),
+        Format::Ris => ris::write(flow.builder(), text),
+        Format::Latex => latex::write(&mut flow, text),
         Format::Delimited => delimited::write(flow.builder(), &source)?,
         Format::Json => json::write(flow.builder(), &source)?,
     }

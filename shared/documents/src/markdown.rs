@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use tribunal_core::document::{Cites, Kind, Omission};
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+use tribunal_core::document::{Cites, Kind, Label, Omission};
 
 use crate::flow::Flow;
 use crate::html::write_html;
@@ -64,6 +64,8 @@ struct Element {
     /// Markup that was not meant as such, and so is written on both sides.
     literal: &'static str,
     link: Option<String>,
+    /// A link such as `[3]`, whose number must not read as a figure.
+    is_mark: bool,
 }
 
 impl Writer<'_, '_> {
@@ -117,8 +119,14 @@ impl Writer<'_, '_> {
             Tag::Strong if follows_digit => element.literal = "**",
             // One tilde means "about" more often than it strikes text out.
             Tag::Strikethrough => element.literal = "~",
-            Tag::Link { dest_url, .. } if dest_url.contains("://") => {
-                element.link = Some(dest_url.to_string())
+            Tag::Link {
+                dest_url,
+                link_type,
+                id,
+                ..
+            } if !dest_url.starts_with('#') => {
+                element.link = Some(dest_url.to_string());
+                element.is_mark = *link_type == LinkType::Shortcut && id.parse::<u8>().is_ok();
             }
             Tag::Heading { level, .. } => element.kind = Kind::Heading(*level as u8),
             Tag::Item => element.kind = Kind::Item,
@@ -132,12 +140,24 @@ impl Writer<'_, '_> {
         if is_block(tag.to_end()) {
             self.flow.begin(element.kind);
         }
-        self.flow.prose().push(element.literal);
+        self.flow.prose().push(if element.is_mark {
+            "["
+        } else {
+            element.literal
+        });
         // A paragraph that begins "1889. " parses as a list, but the year is part of its text.
         let digits = self.source[at.clone()]
             .bytes()
             .take_while(u8::is_ascii_digit)
             .count();
+        match &tag {
+            Tag::FootnoteDefinition(name) => self.flow.prose().label(Label::named(&**name)),
+            Tag::Item if (1..=3).contains(&digits) => {
+                let number = &self.source[at.start..at.start + digits];
+                self.flow.prose().label(Label::named(number));
+            }
+            _ => {}
+        }
         if tag == Tag::Item && digits > 3 {
             let marker = at.start..at.start + digits + 1;
             self.flow
@@ -149,8 +169,13 @@ impl Writer<'_, '_> {
     }
 
     fn end(&mut self, tag: TagEnd) {
-        let Element { literal, link, .. } = self.open.pop().unwrap_or_default();
-        self.flow.prose().push(literal);
+        let Element {
+            literal,
+            link,
+            is_mark,
+            ..
+        } = self.open.pop().unwrap_or_default();
+        self.flow.prose().push(if is_mark { "]" } else { literal });
         link.into_iter()
             .for_each(|link| self.flow.prose().cite(Cites::Link(link)));
         match tag {

@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use tribunal_core::document::{Builder, Document, Omission, Unread};
-use tribunal_core::limits::{DOCUMENT_CHARS, FILE_BYTES};
+use tribunal_core::limits::{BIBLIOGRAPHY_CHARS, DOCUMENT_CHARS, FILE_BYTES};
 
 use crate::error::ReadError;
 use crate::hint::Hint;
@@ -44,6 +44,11 @@ impl Reading {
             is_draft: true,
             most_text: DOCUMENT_CHARS * char::MAX.len_utf8(),
         }
+    }
+
+    /// For a text of which only the references are checked.
+    pub fn bibliography(hint: Hint) -> Self {
+        Self::evidence(hint, BIBLIOGRAPHY_CHARS * char::MAX.len_utf8())
     }
 
     pub fn builder<'a>(&self) -> Builder<'a> {

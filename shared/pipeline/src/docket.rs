@@ -1,7 +1,7 @@
 //! An open run's record: reads its slots as case files, and fills them.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use chrono::{DateTime, SecondsFormat, Utc};
 use serde::Serialize;
@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 use tribunal_core::case::{CaseFile, Entry, Next, Policy, ReviewEntry, ReviewFile, next_step};
 use tribunal_core::caveat::Doubt;
 use tribunal_core::claim::Claim;
-use tribunal_core::files::Files;
+use tribunal_core::evidence::Exhibit;
+use tribunal_core::files::{File, Files};
 use tribunal_core::retrieval::Supplied;
 use tribunal_core::stage::{Seat, StageRecord};
 use tribunal_core::synthesis::SeatOutcome;
@@ -17,8 +18,10 @@ use tribunal_core::task::Task;
 use tribunal_store::{RunKey, RunStore, StoreError, Waiting, Write};
 
 use crate::job::Input;
+use crate::ledger::Ledger;
 use crate::slot::{Extracted, Recorded, SeatRecord, Slot, decode, encode};
 use crate::texts;
+use tribunal_references::is_bibliography;
 
 /// What does not change while a run is open, so that its stages can share it.
 pub(crate) struct OpenRun {
@@ -26,6 +29,11 @@ pub(crate) struct OpenRun {
     pub input: Input,
     extracted: OnceLock<Recorded<Extracted>>,
     supplied: OnceLock<Supplied>,
+    texts: OnceLock<Vec<File>>,
+    /// The turns that have been read so far.
+    ledger: tokio::sync::Mutex<Arc<Ledger>>,
+    /// Each cited source that a claim has been judged against, indexed by itself.
+    cited: Mutex<HashMap<usize, Arc<Supplied>>>,
 }
 
 pub(crate) struct Docket<'a> {
@@ -53,11 +61,31 @@ impl OpenRun {
             input: decode(&input)?,
             extracted: OnceLock::new(),
             supplied: OnceLock::new(),
+            texts: OnceLock::new(),
+            ledger: tokio::sync::Mutex::default(),
+            cited: Mutex::default(),
         })))
     }
 
     pub fn policy(&self) -> Policy {
         self.input.task.depth().into()
+    }
+
+    /// The caller's texts, and then the caller's files. The first call reads the texts.
+    pub fn evidence(&self) -> Vec<File> {
+        [self.texts(), &self.input.files.evidence].concat()
+    }
+
+    /// The reference at `position`, alone in an index of its own.
+    pub fn cited(&self, position: usize, source: &Exhibit) -> Arc<Supplied> {
+        let mut known = self.cited.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = || Arc::new(Supplied::alone(source.clone()));
+        known.entry(position).or_insert_with(index).clone()
+    }
+
+    /// `None` until the extraction has been read, and when it failed.
+    pub fn drawn(&self) -> Option<&Extracted> {
+        self.extracted.get()?.outcome.as_ref().ok()
     }
 
     /// The first call builds the index, so keep it off the async threads.
@@ -66,12 +94,16 @@ impl OpenRun {
         let Input { task, files, .. } = &self.input;
         self.supplied.get_or_init(|| {
             let mut all = Files {
-                evidence: texts::read(task.documents()),
+                evidence: self.texts().to_vec(),
                 ..Files::default()
             };
             // A result lists what was unread in the files. The texts are read only here.
             let doubts = all.doubts();
             all.evidence.extend_from_slice(&files.evidence);
+            // A title in the draft's own bibliography must not count as evidence for a claim.
+            if self.drawn().is_some_and(|own| own.bibliography.uses_files) {
+                all.evidence.retain(|file| !is_bibliography(file));
+            }
             let draft = texts::draft(task, files);
             let verified = match task {
                 Task::Claim { claim, .. } => Some(claim.as_str()),
@@ -86,6 +118,11 @@ impl OpenRun {
     /// What a result calls the claim at `position`.
     pub fn label(&self, position: Option<usize>) -> Option<usize> {
         position.filter(|_| matches!(self.input.task, Task::Document { .. }))
+    }
+
+    fn texts(&self) -> &[File] {
+        self.texts
+            .get_or_init(|| texts::read(self.input.task.documents()))
     }
 }
 
@@ -113,13 +150,63 @@ impl<'a> Docket<'a> {
         Ok(self.run.extracted.get())
     }
 
+    /// Saves reading back the extraction that was just written.
+    pub fn knowing(&self, extracted: Recorded<Extracted>) -> &Self {
+        self.run.extracted.get_or_init(|| extracted);
+        self
+    }
+
+    /// With every turn of look-ups that has been recorded.
+    pub async fn ledger(&self) -> Result<Arc<Ledger>, StoreError> {
+        let mut ledger = self.run.ledger.lock().await;
+        while self.looks_up().await?
+            && !ledger.has_ended
+            && let Some(turn) = self.read(Slot::LookUp(ledger.stages.len())).await?
+        {
+            Arc::make_mut(&mut ledger).add(turn);
+        }
+        Ok(ledger.clone())
+    }
+
+    /// What is due for a document as a whole.
+    pub async fn next_for_document(&self) -> Result<Next, StoreError> {
+        let Some(recorded) = self.extracted().await? else {
+            return Ok(Next::Extract);
+        };
+        let ledger = self.ledger().await?;
+        Ok(match &recorded.outcome {
+            Ok(_) if self.looks_up().await? && !ledger.has_ended => Next::LookUp {
+                turn: ledger.stages.len(),
+            },
+            Ok(extracted) if !self.run.input.only_references => {
+                Next::claims(extracted.claims.len())
+            }
+            _ => Next::Done,
+        })
+    }
+
+    async fn looks_up(&self) -> Result<bool, StoreError> {
+        let task = &self.run.input.task;
+        if !matches!(task, Task::Document { .. }) || !task.searches() {
+            return Ok(false);
+        }
+        self.extracted().await?;
+        let mut references = self
+            .run
+            .drawn()
+            .into_iter()
+            .flat_map(|own| &own.bibliography.references);
+        Ok(references.any(|cited| cited.can_be_looked_up()))
+    }
+
     /// `None` when the run has no claim at `position`.
     pub async fn case(&self, position: usize) -> Result<Option<Filed<CaseFile>>, StoreError> {
         let Some(claim) = self.claim(position).await? else {
             return Ok(None);
         };
-        let (mut file, mut stages, policy) = (CaseFile::new(claim), Vec::new(), self.run.policy());
-        let mut doubts = Vec::new();
+        let drawn = self.run.drawn().and_then(|own| own.claims.get(position));
+        let mut file = CaseFile::citing(claim, drawn.map_or(0, |drawn| drawn.readable));
+        let (mut stages, mut doubts, policy) = (Vec::new(), Vec::new(), self.run.policy());
         loop {
             let entry = match next_step(&file, &policy) {
                 Next::Search { round } => {

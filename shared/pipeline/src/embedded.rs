@@ -125,6 +125,10 @@ impl Driver {
         };
         let done = match next {
             Next::Extract => return self.patiently(sitting, |by| stages.extract(run, by)).await,
+            &Next::LookUp { turn } => {
+                self.patiently(sitting, |by| stages.look_up(run, turn, by))
+                    .await
+            }
             &Next::Search { round } => {
                 let step = step(round);
                 self.patiently(sitting, |by| stages.search(&step, by)).await

@@ -5,7 +5,9 @@ use tribunal_core::case::ReviewFile;
 use tribunal_core::files::Files;
 use tribunal_core::refusal::Refusal;
 use tribunal_core::stage::{Seat, Stage};
-use tribunal_core::task::{Task, checked_question};
+use tribunal_core::task::{
+    CallerDocument, Task, VerifyOptions, check_bibliography, checked_question,
+};
 use tribunal_models::CallerKey;
 use tribunal_store::{Allowance, Owner, RunId};
 
@@ -15,6 +17,7 @@ pub struct Job {
     task: Task,
     files: Files,
     question: Option<String>,
+    only_references: bool,
     pub keys: CallerKeys,
     pub owner: Option<Owner>,
     pub save_to_history: bool,
@@ -42,6 +45,9 @@ pub(crate) struct Input {
     pub files: Files,
     #[serde(default)]
     pub question: Option<String>,
+    /// Whether the document's claims are left alone, so that no model is needed.
+    #[serde(default)]
+    pub only_references: bool,
     pub owner: Option<Owner>,
     pub save_to_history: bool,
     pub keyless_sources_only: bool,
@@ -62,16 +68,39 @@ impl Job {
             options.search &= !strategy.tools.is_empty();
         }
         check_guidance(&task)?;
+        Ok(Self::of(task))
+    }
+
+    /// Checks only the references of `text`. `documents` are the bibliographies that it cites keys
+    /// of, and the files that it names.
+    pub fn references(text: String, documents: Vec<CallerDocument>) -> Result<Self, Refusal> {
+        check_bibliography(&text, &documents)?;
+        let options = VerifyOptions {
+            documents,
+            ..VerifyOptions::default()
+        };
         Ok(Self {
+            only_references: true,
+            ..Self::of(Task::Document {
+                text,
+                max_claims: 0,
+                options,
+            })
+        })
+    }
+
+    fn of(task: Task) -> Self {
+        Self {
             task,
             files: Files::default(),
             question: None,
+            only_references: false,
             keys: CallerKeys::default(),
             owner: None,
             save_to_history: false,
             keyless_sources_only: false,
             claim_allowance: None,
-        })
+        }
     }
 
     /// Adds the files that were read for it. A draft among them has the task's text as its own.
@@ -89,9 +118,13 @@ impl Job {
         &self.task
     }
 
-    /// False only when the caller's keys cover every stage.
+    pub fn needs_a_model(&self) -> bool {
+        !self.only_references
+    }
+
+    /// False only when the caller's keys cover every stage that calls a model.
     pub fn uses_operator_models(&self) -> bool {
-        self.keys.for_stage(Stage::Search, &self.task).is_none()
+        self.needs_a_model() && self.keys.for_stage(Stage::Search, &self.task).is_none()
     }
 
     pub(crate) fn into_parts(self, run_id: RunId) -> (Input, Option<CallerKeys>) {
@@ -102,6 +135,7 @@ impl Job {
             task: self.task,
             files: self.files,
             question: self.question,
+            only_references: self.only_references,
             owner: self.owner,
             save_to_history: self.save_to_history,
             keyless_sources_only: self.keyless_sources_only,

@@ -11,6 +11,7 @@ use crate::slot::{Recorded, Slot};
 /// that stage loses, and says what to do next. If the stage did leave an outcome, that stands.
 pub async fn record_loss(store: &dyn RunStore, lost: &Order) -> Result<Next, StoreError> {
     let slot = match lost.next {
+        Next::LookUp { turn } => Slot::LookUp(turn),
         Next::Search { round } => Slot::Search(lost.claim, round),
         Next::Judge { round } => Slot::Judge(lost.claim, round),
         _ => return Ok(Next::Done),
@@ -23,6 +24,7 @@ pub async fn record_loss(store: &dyn RunStore, lost: &Order) -> Result<Next, Sto
         .write(slot, Recorded::<()>::lost(slot.stage()))
         .await?
     {
+        Some(_) if matches!(slot, Slot::LookUp(_)) => docket.next_for_document().await,
         Some(_) => docket.next(lost.claim).await,
         None => Ok(Next::Done),
     }

@@ -57,6 +57,14 @@ pub struct Step {
     pub round: Round,
 }
 
+/// What the search function is sent: a round of search, or a turn of look-ups.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct Errand {
+    #[serde(flatten)]
+    pub step: Step,
+    pub turn: Option<usize>,
+}
+
 impl Launch {
     /// A run with less evidence than this waits for no other.
     pub(crate) const SMALL_EVIDENCE: usize = EVIDENCE_BYTES / 16;

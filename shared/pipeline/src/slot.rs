@@ -11,6 +11,7 @@ use tribunal_core::failure::{Failure, FailureCode};
 use tribunal_core::reply::SeatReply;
 use tribunal_core::result::{FoundClaim, UnreadPart};
 use tribunal_core::stage::{Provenance, Seat, Stage, StageRecord};
+use tribunal_references::Bibliography;
 use tribunal_store::StoreError;
 
 /// Raised whenever an outcome's meaning changes, so that a run in flight is never misread.
@@ -20,6 +21,8 @@ const FORMAT: u8 = 2;
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Slot {
     Extract,
+    /// With its turn.
+    LookUp(usize),
     Search(usize, Round),
     Judge(usize, Round),
     Seat(Seat),
@@ -41,6 +44,8 @@ pub(crate) struct Extracted {
     pub unchecked: Vec<FoundClaim>,
     pub unread: Vec<UnreadPart>,
     pub doubts: Vec<Doubt>,
+    #[serde(default)]
+    pub bibliography: Bibliography,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -49,6 +54,14 @@ pub(crate) struct DrawnClaim {
     pub context: Context,
     /// Whether the sentence stands in place of what the model made of it.
     pub is_own_words: bool,
+    /// Positions among the references. Those that may be read come first.
+    #[serde(default)]
+    pub cites: Vec<usize>,
+    #[serde(default)]
+    pub readable: usize,
+    /// Whether each of them is cited for this very claim, and not for another part of its sentence.
+    #[serde(default)]
+    pub each_is_meant: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,7 +74,8 @@ impl Slot {
     pub fn stage(self) -> Stage {
         match self {
             Self::Extract => Stage::Extract,
-            Self::Search(..) => Stage::Search,
+            // A client of the first release refuses a result with a stage that it does not know.
+            Self::LookUp(_) | Self::Search(..) => Stage::Search,
             Self::Judge(..) => Stage::Judge,
             Self::Seat(seat) => seat.into(),
         }
@@ -70,7 +84,7 @@ impl Slot {
     pub fn claim(self) -> Option<usize> {
         match self {
             Self::Search(claim, _) | Self::Judge(claim, _) => Some(claim),
-            Self::Extract | Self::Seat(_) => None,
+            Self::Extract | Self::LookUp(_) | Self::Seat(_) => None,
         }
     }
 }
@@ -79,6 +93,7 @@ impl fmt::Display for Slot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Extract => f.write_str("extract"),
+            Self::LookUp(turn) => write!(f, "references.{turn}"),
             Self::Search(claim, round) => write!(f, "search.{claim}.{round}"),
             Self::Judge(claim, round) => write!(f, "judge.{claim}.{round}"),
             Self::Seat(seat) => write!(f, "seat.{seat}"),

@@ -64,16 +64,22 @@ function notice(name, { tone, title, items: all }) {
   return el("section", `${name} ${tone}`, say("h2", "", title), items(all));
 }
 
+function hostOf(link) {
+  const address = new URL(link);
+  if (!["http:", "https:"].includes(address.protocol)) throw new Error("Not a web address.");
+  return address.hostname;
+}
+
+const anchor = (link, text) => elWith("a", { href: link, rel: "noopener noreferrer" }, line(text));
+
 function source({ id, title, link, facts, flag }) {
-  const address = link && new URL(link);
-  if (address && !["http:", "https:"].includes(address.protocol)) throw new Error("Not a web address.");
   return [
     say("span", "id", id),
     " ",
     flag && [label(flag), " "],
-    link ? elWith("a", { href: link, rel: "noopener noreferrer" }, line(title)) : say("span", "", title),
+    link ? anchor(link, title) : say("span", "", title),
     " ",
-    say("span", "facts", (link ? [address.hostname, ...facts] : facts).join(SEPARATOR)),
+    say("span", "facts", (link ? [hostOf(link), ...facts] : facts).join(SEPARATOR)),
   ];
 }
 
@@ -113,6 +119,22 @@ function claim(one) {
   );
 }
 
+function reference({ link, ...one }) {
+  const differences = one.differences.map((own) => paragraph("difference", own));
+  return el(
+    "tr",
+    "",
+    el("td", "", label(one.label)),
+    el("td", "", say("p", "", one.text), paragraph("note", one.place)),
+    el("td", "", differences, paragraph("note", one.note), link && anchor(link, hostOf(link))),
+  );
+}
+
+function references(all) {
+  const columns = ["Status", "Reference", "Finding"].map((name) => say("th", "", name));
+  return el("table", "references", el("thead", "", el("tr", "", columns)), el("tbody", "", all.map(reference)));
+}
+
 function seat({ score, ...card }) {
   const standing = () => {
     const fill = elWith("rect", { width: `${score.percent}%`, height: "100%" });
@@ -144,6 +166,7 @@ const CONTENT = new Map([
   ["quotes", quotes],
   ["remarks", (all) => remarks("checks", all)],
   ["claims", (all) => all.map(claim)],
+  ["references", references],
   ["seats", (all) => el("div", "seats", all.map(seat))],
   ["findings", (all) => list("findings", all, finding)],
   ["sources", sources],

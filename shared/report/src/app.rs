@@ -16,7 +16,7 @@ const SCRIPTS: [&str; 2] = [
 ];
 const META_KEY: &str = "tribunal/view";
 /// Raise it when the view gains a part. A client may hold an older card, which would leave that out.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// The content of the `ui://` resource, whose type is `text/html;profile=mcp-app`.
 pub fn app_html() -> &'static str {

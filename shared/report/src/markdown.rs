@@ -1,12 +1,13 @@
 //! The report as CommonMark, with GitHub's tables.
 
 use tribunal_core::result::RunResult;
+use url::Url;
 
 use crate::safe::line;
 use crate::view::words::SEPARATOR;
 use crate::view::{
-    Block, Claim, Content, Finding, Head, Item, Label, Notice, Problem, Quote, Remark, SeatCard,
-    Section, Source, Table, Tone, View,
+    Block, Claim, Content, Finding, Head, Item, Label, Notice, Problem, Quote, Reference, Remark,
+    SeatCard, Section, Source, Table, Tone, View,
 };
 
 /// Ends with a line feed.
@@ -53,6 +54,7 @@ fn section(section: &Section) -> Vec<String> {
         Content::Problems(problems) => parts.extend(problems.iter().map(problem)),
         Content::Remarks(remarks) => parts.push(each_line(remarks, remark)),
         Content::Claims(claims) => parts.extend(claims.iter().flat_map(claim)),
+        Content::References(all) => parts.push(grid(&Reference::COLUMNS, all, reference)),
         Content::Seats(seats) => parts.extend(seats.iter().flat_map(seat)),
         Content::Findings(findings) => parts.extend(findings.iter().flat_map(finding)),
         Content::Sources(list) => parts.push(each_line(list, |s| format!("- {}", source(s)))),
@@ -144,16 +146,46 @@ fn finding(finding: &Finding) -> Vec<String> {
     parts
 }
 
-fn table(table: &Table) -> String {
-    let rows = each_line(&table.rows, |row| {
-        let cells: Vec<String> = row.iter().map(|cell| escaped(cell)).collect();
-        format!("| {} |", cells.join(" | "))
-    });
-    let (columns, rule) = (
-        table.columns.join(" | "),
-        "---|".repeat(table.columns.len()),
+fn reference(one: &Reference) -> Vec<String> {
+    let mut finding: Vec<String> = one
+        .differences
+        .iter()
+        .map(|own| format!("**{}.**", escaped(own)))
+        .collect();
+    finding.push(escaped(&one.note));
+    let host = |link: &Url| escaped(link.host_str().unwrap_or_default());
+    finding.extend(
+        one.link
+            .iter()
+            .map(|link| format!("[{}]({})", host(link), destination(link.as_str()))),
     );
-    format!("## {}\n\n| {columns} |\n|{rule}\n{rows}", table.title)
+    let place = one
+        .place
+        .iter()
+        .map(|place| format!(" ({})", escaped(place)));
+    vec![
+        label(&one.label),
+        escaped(&one.text) + &place.collect::<String>(),
+        finding.join(" "),
+    ]
+}
+
+fn table(table: &Table) -> String {
+    let cells = |row: &Vec<String>| row.iter().map(|cell| escaped(cell)).collect();
+    format!(
+        "## {}\n\n{}",
+        table.title,
+        grid(table.columns, &table.rows, cells)
+    )
+}
+
+fn grid<T>(columns: &[&str], rows: &[T], cells: impl Fn(&T) -> Vec<String>) -> String {
+    let rows = each_line(rows, |row| format!("| {} |", cells(row).join(" | ")));
+    format!(
+        "| {} |\n|{}\n{rows}",
+        columns.join(" | "),
+        "---|".repeat(columns.len())
+    )
 }
 
 fn label(label: &Label) -> String {

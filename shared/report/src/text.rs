@@ -2,12 +2,13 @@
 
 use textwrap::{Options, WordSplitter};
 use tribunal_core::result::RunResult;
+use url::Url;
 
 use crate::safe::line;
 use crate::view::words::SEPARATOR;
 use crate::view::{
-    Block, Claim, Content, Finding, Head, Item, Label, Notice, Problem, Quote, Remark, SeatCard,
-    Section, Source, Tone, View,
+    Block, Claim, Content, Finding, Head, Item, Label, Notice, Problem, Quote, Reference, Remark,
+    SeatCard, Section, Source, Tone, View,
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -43,6 +44,8 @@ pub fn text(result: &RunResult, terminal: Terminal) -> String {
 
 /// Longer lines are hard to read, and shorter ones leave no room after an indent.
 const WIDTHS: (usize, usize) = (24, 100);
+/// More sound references than this are only counted.
+const SOUND_LISTED: usize = 10;
 const BOLD: &str = "1";
 const DIM: &str = "2";
 
@@ -108,6 +111,7 @@ impl Screen {
             Content::Problems(all) => self.spaced(all, |s, problem| s.problem(2, problem)),
             Content::Remarks(remarks) => self.remarks(2, remarks),
             Content::Claims(claims) => self.spaced(claims, Self::claim),
+            Content::References(all) => self.references(all),
             Content::Seats(seats) => self.spaced(seats, Self::seat),
             Content::Findings(findings) => self.spaced(findings, Self::finding),
             Content::Sources(_) => {}
@@ -157,11 +161,40 @@ impl Screen {
             text += &format!(" {}", self.paint(DIM, &facts));
         }
         self.hang(&" ".repeat(indent), indent + 2, &text);
-        // An address is never wrapped, or it could no longer be clicked or copied.
-        if let Some(link) = &source.link {
+        self.address(indent + 2, source.link.as_ref());
+    }
+
+    /// Never wrapped, or it could no longer be clicked or copied.
+    fn address(&mut self, indent: usize, link: Option<&Url>) {
+        if let Some(link) = link {
             let address = self.paint(DIM, link.as_str());
-            self.out += &format!("{}{address}\n", " ".repeat(indent + 2));
+            self.out += &format!("{}{address}\n", " ".repeat(indent));
         }
+    }
+
+    fn references(&mut self, all: &[Reference]) {
+        let (sound, others): (Vec<_>, Vec<_>) = all.iter().partition(|one| one.is_sound);
+        self.spaced(&others, |screen, one| screen.reference(one));
+        if sound.len() > SOUND_LISTED {
+            let count = format!(
+                "{} were found as cited. --json and --output list them.",
+                sound.len()
+            );
+            return self.put(2, &self.paint(DIM, &count));
+        }
+        self.spaced(&sound, |screen, one| screen.reference(one));
+    }
+
+    fn reference(&mut self, one: &Reference) {
+        let place = one.place.iter().map(|place| self.paint(DIM, place));
+        let top: Vec<String> = [self.label(&one.label)].into_iter().chain(place).collect();
+        self.put(2, &top.join("  "));
+        self.put(4, &line(&one.text));
+        for difference in &one.differences {
+            self.hang("    ", 6, &self.paint(BOLD, difference));
+        }
+        self.put(4, &self.paint(DIM, &one.note));
+        self.address(4, one.link.as_ref().filter(|_| !one.is_sound));
     }
 
     fn remarks(&mut self, indent: usize, remarks: &[Remark]) {

@@ -35,7 +35,7 @@ pub(crate) async fn admit(call: &Call, job: &mut Job) -> Result<(), Refusal> {
         return Ok(());
     }
 
-    // The caller pays for the models, so a broken counter costs only the operator's search keys.
+    // The caller pays for any models, so a broken counter costs only the operator's search keys.
     job.keyless_sources_only = true;
     if let Err(refusal) = pace(call, "runs").await
         && refusal.code == RefusalCode::RateLimited

@@ -9,13 +9,14 @@ use tokio::time::timeout;
 use tribunal_core::files::{File, Files};
 use tribunal_core::refusal::Refusal;
 use tribunal_core::wording::brief;
+use tribunal_documents::{Hint, Reading};
 use url::Url;
 
 const ROOTS_TIME: Duration = Duration::from_secs(5);
 
 #[async_trait]
 pub trait Disk: Send + Sync {
-    async fn draft(&self, path: &Path) -> Result<File, Refusal>;
+    async fn draft(&self, path: &Path, reading: fn(Hint) -> Reading) -> Result<File, Refusal>;
 
     /// Each path is a file or a folder. A folder gives neither `draft`, nor what a link leads to
     /// outside `within`.

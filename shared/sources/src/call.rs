@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use chrono::Utc;
-use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue, LOCATION, USER_AGENT};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderValue, LOCATION, USER_AGENT};
 use reqwest::{RequestBuilder, Response};
 use secrecy::ExposeSecret;
 use serde_json::Value;
@@ -12,7 +12,7 @@ use tribunal_net::{NetError, read_capped, retry_after, shortage_pause};
 use url::Url;
 
 use crate::cache::Cache;
-use crate::error::{SourceError, TIMEOUT};
+use crate::error::{ELSEWHERE, SourceError, TIMEOUT};
 use crate::identity::Identity;
 use crate::options::SearchOptions;
 use crate::pace::Limiter;
@@ -36,11 +36,16 @@ pub(crate) struct Call<'a> {
     /// This source's share of the caller's time.
     pub deadline: Instant,
     pub is_look_up: bool,
+    /// For a caller who can come back, and would rather do so than wait past this for a turn.
+    pub last_start: Option<Instant>,
+    pub accept: Option<&'static str>,
 }
 
 pub(crate) enum Reply {
     Body(Vec<u8>),
     Moved(Url),
+    /// To a host that no key may go to.
+    Elsewhere(Url),
     /// A page that lists several things which the address could mean.
     Choices(Vec<u8>),
 }
@@ -79,6 +84,10 @@ impl Call<'_> {
 
     pub async fn get_text(&self, url: Url) -> Result<String, SourceError> {
         Ok(self.get_text_and_url(url).await?.0)
+    }
+
+    pub async fn get_bytes(&self, url: Url) -> Result<Vec<u8>, SourceError> {
+        Ok(self.send(url, None).await?.0)
     }
 
     /// With the address that it came from, after redirects.
@@ -138,6 +147,7 @@ impl Call<'_> {
                 Reply::Body(bytes) => return Ok((bytes, url)),
                 Reply::Choices(_) => return Err(SourceError::Status(300)),
                 Reply::Moved(target) => url = target,
+                Reply::Elsewhere(_) => return Err(ELSEWHERE),
             }
         }
         Err(SourceError::Other("the service redirected too often"))
@@ -168,7 +178,10 @@ impl Call<'_> {
         if Instant::now() >= self.deadline {
             return Err(TIMEOUT);
         }
-        let _turn = self.limiter().turn(self.deadline).await?;
+        let _turn = self
+            .limiter()
+            .turn(self.last_start.unwrap_or(self.deadline))
+            .await?;
         let exchange = async || {
             let response = self.request(url.clone(), body)?.send().await;
             self.read(url, response.map_err(NetError::from)?).await
@@ -192,6 +205,10 @@ impl Call<'_> {
     fn request(&self, mut url: Url, body: Option<&Value>) -> Result<RequestBuilder, NetError> {
         let service = self.source.service;
         let mut headers = HeaderMap::new();
+        headers.extend(
+            self.accept
+                .map(|kind| (ACCEPT, HeaderValue::from_static(kind))),
+        );
         match (service.auth.credential(), self.key()) {
             (Some(Credential::Header(name, prefix)), Some(key)) => {
                 let value = HeaderValue::from_str(&format!("{prefix}{key}"));
@@ -230,9 +247,11 @@ impl Call<'_> {
             return Ok(Reply::Choices(read_capped(response, MAX_BODY).await?));
         }
         if matches!(status, 301..=303 | 307 | 308) {
-            let target = header(LOCATION).and_then(|location| self.own_url(url, location));
-            let elsewhere = SourceError::Other("the service redirected to another host");
-            return target.map(Reply::Moved).ok_or(elsewhere);
+            let target = header(LOCATION).and_then(|location| url.join(location).ok());
+            let target = target.ok_or(ELSEWHERE)?;
+            return Ok(self
+                .own_url(&target)
+                .map_or(Reply::Elsewhere(target), Reply::Moved));
         }
         let wait = retry_after(response.headers(), Utc::now());
         let body = read_capped(response, MAX_ERROR_BODY).await;
@@ -251,10 +270,9 @@ impl Call<'_> {
     }
 
     /// A redirect's target on the configured origin. A key is never carried anywhere else.
-    fn own_url(&self, from: &Url, location: &str) -> Option<Url> {
-        let target = from.join(location).ok()?;
+    fn own_url(&self, target: &Url) -> Option<Url> {
         if target.origin() == self.source.base.origin() {
-            return Some(target);
+            return Some(target.clone());
         }
         // A service may name itself over plain HTTP, or from behind a proxy.
         let home = Url::parse(self.source.service.origin?).ok()?;
@@ -263,7 +281,7 @@ impl Call<'_> {
         (target.host() == home.host()).then_some(own)
     }
 
-    fn limiter(&self) -> &Limiter {
+    pub fn limiter(&self) -> &Limiter {
         let own = self.source.look_ups.as_ref().filter(|_| self.is_look_up);
         let limiters = own.unwrap_or(&self.source.searches);
         match self.key() {

@@ -30,3 +30,5 @@ pub(crate) enum SourceError {
 
 pub(crate) const TIMEOUT: SourceError = SourceError::Net(NetError::Timeout);
 pub(crate) const MISSING: SourceError = SourceError::Status(404);
+pub(crate) const ELSEWHERE: SourceError =
+    SourceError::Other("the service redirected to another host");

@@ -22,6 +22,8 @@ pub(crate) struct Pace {
     pub gap: Duration,
     pub concurrent: usize,
     pub per_minute: Option<usize>,
+    /// Whether the minute's allowance must be spread over the minute.
+    is_even: bool,
 }
 
 pub(crate) struct Limiter {
@@ -44,17 +46,32 @@ impl Pace {
             gap: Duration::from_millis(gap_ms),
             concurrent,
             per_minute,
+            is_even: false,
+        }
+    }
+
+    pub const fn evenly(per_minute: usize) -> Self {
+        Self {
+            is_even: true,
+            ..Self::new(0, 1, Some(per_minute))
         }
     }
 }
 
 impl Limiter {
-    pub fn new(pace: Pace) -> Self {
+    pub fn new(mut pace: Pace) -> Self {
+        if let Some(count) = pace.per_minute.filter(|_| pace.is_even) {
+            pace.gap = MINUTE.div_f64(count as f64);
+        }
         Self {
             pace,
             in_flight: Semaphore::new(pace.concurrent),
             state: Mutex::default(),
         }
+    }
+
+    pub fn concurrent(&self) -> usize {
+        self.pace.concurrent
     }
 
     /// Waits for a turn, to be held during the request. Fails at once when none can come in time.

@@ -111,6 +111,8 @@ impl Sources {
             options,
             deadline,
             is_look_up: false,
+            last_start: None,
+            accept: None,
         }
     }
 

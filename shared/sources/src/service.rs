@@ -27,7 +27,7 @@ pub(crate) struct Service {
     pub keyless_header: Option<(&'static str, &'static str)>,
     pub pace: fn(&Identity) -> Pace,
     /// Where look-ups of references have an allowance apart from that of searches.
-    pub look_up_pace: Option<Pace>,
+    pub look_up_pace: Option<fn(&Identity) -> Pace>,
     /// The longest that one reply is waited for.
     pub request_time: Duration,
     /// Its allowance is small enough for answers to be cached.

@@ -38,9 +38,13 @@ impl Source {
     ) -> Result<Self, Refusal> {
         let base = base_url(service, settings)?;
         let mut pace = (service.pace)(identity);
+        let mut look_up_pace = service.look_up_pace.map(|pace| pace(identity));
         // An allowance is granted by the service's own hosts. A mirror or a proxy keeps its own.
         if !is_excluded(base.as_str(), &[service.domain.to_owned()]) {
             pace.per_minute = None;
+            look_up_pace
+                .iter_mut()
+                .for_each(|own| own.per_minute = None);
         }
         let allowance = service.setting("PER_MINUTE");
         match settings.number(&allowance)? {
@@ -57,7 +61,7 @@ impl Source {
             base,
             key: key(service, settings)?,
             searches: Limiters::new(pace),
-            look_ups: service.look_up_pace.map(Limiters::new),
+            look_ups: look_up_pace.map(Limiters::new),
         })
     }
 }

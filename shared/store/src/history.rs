@@ -55,6 +55,7 @@ pub enum RunKind {
     Document,
     Review,
     Consult,
+    References,
 }
 
 impl RunKind {
@@ -64,6 +65,7 @@ impl RunKind {
             Self::Document => "document",
             Self::Review => "review",
             Self::Consult => "consult",
+            Self::References => "references",
         }
     }
 }
@@ -145,6 +147,16 @@ fn entry(result: &RunResult) -> Option<HistoryEntry> {
             let first = document.claims.first();
             let title = first.map_or("A document", |first| &first.verdict.claim);
             (RunKind::Document, title, tally(document))
+        }
+        Body::References(audit) => {
+            let first = audit.references.first().map(|first| &*first.text);
+            let title = audit
+                .document_name
+                .as_deref()
+                .or(first)
+                .unwrap_or("References");
+            let outcome = format!("{} of {} found", audit.counts.found, audit.counts.total());
+            (RunKind::References, title, outcome)
         }
         Body::Review(review) => {
             let outcome = name(json!(review.synthesis.recommendation));

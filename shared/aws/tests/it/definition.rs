@@ -33,6 +33,7 @@ fn definition() -> Value {
         (Next::Extract, "Extract"),
         (Next::claims(0), "Each claim"),
         (Next::FIRST, "Gather"),
+        (Next::LookUp { turn: 0 }, "Gather"),
         (Next::Seats { seats: Vec::new() }, "Each seat"),
         (WAIT, "The run waits"),
     ];

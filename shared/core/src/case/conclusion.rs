@@ -1,6 +1,6 @@
 //! Weighs every round of a case.
 
-use super::file::{CaseFile, Entry, Policy, next_step};
+use super::file::{CaseFile, Entry, Policy, own_step};
 use super::findings::Found;
 use super::next::{Next, Round};
 use crate::caveat::Doubt;
@@ -79,7 +79,7 @@ pub fn conclude(case: &CaseFile, policy: &Policy, sources: &mut SourceList) -> C
 
 /// What stopped the work before its end.
 fn failure(case: &CaseFile, policy: &Policy) -> Option<Failure> {
-    match (next_step(case, policy), case.entries().last()) {
+    match (own_step(case, policy), case.entries().last()) {
         (Next::Search { .. }, _) => Some(Failure::no_outcome(Stage::Search)),
         (Next::Judge { .. }, _) => Some(Failure::no_outcome(Stage::Judge)),
         (_, Some(Entry::Searched(_, Err(failure)) | Entry::Judged(_, Err(failure)))) => {

@@ -3,9 +3,10 @@
 use super::findings::Findings;
 use super::next::{Next, Round};
 use crate::claim::Claim;
-use crate::evidence::Passage;
+use crate::evidence::{Origin, Passage};
 use crate::failure::Failure;
 use crate::gate;
+use crate::limits::CITATIONS_A_CLAIM;
 use crate::reply::Judgement;
 use crate::result::Verdict;
 use crate::retraction::Retractions;
@@ -17,7 +18,12 @@ use crate::task::Depth;
 pub struct CaseFile {
     claim: Claim,
     entries: Vec<Entry>,
+    /// One for each cited source, in which the claim is judged against that source alone.
+    pub(super) citations: Vec<CaseFile>,
 }
+
+/// The rounds from this one on belong to the citations, one each.
+const FIRST_CITATION: Round = 100;
 
 /// An `Err` is a stage that gave no outcome.
 #[derive(Debug, Clone, PartialEq)]
@@ -50,6 +56,29 @@ pub(super) struct Hearing<'a> {
 }
 
 pub fn next_step(case: &CaseFile, policy: &Policy) -> Next {
+    match own_step(case, policy) {
+        Next::Done if case.is_worth_citing() => {
+            let mut citations = case.citations.iter().zip(FIRST_CITATION..);
+            let due = |(cited, round): (&CaseFile, Round)| match own_step(cited, &Policy::ONCE) {
+                Next::Search { .. } => Some(Next::Search { round }),
+                Next::Judge { .. } if case.ruling_on(cited).is_none() => {
+                    Some(Next::Judge { round })
+                }
+                _ => None,
+            };
+            citations.find_map(due).unwrap_or(Next::Done)
+        }
+        next => next,
+    }
+}
+
+/// Which of a claim's citations `round` is about, if any.
+pub fn citation_in(round: Round) -> Option<usize> {
+    round.checked_sub(FIRST_CITATION).map(usize::from)
+}
+
+/// Of the claim itself, apart from its citations.
+pub(super) fn own_step(case: &CaseFile, policy: &Policy) -> Next {
     match case.entries.last() {
         None => Next::FIRST,
         Some(&Entry::Searched(round, Ok(ref findings))) if !findings.passages().is_empty() => {
@@ -66,18 +95,38 @@ pub fn next_step(case: &CaseFile, policy: &Policy) -> Next {
 
 impl CaseFile {
     pub fn new(claim: Claim) -> Self {
-        let entries = Vec::new();
-        Self { claim, entries }
+        Self {
+            claim,
+            entries: Vec::new(),
+            citations: Vec::new(),
+        }
+    }
+
+    /// For a claim that cites this many sources which may be read.
+    pub fn citing(claim: Claim, sources: usize) -> Self {
+        Self {
+            citations: vec![Self::new(claim.clone()); sources.min(CITATIONS_A_CLAIM)],
+            ..Self::new(claim)
+        }
+    }
+
+    /// The file that `round` works on.
+    pub fn part(&self, round: Round) -> &Self {
+        let cited = citation_in(round).and_then(|nth| self.citations.get(nth));
+        cited.unwrap_or(self)
     }
 
     /// An entry that was not asked for, because it comes twice or late, changes nothing.
     pub fn append(&mut self, entry: Entry, policy: &Policy) {
-        let step = match entry {
-            Entry::Searched(round, _) => Next::Search { round },
-            Entry::Judged(round, _) => Next::Judge { round },
+        let (step, round) = match entry {
+            Entry::Searched(round, _) => (Next::Search { round }, round),
+            Entry::Judged(round, _) => (Next::Judge { round }, round),
         };
         if step == next_step(self, policy) {
-            self.entries.push(entry);
+            match citation_in(round) {
+                Some(nth) => self.citations[nth].entries.push(entry),
+                None => self.entries.push(entry),
+            }
         }
     }
 
@@ -150,6 +199,31 @@ impl CaseFile {
         hearings.collect()
     }
 
+    /// What the judge made of one cited source. The claim's own hearing serves when it read the same
+    /// sentences, or found the claim true from that source alone, and then no call is paid for.
+    pub(super) fn ruling_on<'a>(&'a self, cited: &'a Self) -> Option<Hearing<'a>> {
+        let (source, shown) = (&cited.passages().first()?.origin, cited.passages().iter());
+        let serves = |own: &Hearing| {
+            let ruling = gate::rule(&self.claim, own.judgement, &own.passages);
+            let mut origins = ruling.supporting.iter().map(|cited| &cited.passage.origin);
+            let is_source = |o: &Origin| (&o.url, &o.title) == (&source.url, &source.title);
+            let read = own.passages.iter().map(|passage| &passage.sentences);
+            read.eq(shown.map(|passage| &passage.sentences))
+                || ruling.verdict == Verdict::True && origins.all(is_source)
+        };
+        let heard = cited.hearings().pop();
+        heard.or_else(|| self.hearings().pop().filter(serves))
+    }
+
+    /// A source cannot support an opinion, and a judge that has just failed is not asked again.
+    pub(super) fn is_worth_citing(&self) -> bool {
+        match self.entries.last() {
+            Some(Entry::Judged(_, judgement)) => judgement.as_ref().is_ok_and(|j| j.checkable),
+            Some(Entry::Searched(_, findings)) => findings.is_ok(),
+            None => false,
+        }
+    }
+
     fn marked<'a>(&self, passages: impl IntoIterator<Item = &'a Passage>) -> Vec<Passage> {
         let mut known = Retractions::default();
         self.findings()
@@ -168,6 +242,10 @@ impl CaseFile {
             gate::rule(&self.claim, judgement, &passages).verdict == Verdict::Inconclusive
         }
     }
+}
+
+impl Policy {
+    const ONCE: Self = Self { rounds: 1 };
 }
 
 impl From<Depth> for Policy {

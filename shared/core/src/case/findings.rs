@@ -69,6 +69,7 @@ impl Findings {
             let note = check.note.clone();
             match check.status {
                 ReferenceStatus::Found => None,
+                ReferenceStatus::Differs => Some(Doubt::ReferenceDiffers(note)),
                 ReferenceStatus::Retracted => Some(Doubt::ReferenceRetracted(note)),
                 ReferenceStatus::NotFound => Some(Doubt::ReferenceNotFound(note)),
                 ReferenceStatus::NotChecked => Some(Doubt::ReferenceNotChecked(note)),

@@ -3,14 +3,16 @@
 //! [`next_step`] says what to do next, and both runners only obey it. [`conclude`] weighs every
 //! round. A review has a file of its own.
 
+mod citations;
 mod conclusion;
 mod file;
 mod findings;
 mod next;
 mod review;
 
+pub use self::citations::{Citations, CitedSource, Extent, weigh_citations};
 pub use self::conclusion::{Conclusion, conclude};
-pub use self::file::{CaseFile, Entry, FollowUp, Policy, next_step};
+pub use self::file::{CaseFile, Entry, FollowUp, Policy, citation_in, next_step};
 pub use self::findings::{Findings, Found, Shown};
 pub use self::next::{Next, Round};
 pub use self::review::{ReviewEntry, ReviewFile};

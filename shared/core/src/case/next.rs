@@ -11,6 +11,10 @@ pub type Round = u8;
 #[serde(tag = "next", rename_all = "snake_case")]
 pub enum Next {
     Extract,
+    /// Looks references up for a few seconds. Turns count from 0.
+    LookUp {
+        turn: usize,
+    },
     /// Opens a case for each of these positions, side by side.
     Claims {
         claims: Vec<usize>,

@@ -40,10 +40,21 @@ pub enum Doubt {
     },
     OtherLanguage,
 
-    /// Each of these three holds the look-up's note.
+    /// Each of these six holds the look-up's note, or the names of the references.
+    ReferenceDiffers(String),
+    ReferenceConcern(String),
+    LinkDead(String),
     ReferenceRetracted(String),
     ReferenceNotFound(String),
     ReferenceNotChecked(String),
+    ReferencesNotLookedUp,
+    /// With how many were past the limit.
+    ReferencesUnlisted(usize),
+    NoReferences,
+    CitationNotRead {
+        reference: String,
+        cause: String,
+    },
     /// With the source's id.
     SourceRetracted(String),
 
@@ -154,6 +165,13 @@ impl Doubt {
             Self::ReferenceRetracted(_) => Code::ReferenceRetracted,
             Self::ReferenceNotFound(_) => Code::ReferenceNotFound,
             Self::ReferenceNotChecked(_) => Code::ReferenceNotChecked,
+            Self::ReferenceDiffers(_) => Code::ReferenceDiffers,
+            Self::ReferenceConcern(_) => Code::ReferenceConcern,
+            Self::LinkDead(_) => Code::LinkDead,
+            Self::ReferencesNotLookedUp => Code::ReferencesNotLookedUp,
+            Self::ReferencesUnlisted(_) => Code::ReferencesUnlisted,
+            Self::NoReferences => Code::NoReferences,
+            Self::CitationNotRead { .. } => Code::CitationNotRead,
             Self::SourceRetracted(_) => Code::SourceRetracted,
             Self::ShownInPart | Self::NarrowedForKey { .. } => Code::ShownInPart,
             Self::CopySupplied => Code::CopySupplied,
@@ -241,7 +259,21 @@ impl fmt::Display for Doubt {
             Self::ReferenceRetracted(words)
             | Self::ReferenceNotFound(words)
             | Self::ReferenceNotChecked(words)
+            | Self::ReferenceDiffers(words)
+            | Self::ReferenceConcern(words)
+            | Self::LinkDead(words)
             | Self::SeatsDisagree(words) => words.into(),
+            Self::ReferencesNotLookedUp => {
+                "Search is off, so no reference was looked up, and only citations of your own \
+                 files were judged.".into()
+            }
+            Self::ReferencesUnlisted(count) => {
+                format!("{count} references are past the limit, and were not checked. Split the text.").into()
+            }
+            Self::NoReferences => "No reference was identified. That does not show that there is none.".into(),
+            Self::CitationNotRead { reference, cause } => {
+                format!("Whether {reference} supports this is not known: {cause}.").into()
+            }
             Self::SourceRetracted(id) => {
                 format!("The source {id} is retracted, and counts as no evidence.").into()
             }

@@ -178,6 +178,8 @@ impl<'a> Builder<'a> {
         }
         let start = self.layout.open(&mut self.text, kind);
         self.text += &prose.text;
+        let block = self.layout.blocks.len() as u32;
+        self.layout.labels.extend(prose.label.map(|l| (block, l)));
         self.layout
             .blocks
             .push(Block::new(start..self.text.len(), kind));

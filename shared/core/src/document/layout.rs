@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::label::Label;
 use super::locator::Position;
 use super::unread::Unread;
 
@@ -20,6 +21,9 @@ pub(super) struct Layout {
     pub tables: Vec<Table>,
     pub sheets: Vec<String>,
     pub citations: Vec<Citation>,
+    /// By the position of their blocks, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<(u32, Label)>,
     pub unread: Vec<Unread>,
     pub written: Vec<Written>,
 }
@@ -46,6 +50,9 @@ pub enum Kind {
     /// A footnote, an endnote, or a slide's notes.
     #[serde(rename = "n")]
     Note,
+    /// Of a bibliography whose file marks its entries.
+    #[serde(rename = "e")]
+    Entry,
 }
 
 /// Each figure is a position among the blocks.
@@ -70,6 +77,8 @@ pub enum Cites {
     /// With the note's label or number.
     Footnote(String),
     Endnote(String),
+    /// An entry of a bibliography.
+    Key(String),
 }
 
 /// What a row needs above it to be understood.
@@ -135,6 +144,7 @@ impl Layout {
         }
         self.marks.retain(|mark| mark.0 < end);
         self.citations.retain(|citation| citation.at <= end);
+        self.labels.retain(|label| label.0 < count);
         self.written.retain(|written| written.bytes.end <= end);
         self.tables.retain(|table| table.first_row < count);
         for table in &mut self.tables {
@@ -158,6 +168,7 @@ impl Layout {
         self.blocks.iter().all(is_block)
             && self.blocks.windows(2).all(|pair| pair[0].1 <= pair[1].0)
             && self.tables.iter().all(is_table)
+            && self.citations.iter().all(|c| c.at as usize <= text.len())
             && self.sheets.iter().all(|name| name.len() <= LONGEST_ROW)
     }
 }

@@ -1,6 +1,7 @@
 //! A text with its structure: what every reader gives, and all that the stages take.
 
 mod builder;
+mod label;
 mod layout;
 mod locator;
 mod plain;
@@ -12,6 +13,7 @@ mod whole;
 mod written;
 
 pub use self::builder::{Builder, TooLong};
+pub use self::label::{Label, Work};
 pub use self::layout::{Block, Citation, Cites, Kind, TableHead, Written};
 pub use self::locator::{Locator, Position};
 pub use self::plain::write_plain;

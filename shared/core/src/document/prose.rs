@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::label::Label;
 use super::layout::{Citation, Cites};
 use super::locator::Position;
 use crate::sentences;
@@ -18,6 +19,7 @@ pub struct Prose {
     pub(super) spots: Vec<Spot>,
     pub(super) marks: Vec<(u32, Position)>,
     pub(super) citations: Vec<Citation>,
+    pub(super) label: Option<Label>,
 }
 
 /// A stretch of text, and the bytes of the source that it was read from.
@@ -128,6 +130,15 @@ impl Prose {
     pub fn cite(&mut self, cites: Cites) {
         let at = self.text.len() as u32;
         self.citations.push(Citation { at, cites });
+    }
+
+    /// Says what the block is cited by.
+    pub fn label(&mut self, label: Label) {
+        self.label = Some(label);
+    }
+
+    pub fn take_label(&mut self) -> Option<Label> {
+        self.label.take()
     }
 
     /// Whether a digit that came next would run into one that is here.

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::{Block, Citation, Kind, Layout, TableHead, Written, bytes};
+use super::label::Label;
+use super::layout::{Block, Citation, Kind, LONGEST_ROW, Layout, TableHead, Written, bytes};
 use super::locator::{Locator, Position};
 use super::unread::Unread;
 use crate::sentences;
@@ -65,6 +66,39 @@ impl Document {
         &self.layout.citations
     }
 
+    /// What the block is cited by, where the file says.
+    pub fn label_of(&self, block: usize) -> Option<Label> {
+        let labels = &self.layout.labels;
+        if let Ok(at) = labels.binary_search_by_key(&block, |label| label.0 as usize) {
+            return Some(labels[at].1.clone());
+        }
+        match self.position(self.layout.blocks[block].bytes().start)? {
+            Position::Footnote(number) | Position::Endnote(number) => {
+                Some(Label::named(number.to_string()))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_endnote(&self, block: usize) -> bool {
+        let position = self.position(self.layout.blocks[block].bytes().start);
+        matches!(position, Some(Position::Endnote(_)))
+    }
+
+    /// The bytes within a block at which its file began a new line.
+    pub fn line_starts(&self, block: usize) -> Vec<usize> {
+        let (own, marks) = (self.layout.blocks[block].bytes(), &self.layout.marks);
+        let later = &marks[marks.partition_point(|mark| mark.0 as usize <= own.start)..];
+        let marked = later.iter().map(|mark| mark.0 as usize);
+        let marked = marked.take_while(|&at| at < own.end);
+        let breaks = self.text[own.clone()].match_indices('\n');
+        let mut starts: Vec<usize> = breaks.map(|(at, _)| own.start + at + 1).collect();
+        starts.extend(marked.filter(|&at| self.text.is_char_boundary(at)));
+        starts.sort_unstable();
+        starts.dedup();
+        starts
+    }
+
     pub fn unread(&self) -> &[Unread] {
         &self.layout.unread
     }
@@ -78,7 +112,7 @@ impl Document {
         let mut all = Vec::new();
         for (block, own) in self.layout.blocks.iter().enumerate() {
             let whole = own.bytes();
-            if let Kind::Row(_) = own.kind() {
+            if matches!(own.kind(), Kind::Row(_) | Kind::Entry) && whole.len() <= LONGEST_ROW {
                 all.push(Sentence {
                     bytes: whole,
                     block,

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::reference::{Reference, ReferenceAudit};
 use super::review::{Consult, Review};
 use super::source::{ShownPassage, Source};
 use super::verdict::{ClaimVerdict, DocumentVerdicts, Verdict};
@@ -108,8 +109,12 @@ impl RunResult {
         let is_whole = match &self.body {
             Body::Review(_) | Body::Consult(_) => return None,
             Body::Document(found) => found.claims_not_checked == 0 && found.unread_parts.is_empty(),
-            Body::Claim(_) | Body::Unfinished { .. } => true,
+            Body::Claim(_) | Body::References(_) | Body::Unfinished { .. } => true,
         };
+        let mut codes = self.caveats.iter().map(|caveat| caveat.code);
+        let mut references = self.body.references().iter();
+        let references_hold = codes.any(|code| code == CaveatCode::ReferencesNotLookedUp)
+            || references.all(|reference| reference.status == ReferenceStatus::Found);
         let is_true = |claim: &ClaimVerdict| claim.verdict == Some(Verdict::True);
         let holds = |claim: &ClaimVerdict| {
             let is_found = |check: &ReferenceCheck| check.status == ReferenceStatus::Found;
@@ -120,7 +125,11 @@ impl RunResult {
             self.status == Status::Complete
                 && is_whole
                 && !self.human_review.required
-                && self.body.verdicts().any(is_true)
+                && references_hold
+                && match &self.body {
+                    Body::References(audit) => audit.counts.found > 0,
+                    body => body.verdicts().any(is_true),
+                }
                 && self.body.verdicts().all(holds),
         )
     }
@@ -151,6 +160,7 @@ impl Status {
 pub enum Body {
     Claim(Box<ClaimVerdict>),
     Document(Box<DocumentVerdicts>),
+    References(Box<ReferenceAudit>),
     Review(Box<Review>),
     Consult(Box<Consult>),
     /// A run that is still going, or was cancelled.
@@ -160,6 +170,14 @@ pub enum Body {
 }
 
 impl Body {
+    pub fn references(&self) -> &[Reference] {
+        match self {
+            Self::Document(document) => &document.references,
+            Self::References(audit) => &audit.references,
+            _ => &[],
+        }
+    }
+
     /// The one verdict of a claim, or each of a document's.
     pub fn verdicts(&self) -> impl Iterator<Item = &ClaimVerdict> {
         let (one, many) = match self {

@@ -22,6 +22,9 @@ pub struct ShownPassage {
     /// The claim's position in a document run, from 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claim: Option<usize>,
+    /// The reference that it was read for, when a citation was judged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
     /// The id in the prompt, such as `P1`.
     pub id: String,
     /// An id in `sources`.
@@ -82,6 +85,11 @@ impl SourceList {
             columns: cited.columns().map(str::to_owned),
         };
         sentences.iter().map(quotation).collect()
+    }
+
+    pub(crate) fn title_of(&self, id: &str) -> Option<&str> {
+        let source = self.sources.iter().find(|source| source.id == id)?;
+        Some(&source.origin.title)
     }
 
     pub fn into_sources(self) -> Vec<Source> {

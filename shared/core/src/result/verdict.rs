@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::reference::{Cite, Reference};
 use super::source::Quotation;
 use crate::document::Locator;
 use crate::failure::Failure;
@@ -116,6 +117,8 @@ pub struct DocumentVerdicts {
     pub claims_not_checked: usize,
     pub unchecked_claims: Vec<FoundClaim>,
     pub unread_parts: Vec<UnreadPart>,
+    #[serde(default)]
+    pub references: Vec<Reference>,
 }
 
 impl DocumentVerdicts {
@@ -135,6 +138,9 @@ pub struct DocumentClaim {
     pub verdict: ClaimVerdict,
     #[serde(flatten)]
     pub place: Place,
+    /// What each source that its sentence cites says of it.
+    #[serde(default)]
+    pub cites: Vec<Cite>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

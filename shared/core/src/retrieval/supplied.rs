@@ -1,7 +1,7 @@
 //! The caller's own documents, made ready once for all the claims of a run.
 
 use std::collections::HashSet;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::copies::Original;
 use super::index::Index;
@@ -72,6 +72,17 @@ impl Supplied {
     /// For measuring retrieval alone, where no one text is being verified.
     pub fn of_documents(files: &[File]) -> Self {
         Self::indexed(named(files, ""))
+    }
+
+    /// One source by itself, for judging a claim that cites it.
+    pub fn alone(source: Exhibit) -> Self {
+        Self::indexed(vec![source])
+    }
+
+    /// `None` for a file that was left out.
+    pub fn exhibit_of(&self, file: &File) -> Option<&Exhibit> {
+        let mut all = self.index.documents.iter();
+        all.find(|exhibit| Arc::ptr_eq(&exhibit.document, &file.document))
     }
 
     fn indexed(mut documents: Vec<Exhibit>) -> Self {

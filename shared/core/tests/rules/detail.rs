@@ -26,6 +26,7 @@ fn document(claims: usize, text: &str) -> RunResult {
         let case = one_round(Claim::new(text), &passages, reply.clone());
         verdicts.claims.push(DocumentClaim {
             verdict: conclude(&case, &POLICY, &mut sources).verdict,
+            cites: Vec::new(),
             place: Place {
                 passage: text.to_owned(),
                 start: 0,
@@ -41,6 +42,7 @@ fn document(claims: usize, text: &str) -> RunResult {
     result.sources = sources.into_sources();
     result.passages.push(ShownPassage {
         claim: Some(0),
+        reference: None,
         id: "P1".to_owned(),
         source: "S1".to_owned(),
         sentences: vec![text.to_owned()],

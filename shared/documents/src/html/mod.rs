@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
-use tribunal_core::document::{Builder, Cites, Document, Kind, Omission};
+use tribunal_core::document::{Builder, Cites, Document, Kind, Label, Omission};
 
 pub(crate) use self::elements::{is_block, is_never_prose, is_void};
 use crate::flow::Flow;
@@ -174,7 +174,16 @@ impl Page<'_, '_> {
                     .prose()
                     .push(if is_ticked { " [x] " } else { " [ ] " });
             }
-            _ if is_block(name) => self.flow.begin(kind),
+            _ if is_block(name) => {
+                self.flow.begin(kind);
+                // As pandoc and LibreOffice name a note.
+                let id = attribute(tag, "id").unwrap_or_default();
+                let number = id.strip_prefix("fn").or(id.strip_prefix("sdfootnote"));
+                if let Some(number) = number.filter(|number| number.parse::<u16>().is_ok()) {
+                    self.flow.begin(Kind::Note);
+                    self.flow.prose().label(Label::named(number));
+                }
+            }
             _ if self.is_inside("math") || name == "math" => {
                 let parent = self.open.last_mut().map(|parent| {
                     parent.children += 1;

@@ -48,7 +48,7 @@ pub(super) fn items(region: Vec<Vec<Fragment>>, page: u32, is_aside: bool) -> Ve
                 is_first: next == 0,
                 is_aside,
                 calls: Vec::new(),
-                is_note: false,
+                note: None,
                 column,
             }),
         });

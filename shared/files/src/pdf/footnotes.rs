@@ -34,7 +34,7 @@ pub(super) fn link(items: &mut [Item]) {
             .filter(|line| line.words.size >= note.words.size);
         if above.any(|line| take_call(line, &mark, &label)) {
             note.words.text.drain(..length);
-            note.is_note = true;
+            note.note = Some(label);
         }
     }
 }

@@ -56,7 +56,8 @@ pub(super) struct Line {
     pub is_aside: bool,
     /// Each footnote that it calls, with the byte of its words at which the mark stood.
     pub calls: Vec<(usize, String)>,
-    pub is_note: bool,
+    /// The number of the footnote that it begins.
+    pub note: Option<String>,
     /// The edges of its column.
     pub column: (f64, f64),
 }

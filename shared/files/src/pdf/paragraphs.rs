@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use tribunal_core::document::{Builder, Cell, Cites, Kind, Position, Prose, TableWriter};
+use tribunal_core::document::{Builder, Cell, Cites, Kind, Label, Position, Prose, TableWriter};
 
 use super::items::{Entry, Item, Line, Table};
 
@@ -146,8 +146,9 @@ impl Habits {
     }
 
     fn is_aside(&self, line: &Line, opening: &Line) -> bool {
-        let is_small =
-            |line: &Line| line.is_aside || line.is_note || line.words.size < 0.92 * self.body_size;
+        let is_small = |line: &Line| {
+            line.is_aside || line.note.is_some() || line.words.size < 0.92 * self.body_size
+        };
         is_small(line) && !is_small(opening)
     }
 
@@ -166,7 +167,7 @@ impl Habits {
             - (before.right - before.left.min(above.column.0 + 4.0 * own.size));
         let is_short = room > 0.55 * own.size * (first_word + 1) as f64;
         if line.is_item
-            || line.is_note
+            || line.note.is_some()
             || is_restyled
             || above.is_aside != line.is_aside
             || is_short && !runs_on
@@ -210,6 +211,9 @@ impl Habits {
                 prose.space();
             }
         }
+        if let Some(number) = &first.note {
+            prose.label(Label::named(number));
+        }
         builder.place(Some(Position::Page(first.page)));
         builder.block(self.kind(lines, prose.as_str()), prose);
     }
@@ -220,7 +224,7 @@ impl Habits {
             && text.chars().filter(|c| c.is_alphabetic()).count() > 2
             && !first.is_aside;
         match lines.iter().all(|line| line.words.is_bold) {
-            _ if first.is_note => Kind::Note,
+            _ if first.note.is_some() => Kind::Note,
             // Larger type is a higher level.
             _ if is_title && excess > 1.12 => Kind::Heading((100.0 / excess) as u8),
             true if is_title && excess > 0.95 && !text.ends_with('.') => Kind::Heading(100),
@@ -233,6 +237,7 @@ impl Habits {
     fn is_one_word(&self, (first, second): (&str, &str)) -> bool {
         let has = |word: String| self.words.contains(&bare(&word));
         first.ends_with(char::is_alphabetic)
+            && !first.contains("://")
             && (has(format!("{first}{second}"))
                 || self.hyphenates
                     && second.starts_with(char::is_lowercase)

@@ -35,7 +35,7 @@ impl ResultBuilder {
     pub fn add_missing(&mut self, due: &Next, claim: Option<usize>) {
         let stages = match due {
             Next::Extract => vec![Stage::Extract],
-            Next::Search { .. } => vec![Stage::Search],
+            Next::LookUp { .. } | Next::Search { .. } => vec![Stage::Search],
             Next::Judge { .. } => vec![Stage::Judge],
             Next::Seats { seats } => seats.iter().map(|&seat| seat.into()).collect(),
             Next::Claims { .. } | Next::Wait { .. } | Next::Done => Vec::new(),
@@ -54,9 +54,20 @@ impl ResultBuilder {
         shown: &[Passage],
     ) {
         self.searches.extend_from_slice(searches);
+        self.add_passages(claim, None, shown);
+    }
+
+    /// `reference` is the one that they were read for, if a citation was judged.
+    pub fn add_passages(
+        &mut self,
+        claim: Option<usize>,
+        reference: Option<&str>,
+        shown: &[Passage],
+    ) {
         self.passages
             .extend(shown.iter().map(|passage| ShownPassage {
                 claim,
+                reference: reference.map(str::to_owned),
                 id: passage_id(passage.number),
                 source: self.sources.id_of(&passage.origin),
                 sentences: passage.sentences.clone(),

@@ -1,12 +1,14 @@
 //! The result of verifying one claim, or a document's claims.
 
-use tribunal_core::case::{Next, conclude, next_step};
+use tribunal_core::case::{Citations, conclude, next_step, weigh_citations};
 use tribunal_core::caveat::Doubt;
-use tribunal_core::result::{Body, ClaimVerdict, DocumentClaim, DocumentVerdicts};
+use tribunal_core::result::{Body, Cite, ClaimVerdict, DocumentClaim, DocumentVerdicts};
 use tribunal_core::stage::Stage;
 use tribunal_store::StoreError;
 
 use super::builder::ResultBuilder;
+use super::extraction::extraction;
+use super::references::Audit;
 use crate::docket::{Docket, Filed};
 use crate::slot::Extracted;
 
@@ -14,33 +16,33 @@ pub(super) async fn one(
     builder: &mut ResultBuilder,
     docket: &Docket<'_>,
 ) -> Result<Body, StoreError> {
-    Ok(Body::Claim(Box::new(verdict(builder, docket, 0).await?)))
+    Ok(Body::Claim(Box::new(
+        verdict(builder, docket, 0, None).await?.0,
+    )))
 }
 
 pub(super) async fn document(
     builder: &mut ResultBuilder,
     docket: &Docket<'_>,
 ) -> Result<Body, StoreError> {
-    let recorded = docket.extracted().await?;
-    match recorded {
-        Some(recorded) => builder.add_stages(vec![recorded.record.clone()]),
-        None => builder.add_missing(&Next::Extract, None),
-    }
-    let Some(Ok(extracted)) = recorded.map(|recorded| &recorded.outcome) else {
-        builder.is_incomplete = true;
-        builder.doubt(None, [Doubt::DocumentNotRead]);
+    let Some(extracted) = extraction(builder, docket).await? else {
         return Ok(Body::Document(Box::default()));
     };
     builder.is_incomplete = !extracted.unread.is_empty();
     builder.doubt(None, gaps(extracted));
+    let audit = Audit::of(builder, docket).await?;
     let mut claims = Vec::new();
     for (position, drawn) in extracted.claims.iter().enumerate() {
         builder.doubt(
             Some(position),
             drawn.is_own_words.then_some(Doubt::OwnWordsJudged),
         );
+        let (verdict, cites) =
+            verdict(builder, docket, position, Some(audit.citations(drawn))).await?;
+        builder.doubt(Some(position), audit.doubts_of(drawn));
         claims.push(DocumentClaim {
-            verdict: verdict(builder, docket, position).await?,
+            verdict,
+            cites,
             place: drawn.found.place.clone(),
         });
     }
@@ -57,6 +59,7 @@ pub(super) async fn document(
         claims_not_checked: extracted.unchecked.len(),
         unchecked_claims: extracted.unchecked.clone(),
         unread_parts: extracted.unread.clone(),
+        references: audit.references,
     })))
 }
 
@@ -79,7 +82,8 @@ async fn verdict(
     builder: &mut ResultBuilder,
     docket: &Docket<'_>,
     position: usize,
-) -> Result<ClaimVerdict, StoreError> {
+    citations: Option<Citations<'_>>,
+) -> Result<(ClaimVerdict, Vec<Cite>), StoreError> {
     let case = docket.case(position).await?;
     let Filed {
         file,
@@ -87,7 +91,10 @@ async fn verdict(
         doubts,
     } = case.ok_or_else(|| StoreError::damaged("a run's claim"))?;
     let (policy, claim) = (docket.run.policy(), docket.run.label(Some(position)));
-    let conclusion = conclude(&file, &policy, &mut builder.sources);
+    let mut conclusion = conclude(&file, &policy, &mut builder.sources);
+    let weigh =
+        |citations| weigh_citations(&file, &citations, &mut conclusion, &mut builder.sources);
+    let cites = citations.map(weigh).unwrap_or_default();
     let mut judges = stages.iter().filter(|record| record.stage == Stage::Judge);
     let judge = judges.nth(conclusion.round.unwrap_or(0).into());
     let verdict = ClaimVerdict {
@@ -99,11 +106,14 @@ async fn verdict(
     builder.add_stages(stages);
     builder.add_missing(&next_step(&file, &policy), claim);
     builder.add_evidence(claim, &conclusion.searches, &conclusion.shown);
+    for (cite, shown) in &cites {
+        builder.add_passages(claim, Some(&cite.reference), shown);
+    }
     let is_grounding = docket.run.input.task.is_grounding();
     let doubts = conclusion.doubts.into_iter().chain(doubts);
     builder.doubt(
         claim,
         doubts.filter(|doubt| !is_grounding || *doubt != Doubt::RepeatsClaim),
     );
-    Ok(verdict)
+    Ok((verdict, cites.into_iter().map(|(cite, _)| cite).collect()))
 }

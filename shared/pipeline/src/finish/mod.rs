@@ -5,6 +5,8 @@
 
 mod builder;
 mod claims;
+mod extraction;
+mod references;
 
 use tribunal_core::build;
 use tribunal_core::case::Next;
@@ -37,6 +39,7 @@ pub async fn finish_run(
     let mut builder = ResultBuilder::default();
     let body = match &input.task {
         Task::Claim { .. } => claims::one(&mut builder, &docket).await?,
+        _ if input.only_references => references::alone(&mut builder, &docket).await?,
         Task::Document { .. } => claims::document(&mut builder, &docket).await?,
         Task::Review { concept, seat, .. } => review(&mut builder, &docket, concept, *seat).await?,
     };
@@ -44,7 +47,9 @@ pub async fn finish_run(
     let mixture = build::mixture(builder.builds.iter().chain(&ends).map(Option::as_deref));
     builder.doubt(None, input.files.doubts().into_iter().chain(mixture));
     builder.doubt(None, builder.small_judge());
-    if let Task::Claim { claim: text, .. } | Task::Document { text, .. } = &input.task {
+    if let Task::Claim { claim: text, .. } | Task::Document { text, .. } = &input.task
+        && !input.only_references
+    {
         builder.doubt(None, is_refusal(text).then_some(Doubt::OnlyDeclines));
     }
     // An anonymous caller never has the operator's search keys, so only an owner has lost any.

@@ -1,6 +1,7 @@
 //! Finds the claims in a document, a chunk at a time.
 
 mod chunks;
+mod citing;
 mod placing;
 mod statements;
 
@@ -19,6 +20,8 @@ use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_core::task::Task;
 use tribunal_models::{Answer, Model};
 
+use tribunal_references::Bibliography;
+
 use self::chunks::Chunk;
 pub(crate) use self::statements::is_refusal;
 use super::ask::{Asking, absorb};
@@ -26,7 +29,7 @@ use super::context::StageContext;
 use super::draft::Halt;
 use crate::prompts::{self, Schemas};
 use crate::readers::chunk_tokens;
-use crate::slot::{Extracted, Recorded};
+use crate::slot::Extracted;
 use crate::texts;
 
 const CHUNKS_AT_ONCE: usize = 8;
@@ -39,14 +42,18 @@ impl StageContext<'_> {
         else {
             return Ok(Next::Done);
         };
-        let next = |recorded: &Recorded<Extracted>| match &recorded.outcome {
-            Ok(extracted) => Next::claims(extracted.claims.len()),
-            Err(_) => Next::Done,
-        };
-        if let Some(recorded) = self.docket.extracted().await? {
-            return Ok(next(recorded));
+        if self.docket.extracted().await?.is_some() {
+            return Ok(self.docket.next_for_document().await?);
         }
-        let (record, mut extracted) = self.read(&draft.document).await?;
+        let document = draft.document.clone();
+        let bibliography = self
+            .off_thread(move |run| citing::bibliography(run, &document))
+            .await;
+        let (record, mut extracted) = match self.docket.run.input.only_references {
+            true => (StageRecord::new(Stage::Extract), Extracted::default()),
+            false => self.read(&draft.document, &bibliography).await?,
+        };
+        citing::settle(&mut extracted, bibliography, self.task().searches());
         if files.draft.is_none() {
             extracted.doubts.extend(
                 Files {
@@ -63,15 +70,21 @@ impl StageContext<'_> {
         extracted
             .doubts
             .extend((allowed < wanted).then_some(Doubt::DailyCapReached));
-        let standing = self.record(record, Some(extracted), None).await?;
-        Ok(standing.as_ref().map_or(Next::Done, next))
+        Ok(match self.record(record, Some(extracted), None).await? {
+            Some(standing) => self.docket.knowing(standing).next_for_document().await?,
+            None => Next::Done,
+        })
     }
 
-    async fn read(&self, document: &Document) -> Result<(StageRecord, Extracted), Halt> {
+    async fn read(
+        &self,
+        document: &Document,
+        bibliography: &Bibliography,
+    ) -> Result<(StageRecord, Extracted), Halt> {
         let model = self.model(Stage::Extract).await;
         let model = model.ok().filter(|model| model.builtin().is_none());
         let room = model.as_ref().map_or(usize::MAX, Model::context_room);
-        let chunks = chunks::of(document, chunk_tokens(room));
+        let chunks = chunks::of(document, bibliography, chunk_tokens(room));
         let asked: Vec<_> = chunks.iter().map(|chunk| self.read_chunk(chunk)).collect();
         let answers: Vec<_> = stream::iter(asked).buffered(CHUNKS_AT_ONCE).collect().await;
         let answers = answers.into_iter().collect::<Result<Vec<_>, _>>()?;

@@ -22,8 +22,8 @@ impl StageContext<'_> {
         let policy = self.docket.run.policy();
         if next_step(&case, &policy) == (Next::Judge { round }) {
             let (answer, doubt) = match self.builtin_for(Stage::Judge).await {
-                Some(model) => self.weigh(&case, model).await,
-                None => self.ask_judge(&case).await?,
+                Some(model) => self.weigh(case.part(round), model).await,
+                None => self.ask_judge(case.part(round)).await?,
             };
             let Some(standing) = self.record(answer.record, answer.value, doubt).await? else {
                 return Ok(Next::Done);

@@ -9,6 +9,7 @@ mod context;
 mod draft;
 mod extract;
 mod judge;
+mod look_up;
 mod reading;
 mod search;
 mod seat;
@@ -56,6 +57,18 @@ impl Stages {
     pub async fn extract(&self, run: &RunKey, deadline: Instant) -> Result<Next, StoreError> {
         match self.context(run, Slot::Extract, deadline).await? {
             Some(context) => context.conclude(context.extract().await).await,
+            None => Ok(Next::Done),
+        }
+    }
+
+    pub async fn look_up(
+        &self,
+        run: &RunKey,
+        turn: usize,
+        deadline: Instant,
+    ) -> Result<Next, StoreError> {
+        match self.context(run, Slot::LookUp(turn), deadline).await? {
+            Some(context) => context.look_up(turn).await,
             None => Ok(Next::Done),
         }
     }

@@ -2,10 +2,14 @@
 
 mod brief;
 mod choice;
+mod cited;
 mod queries;
 
-use tribunal_core::case::{Entry, Findings, Found, Next, ReviewEntry, Shown, next_step};
+use tribunal_core::case::{
+    Entry, Findings, Found, Next, ReviewEntry, Shown, citation_in, next_step,
+};
 use tribunal_core::caveat::Doubt;
+use tribunal_core::evidence::Exhibit;
 use tribunal_core::stage::StageRecord;
 use tribunal_core::task::Task;
 
@@ -40,7 +44,11 @@ impl StageContext<'_> {
         };
         let policy = self.docket.run.policy();
         if next_step(&case, &policy) == this_step {
-            let (record, findings) = self.gather(self.claim_brief(&case).await?).await?;
+            let brief = self.claim_brief(case.part(round)).await?;
+            let (record, findings) = match citation_in(round) {
+                Some(nth) => self.read_cited(brief, claim, nth).await?,
+                None => self.gather(self.with_cited(brief, claim).await?).await?,
+            };
             let Some(standing) = self.record(record, Some(findings), None).await? else {
                 return Ok(Next::Done);
             };
@@ -70,7 +78,15 @@ impl StageContext<'_> {
             .topics
             .extend(queries.into_iter().map(|query| query.query));
         brief.references.extend_from_slice(&retrieved.references);
-        let mut choice = self.choose(brief, retrieved.documents).await;
+        let mut documents = std::mem::take(&mut brief.cited);
+        let is_new = |found: &Exhibit| {
+            documents
+                .iter()
+                .all(|own| own.origin.url != found.origin.url)
+        };
+        let found: Vec<Exhibit> = retrieved.documents.into_iter().filter(is_new).collect();
+        documents.extend(found);
+        let mut choice = self.choose(brief, documents).await;
         doubts.append(&mut choice.doubts);
         doubts.extend(retrieved.warnings.into_iter().map(Doubt::SearchLimited));
         let documents = choice.documents;

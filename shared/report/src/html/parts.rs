@@ -7,8 +7,8 @@ use maud::{Markup, html};
 use crate::safe::line;
 use crate::view::words::SEPARATOR;
 use crate::view::{
-    Claim, Content, Finding, Head, Item, Label, Notice, Problem, Quote, Remark, SeatCard, Section,
-    Source, Table,
+    Claim, Content, Finding, Head, Item, Label, Notice, Problem, Quote, Reference, Remark,
+    SeatCard, Section, Source, Table,
 };
 
 pub(super) fn head(head: &Head) -> Markup {
@@ -44,6 +44,7 @@ pub(super) fn section(section: &Section) -> Markup {
                 Content::Quotes(all) => (quotes(all)),
                 Content::Remarks(all) => (remarks("checks", all)),
                 Content::Claims(all) => { @for one in all { (claim(one, one.origin.as_deref())) } }
+                Content::References(all) => (references(all)),
                 Content::Seats(all) => { div.seats { @for one in all { (seat(one)) } } }
                 Content::Findings(all) => (list("findings", all, finding)),
                 Content::Sources(all) => (sources(all)),
@@ -142,6 +143,31 @@ fn remarks(class: &str, remarks: &[Remark]) -> Markup {
     list(class, remarks, |remark| {
         html! { li { (label(&remark.label)) " " span { (line(&remark.note)) } } }
     })
+}
+
+fn references(all: &[Reference]) -> Markup {
+    html! {
+        table.references {
+            thead { tr { @for column in Reference::COLUMNS { th { (column) } } } }
+            tbody { @for one in all { (reference(one)) } }
+        }
+    }
+}
+
+fn reference(one: &Reference) -> Markup {
+    html! {
+        tr {
+            td { (label(&one.label)) }
+            td { p { (line(&one.text)) } (paragraph("note", one.place.as_deref())) }
+            td {
+                @for own in &one.differences { (paragraph("difference", Some(own))) }
+                (paragraph("note", Some(&one.note)))
+                @if let Some(link) = &one.link {
+                    a href=(link.as_str()) rel="noopener noreferrer" { (link.host_str().unwrap_or_default()) }
+                }
+            }
+        }
+    }
 }
 
 fn seat(seat: &SeatCard) -> Markup {

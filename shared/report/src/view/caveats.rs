@@ -60,8 +60,21 @@ pub(super) fn weakens_claim(result: &RunResult, position: usize) -> bool {
 
 /// Whether a caveat on a whole document casts doubt on each of its verdicts.
 pub(super) fn weakens_every_claim(result: &RunResult) -> bool {
-    use CaveatCode::{ClaimsUnchecked, NotSaved, PartUnread};
-    let bears = |caveat: &Caveat| !matches!(caveat.code, ClaimsUnchecked | PartUnread | NotSaved);
+    use CaveatCode::*;
+    // What is wrong with a reference stands beside each claim that cites it, too.
+    let bears = |caveat: &Caveat| {
+        let is_of_references = matches!(
+            caveat.code,
+            ReferenceRetracted
+                | ReferenceNotFound
+                | ReferenceDiffers
+                | ReferenceConcern
+                | ReferenceNotChecked
+                | LinkDead
+                | ReferencesUnlisted
+        );
+        !is_of_references && !matches!(caveat.code, ClaimsUnchecked | PartUnread | NotSaved)
+    };
     within(result, None).any(|caveat| is_grave(caveat) && bears(caveat))
 }
 
@@ -111,6 +124,14 @@ fn is_told_elsewhere(result: &RunResult, caveat: &Caveat, scope: Option<usize>) 
         (CaveatCode::NoClaims, Body::Document(found)) => {
             found.claims.is_empty() && found.claims_not_checked == 0
         }
+        (
+            CaveatCode::ReferenceRetracted
+            | CaveatCode::ReferenceNotFound
+            | CaveatCode::ReferenceDiffers
+            | CaveatCode::ReferenceNotChecked
+            | CaveatCode::LinkDead,
+            Body::References(audit),
+        ) => !audit.references.is_empty(),
         (CaveatCode::Veto, Body::Review(review)) => review.synthesis.veto_triggered == Some(true),
         (CaveatCode::Veto, Body::Consult(consult)) => matches!(
             &consult.analysis,

@@ -5,7 +5,7 @@ use tribunal_core::result::{Counts, DocumentClaim, DocumentVerdicts, Place, RunR
 
 use super::label::{Label, Tone};
 use super::model::{Block, Claim, Content, Head, Item};
-use super::{caveats, gaps, grounds, verdict, words};
+use super::{caveats, gaps, grounds, references, verdict, words};
 
 pub(super) fn document(result: &RunResult, document: &DocumentVerdicts) -> (Head, Vec<Block>) {
     let all_are_weakened = caveats::weakens_every_claim(result);
@@ -30,27 +30,26 @@ pub(super) fn document(result: &RunResult, document: &DocumentVerdicts) -> (Head
     let blocks = [
         Block::section("Claims", None, Content::Claims(claims)),
         Block::section("Found, and not checked", note, Content::Items(unchecked)),
+        references::table(&document.references, document.document_name.as_deref()),
     ];
     (head, blocks.into_iter().flatten().collect())
 }
 
 fn located(document: &DocumentVerdicts, place: &Place) -> Option<String> {
     let locator = place.locator.as_ref()?;
-    Some(
-        document
-            .document_name
-            .as_ref()
-            .map_or_else(|| locator.to_string(), |name| locator.within(name)),
-    )
+    Some(words::place(locator, document.document_name.as_deref()))
 }
 
 fn claim(
     result: &RunResult,
     position: usize,
-    DocumentClaim { verdict, place }: &DocumentClaim,
+    found: &DocumentClaim,
     all_are_weakened: bool,
 ) -> Claim {
+    let DocumentClaim { verdict, place, .. } = found;
     let label = words::verdict(verdict.verdict);
+    let mut checks = references::cites(result, found);
+    checks.extend(caveats::other_checks(result, Some(position)));
     let mut figures = verdict::figures(verdict);
     if all_are_weakened && label.tone == Tone::Good {
         figures.push("see the caveats on the whole document".to_owned());
@@ -66,7 +65,7 @@ fn claim(
         caveats: caveats::beside(result, Some(position)),
         problems,
         quotes,
-        checks: caveats::other_checks(result, Some(position)),
+        checks,
     }
 }
 

@@ -19,6 +19,7 @@ pub(super) fn lead(result: &RunResult) -> Option<Notice> {
         items.extend(unread_parts(result).iter().map(unread));
         items.extend(grouped_failures(result));
         items.extend(cut_short(result));
+        items.extend(not_looked_up(result));
         if items.is_empty() {
             items.push(Item::new("A stage gave no outcome. Run it again."));
         }
@@ -42,6 +43,7 @@ pub(super) fn leads(result: &RunResult, failed: &StageRecord) -> bool {
                 let claim = failed.claim.and_then(|at| document.claims.get(at));
                 claim.is_none_or(|claim| claim.verdict.verdict.is_none())
             }
+            Body::References(_) => true,
             _ => failed.stage != Stage::Search,
         }
 }
@@ -53,6 +55,7 @@ pub(super) fn is_incomplete(result: &RunResult) -> bool {
         Body::Document(document) => {
             document.counts.incomplete > 0 || !document.unread_parts.is_empty()
         }
+        Body::References(_) => false,
         Body::Review(review) => review.synthesis.analysis_incomplete,
         Body::Consult(consult) => consult.analysis_incomplete,
         Body::Unfinished { .. } => return false,
@@ -104,6 +107,18 @@ fn cut_short(result: &RunResult) -> Option<Item> {
         Item::new(format!(
             "The work{scope} was cut short. The caveat beside the verdict says why."
         ))
+    })
+}
+
+fn not_looked_up(result: &RunResult) -> Option<Item> {
+    let Body::References(audit) = &result.body else {
+        return None;
+    };
+    let count = Some(audit.counts.not_checked).filter(|count| *count > 0)?;
+    let count = words::counted(count, "reference was", "references were");
+    Some(Item {
+        text: format!("{count} not checked, and a look-up failed."),
+        detail: Some("The table gives each cause. Run it again later.".to_owned()),
     })
 }
 

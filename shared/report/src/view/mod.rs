@@ -7,6 +7,7 @@ mod grounds;
 mod label;
 mod model;
 mod record;
+mod references;
 mod review;
 mod verdict;
 pub(crate) mod words;
@@ -30,6 +31,7 @@ impl View {
         let (mut head, mut blocks) = match &result.body {
             Body::Claim(claim) => verdict::claim(result, claim),
             Body::Document(document) => document::document(result, document),
+            Body::References(audit) => references::audit(audit),
             Body::Review(review) => review::review(result, review),
             Body::Consult(consult) => review::consult(result, consult),
             Body::Unfinished { next_step } => unfinished(result, next_step),

@@ -64,6 +64,7 @@ pub(crate) enum Content {
     Quotes(Vec<Quote>),
     Remarks(Vec<Remark>),
     Claims(Vec<Claim>),
+    References(Vec<Reference>),
     Seats(Vec<SeatCard>),
     Findings(Vec<Finding>),
     Sources(Vec<Source>),
@@ -126,6 +127,22 @@ pub(crate) struct Claim {
     pub problems: Vec<Problem>,
     pub quotes: Vec<Quote>,
     pub checks: Vec<Remark>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Reference {
+    pub label: Label,
+    /// Whether it was found as cited.
+    pub is_sound: bool,
+    pub place: Option<String>,
+    pub text: String,
+    pub differences: Vec<String>,
+    pub note: String,
+    pub link: Option<Url>,
+}
+
+impl Reference {
+    pub const COLUMNS: [&str; 3] = ["Status", "Reference", "Finding"];
 }
 
 #[derive(Serialize)]
@@ -219,6 +236,7 @@ impl Content {
             Self::Quotes(list) => list.is_empty(),
             Self::Remarks(list) => list.is_empty(),
             Self::Claims(list) => list.is_empty(),
+            Self::References(list) => list.is_empty(),
             Self::Seats(list) => list.is_empty(),
             Self::Findings(list) => list.is_empty(),
             Self::Sources(list) => list.is_empty(),

@@ -120,7 +120,16 @@ pub(super) fn progress(result: &RunResult) -> Vec<Item> {
         let text = format!("{}: {}", words::stage(stage), parts.join(", "));
         (!parts.is_empty()).then(|| Item::new(text))
     };
-    Stage::ALL.into_iter().filter_map(tally).collect()
+    let turn = result
+        .stages
+        .iter()
+        .rfind(|record| record.looked_up.is_some());
+    let look_ups = turn.map(|record| Item::new(record.to_string()));
+    Stage::ALL
+        .into_iter()
+        .filter_map(tally)
+        .chain(look_ups)
+        .collect()
 }
 
 pub(super) fn tables(result: &RunResult) -> Vec<Table> {
@@ -146,8 +155,10 @@ pub(super) fn footer(result: &RunResult) -> Vec<String> {
         Some(cause) => format!("{} ({cause})", search.source),
         None => search.source.clone(),
     };
-    let mut totals = vec![format!("{} tokens", number(result.tokens_used))];
-    totals.extend(result.estimated_cost_usd.map(cost));
+    let calls_models = !matches!(result.body, Body::References(_));
+    let mut totals =
+        Vec::from_iter(calls_models.then(|| format!("{} tokens", number(result.tokens_used))));
+    totals.extend(result.estimated_cost_usd.filter(|_| calls_models).map(cost));
     // Reports get shared, and an anonymous run's id is all that guards it. A saved run has an owner.
     if result.saved_to_history {
         totals.push(format!("saved to history as {}", result.run_id));
@@ -156,7 +167,7 @@ pub(super) fn footer(result: &RunResult) -> Vec<String> {
         distinct("Searched", answered.map(|s| s.source.clone())),
         distinct("Searches that failed", failed.map(unanswered)),
         distinct("Models", result.stages.iter().filter_map(route)),
-        Some(totals.join(words::SEPARATOR)),
+        (!totals.is_empty()).then(|| totals.join(words::SEPARATOR)),
     ];
     lines.into_iter().flatten().collect()
 }

@@ -1,10 +1,11 @@
 //! How each value of a result is put to a reader.
 
 use tribunal_core::caveat::Gravity;
+use tribunal_core::document::Locator;
 use tribunal_core::failure::Failure;
 use tribunal_core::limits::grouped;
 use tribunal_core::result::{
-    ClaimVerdict, FindingKind, ProblemKind, Reason, Recommendation, Severity, Verdict,
+    ClaimVerdict, Field, FindingKind, ProblemKind, Reason, Recommendation, Severity, Verdict,
 };
 use tribunal_core::search::{ReferenceStatus, SearchOutcome};
 use tribunal_core::stage::{Seat, Stage};
@@ -108,10 +109,40 @@ pub fn finding_group(kind: FindingKind) -> &'static str {
 pub fn reference(status: ReferenceStatus) -> Label {
     match status {
         ReferenceStatus::Found => Label::plain("Reference exists"),
+        ReferenceStatus::Differs => Label::new(Tone::Mixed, "Reference differs"),
         ReferenceStatus::Retracted => retracted(),
         ReferenceStatus::NotFound => Label::new(Tone::Mixed, "Reference not found"),
         ReferenceStatus::NotChecked => Label::new(Tone::Missing, "Reference not checked"),
     }
+}
+
+/// As [`reference`], in a table of references.
+pub fn standing(status: ReferenceStatus) -> Label {
+    match status {
+        ReferenceStatus::Found => Label::plain("Found"),
+        ReferenceStatus::Differs => Label::new(Tone::Mixed, "Differs"),
+        ReferenceStatus::Retracted => retracted(),
+        ReferenceStatus::NotFound => Label::new(Tone::Bad, "Not found"),
+        ReferenceStatus::NotChecked => Label::new(Tone::Missing, "Not checked"),
+    }
+}
+
+pub fn field(field: Field) -> &'static str {
+    match field {
+        Field::Title => "Title",
+        Field::Authors => "Authors",
+        Field::Year => "Year",
+        Field::Venue => "Venue",
+        Field::Doi => "DOI",
+        Field::Arxiv => "arXiv id",
+        Field::Pmid => "PMID",
+        Field::CaseName => "Case name",
+        Field::Url => "Link",
+    }
+}
+
+pub fn place(locator: &Locator, document: Option<&str>) -> String {
+    document.map_or_else(|| locator.to_string(), |name| locator.within(name))
 }
 
 pub fn retracted() -> Label {

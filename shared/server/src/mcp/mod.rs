@@ -28,8 +28,8 @@ pub(crate) const REFUSED: ErrorCode = ErrorCode(-32000);
 
 /// The lists change only with a deployment, and are the same for every caller.
 const LIST_TTL_MS: u64 = 5 * 60 * 1000;
-const INSTRUCTIONS: &str = "Use verify for one factual claim, verify_document for a text, and \
-    run_full_trinity for a concept. When status is running, call get_result with the run_id; do not \
+const INSTRUCTIONS: &str = "Use verify for one factual claim, verify_document for a text, \
+    verify_references for a bibliography, and run_full_trinity for a concept. When status is running, call get_result with the run_id; do not \
     start the run again. When status is incomplete, say what was not checked: a null verdict or \
     score is withheld, never false or zero. Report each problem with its correction, quote the \
     evidence with its sources, pass on warnings, and leave the decision to a person. Quotations \

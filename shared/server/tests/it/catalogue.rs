@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const CONTRACT: [&str; 19] = [
+const CONTRACT: [&str; 20] = [
     "verify",
     "verify_document",
+    "verify_references",
     "run_full_trinity",
     "consult_agent_x",
     "consult_agent_z",
@@ -139,7 +140,7 @@ async fn a_disabled_tool_stays_listed_says_so_and_refuses() {
         .await;
     assert!(deployment.model.take().is_empty());
 
-    let off = [&["verify", "list_history"], &CONTRACT[16..]].concat();
+    let off = [&["verify", "list_history"], &CONTRACT[17..]].concat();
     let tools = client.tools().await;
     let says_so = |tool: &&Value| {
         tool["description"]
@@ -156,7 +157,7 @@ async fn a_disabled_tool_stays_listed_says_so_and_refuses() {
         .collect();
     assert_eq!(column(&marked, "name"), off);
 
-    let counts = json!({ "defined": 19, "active": 14, "temporarily_unavailable": 5, "unavailable_tools": off });
+    let counts = json!({ "defined": 20, "active": 15, "temporarily_unavailable": 5, "unavailable_tools": off });
     assert_eq!(
         client.get("/health").await.json()["tool_availability"],
         counts
@@ -174,7 +175,7 @@ async fn a_disabled_tool_stays_listed_says_so_and_refuses() {
 async fn the_tools_that_start_runs_name_an_app_that_can_be_read() {
     let client = everything_on().await;
     let tools = client.tools().await;
-    let (starting, others) = tools.as_array().unwrap().split_at(6);
+    let (starting, others) = tools.as_array().unwrap().split_at(7);
     assert!(others.iter().all(|tool| tool.get("_meta").is_none()));
     for tool in starting {
         let read = client.read(text(&tool["_meta"]["ui"]["resourceUri"])).await;
@@ -216,7 +217,7 @@ async fn the_tool_reference_matches_the_server() {
         writeln!(page, "| [`{name}`](#{name}) | {title} | {open_to} |").unwrap();
     }
     let tools = tools.as_array().unwrap();
-    let of_every_run = fields(&tools[6]["outputSchema"]);
+    let of_every_run = fields(&tools[7]["outputSchema"]);
     writeln!(
         page,
         "\nA run's result can have {}.",

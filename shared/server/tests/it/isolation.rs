@@ -109,11 +109,16 @@ fn rows(ids: &Ids) -> Vec<Row> {
 }
 
 /// These name no record and make a new one, so their answers differ from call to call.
-fn writes() -> [(&'static str, Value, Anonymous); 4] {
+fn writes() -> [(&'static str, Value, Anonymous); 5] {
     let saving = || json!({ "save_to_history": true });
     [
         ("verify", claim(saving()), Anonymous::Answered),
         ("verify_document", document(saving()), Anonymous::Answered),
+        (
+            "verify_references",
+            json!({ "text": "doi:10.5555/a", "save_to_history": true }),
+            Anonymous::Answered,
+        ),
         (
             "register_custom_template",
             template(json!({})),

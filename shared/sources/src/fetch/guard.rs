@@ -80,7 +80,16 @@ impl<R: Resolve> Resolve for PublicOnly<R> {
 impl Resolve for SystemResolver {
     fn resolve(&self, name: Name) -> Resolving {
         Box::pin(async move {
-            let addresses = tokio::net::lookup_host((name.as_str().to_owned(), 0)).await?;
+            let ending = name.as_str().trim_end_matches('.').rsplit('.').next();
+            if matches!(ending, Some("invalid" | "example" | "test")) {
+                return Err(FetchError::ReservedName.into());
+            }
+            let found = tokio::net::lookup_host((name.as_str().to_owned(), 0)).await;
+            // The resolver's own failures carry no error number, and a shortage of files does.
+            let addresses = found.map_err(|error| match error.raw_os_error() {
+                Some(_) => Box::<dyn std::error::Error + Send + Sync>::from(error),
+                None => FetchError::NoSuchHost.into(),
+            })?;
             Ok(Box::new(addresses) as Addrs)
         })
     }

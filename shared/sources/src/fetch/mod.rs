@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use reqwest::Client;
 use reqwest::dns::Resolve;
-use reqwest::header::{CONTENT_TYPE, LOCATION};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION};
 use tokio::time::{Instant, timeout_at};
 use tribunal_documents::Hint;
 use tribunal_net::{NetError, read_capped};
@@ -36,6 +36,7 @@ pub struct FetchRules {
     pub allowed_hosts: Option<Vec<String>>,
     /// Hosts never to ask, with their subdomains.
     pub excluded_domains: Vec<String>,
+    pub accept: Option<&'static str>,
 }
 
 #[derive(Debug, Clone)]
@@ -71,6 +72,10 @@ pub enum FetchError {
     TooLarge(usize),
     #[error("no answer came in time")]
     Timeout,
+    #[error("its host has no address")]
+    NoSuchHost,
+    #[error("its host's name is reserved, and cannot exist")]
+    ReservedName,
     #[error("the server could not be reached")]
     Unreachable,
 }
@@ -90,6 +95,7 @@ impl FetchRules {
             https_only: false,
             allowed_hosts: None,
             excluded_domains: Vec::new(),
+            accept: None,
         }
     }
 }
@@ -111,7 +117,11 @@ impl Fetcher {
     async fn follow(&self, mut url: Url, rules: &FetchRules) -> Result<Fetched, FetchError> {
         for _ in 0..=MAX_REDIRECTS {
             guard::check_url(&url, rules)?;
-            let response = self.client()?.get(url.clone()).send().await?;
+            let mut request = self.client()?.get(url.clone());
+            if let Some(kind) = rules.accept {
+                request = request.header(ACCEPT, kind);
+            }
+            let response = request.send().await?;
             let header = |name| response.headers().get(name).map(|value| value.as_bytes());
             let header = |name| header(name).map(String::from_utf8_lossy);
             match (response.status().as_u16(), header(LOCATION)) {

@@ -5,16 +5,17 @@ use std::time::Duration;
 use roxmltree::Node;
 use tribunal_core::search::{Query, SearchTool};
 use tribunal_core::search_limit::SearchLimit;
+use tribunal_references::Record;
 
-use super::paper::Paper;
 use crate::call::Call;
 use crate::error::SourceError;
 use crate::hit::Answer;
 use crate::pace::Pace;
-use crate::pattern::{Pattern, pattern};
 use crate::service::{Auth, Service, USUAL_REQUEST_TIME};
 use crate::terms::{first_found, narrowing};
 use crate::wire::{child_text, children, xml};
+use tribunal_references::pattern;
+use tribunal_references::pattern::Pattern;
 
 pub(crate) static SERVICE: Service = Service {
     name: "arxiv",
@@ -40,6 +41,7 @@ pub(crate) static SERVICE: Service = Service {
 
 /// A 406 is given to every client for a while, so OpenAlex stands in meanwhile.
 const BLOCK_TIME: Duration = Duration::from_secs(120);
+const RESULTS: usize = 10;
 const ABSTRACTS: &str = "https://arxiv.org/abs/";
 static VERSION: Pattern = pattern!(r"v[0-9]+$");
 /// The API has no field for a withdrawal. Authors and moderators say so in the comment.
@@ -51,8 +53,8 @@ static WITHDRAWN: Pattern = pattern!(
 pub(crate) async fn look_up(
     call: &Call<'_>,
     ids: &[&str],
-) -> Result<Vec<Option<Paper>>, SourceError> {
-    let papers = feed(call, "id_list", &ids.join(",")).await?;
+) -> Result<Vec<Option<Record>>, SourceError> {
+    let papers = feed(call, "id_list", &ids.join(","), ids.len().max(RESULTS)).await?;
     let find = |id: &&str| {
         let mut papers = papers.iter();
         let found = papers.find(|paper| paper.url.strip_prefix(ABSTRACTS) == Some(id));
@@ -61,12 +63,22 @@ pub(crate) async fn look_up(
     Ok(ids.iter().map(find).collect())
 }
 
+pub(crate) async fn titled(call: &Call<'_>, words: &str) -> Result<Vec<Record>, SourceError> {
+    feed(call, "search_query", &format!("ti:\"{words}\""), RESULTS).await
+}
+
+/// With the address that people know it by.
+pub(crate) async fn pdf(call: &Call<'_>, id: &str) -> Result<(Vec<u8>, String), SourceError> {
+    let bytes = call.get_bytes(call.url(&format!("/pdf/{id}"), &[])).await?;
+    Ok((bytes, format!("{ABSTRACTS}{id}")))
+}
+
 pub(super) async fn search(call: &Call<'_>, query: &Query) -> Result<Answer, SourceError> {
     let papers = first_found(narrowing(&query.query), |terms| find(call, terms)).await;
     papers.map(Answer::from)
 }
 
-async fn find(call: &Call<'_>, terms: Vec<String>) -> Result<Vec<Paper>, SourceError> {
+async fn find(call: &Call<'_>, terms: Vec<String>) -> Result<Vec<Record>, SourceError> {
     let clause = |term: &String| match term.chars().all(char::is_alphanumeric) {
         true => format!("all:{term}"),
         false => format!("all:\"{term}\""),
@@ -76,13 +88,19 @@ async fn find(call: &Call<'_>, terms: Vec<String>) -> Result<Vec<Paper>, SourceE
         let day = as_of.to_string().replace('-', "");
         clauses.push(format!("submittedDate:[199101010000 TO {day}2359]"));
     }
-    feed(call, "search_query", &clauses.join(" AND ")).await
+    feed(call, "search_query", &clauses.join(" AND "), RESULTS).await
 }
 
-async fn feed(call: &Call<'_>, field: &str, value: &str) -> Result<Vec<Paper>, SourceError> {
+async fn feed(
+    call: &Call<'_>,
+    field: &str,
+    value: &str,
+    most: usize,
+) -> Result<Vec<Record>, SourceError> {
+    let most = most.to_string();
     let parameters = [
         (field, value),
-        ("max_results", "10"),
+        ("max_results", &most),
         ("sortBy", "relevance"),
     ];
     let body = call.get_text(call.url("/api/query", &parameters)).await?;
@@ -98,20 +116,21 @@ async fn feed(call: &Call<'_>, field: &str, value: &str) -> Result<Vec<Paper>, S
 }
 
 /// An error looks like an entry, except that its id is no abstract's.
-fn paper(entry: Node<'_, '_>) -> Result<Paper, SourceError> {
+fn paper(entry: Node<'_, '_>) -> Result<Record, SourceError> {
     let id = child_text(entry, "id");
     let (_, id) = id.split_once("/abs/").ok_or(SourceError::Reported)?;
     let authors = children(entry, "author").map(|author| child_text(author, "name"));
     let summary = child_text(entry, "summary");
     let notices = [&child_text(entry, "comment"), &summary];
-    Ok(Paper {
+    Ok(Record {
         title: child_text(entry, "title"),
         url: format!("{ABSTRACTS}{}", VERSION.replace(id, "")),
-        landing_page: None,
+        arxiv: VERSION.replace(id, ""),
         authors: authors.collect(),
         venue: "arXiv".to_owned(),
         published: child_text(entry, "published"),
         retracted: notices.iter().any(|text| WITHDRAWN.first(text).is_some()),
         summary,
+        ..Record::default()
     })
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use tribunal_core::search::{Query, SearchTool};
 use tribunal_core::search_limit::SearchLimit;
 use tribunal_documents::{excerpt_to_text, html_to_text};
+use tribunal_references::Record;
 use url::Url;
 
 use crate::call::Call;
@@ -26,7 +27,7 @@ pub(crate) static SERVICE: Service = Service {
     auth: Auth::Optional(Credential::Header("authorization", "Token ")),
     keyless_header: None,
     pace: |_| Pace::new(0, 2, Some(5)),
-    look_up_pace: Some(Pace::new(0, 2, Some(60))),
+    look_up_pace: Some(|_| Pace::new(0, 2, Some(60))),
     request_time: USUAL_REQUEST_TIME,
     is_scarce: true,
     stands_alone: false,
@@ -47,19 +48,11 @@ const EVERY_STATUS: [(&str, &str); 7] = [
     ("stat_Unknown", "on"),
 ];
 
-/// A case that a citation leads to.
-pub(crate) struct Case {
-    pub name: String,
-    pub hit: Hit,
-    /// The case's own citation, when the one asked about is only a page inside it.
-    pub begins_elsewhere: Option<String>,
-}
-
 /// The cases at each citation, in the citations' order. An empty list means that none was found.
 pub(crate) async fn look_up(
     call: &Call<'_>,
     citations: &[&str],
-) -> Vec<Result<Vec<Case>, SourceError>> {
+) -> Vec<Result<Vec<Record>, SourceError>> {
     if call.key().is_none() {
         let mut cases = Vec::new();
         for citation in citations {
@@ -120,7 +113,7 @@ async fn find(call: &Call<'_>, terms: Vec<String>) -> Result<Vec<(Hit, Option<u6
     })
 }
 
-async fn whole_opinion(call: &Call<'_>, id: u64) -> Result<String, SourceError> {
+pub(crate) async fn whole_opinion(call: &Call<'_>, id: u64) -> Result<String, SourceError> {
     let path = format!("/api/rest/v4/opinions/{id}/");
     let url = call.url(&path, &[("fields", "html_with_citations,plain_text")]);
     let reply = call.get_json(url).await?;
@@ -134,20 +127,20 @@ async fn whole_opinion(call: &Call<'_>, id: u64) -> Result<String, SourceError> 
 }
 
 /// A search also matches loosely, so only a case that bears the very citation counts.
-async fn by_search(call: &Call<'_>, citation: &str) -> Result<Vec<Case>, SourceError> {
+async fn by_search(call: &Call<'_>, citation: &str) -> Result<Vec<Record>, SourceError> {
     let url = opinions(call, &format!("citation:\"{citation}\""));
     let reply = call.get_json(url).await?;
     let cases = reply["results"].results(|result| {
         let mut citations = result["citation"].as_array()?.iter();
         let bears_it = citations.any(|known| is_same(known.text(), citation));
-        let case = case(citation, result, "caseName", "dateFiled")?;
+        let case = case(result, "caseName", "dateFiled")?;
         Some(bears_it.then_some(case))
     })?;
     Ok(cases.into_iter().flatten().collect())
 }
 
 /// Each citation has a status of its own inside the 200.
-fn by_lookup(reply: &Value, citation: &str) -> Result<Vec<Case>, SourceError> {
+fn by_lookup(reply: &Value, citation: &str) -> Result<Vec<Record>, SourceError> {
     let mut entries = reply.as_array().ok_or(SourceError::Malformed)?.iter();
     let entry = entries.find(|entry| is_same(entry["citation"].text(), citation));
     let unknown = SourceError::Other("the service did not recognise it as a citation");
@@ -155,9 +148,9 @@ fn by_lookup(reply: &Value, citation: &str) -> Result<Vec<Case>, SourceError> {
     match entry["status"].as_u64() {
         Some(200 | 300) if !entry["clusters"].items().is_empty() => {
             entry["clusters"].results(|cluster| {
-                Some(Case {
+                Some(Record {
                     begins_elsewhere: other_start(cluster, entry),
-                    ..case(citation, cluster, "case_name", "date_filed")?
+                    ..case(cluster, "case_name", "date_filed")?
                 })
             })
         }
@@ -208,22 +201,28 @@ fn diagnose(status: u16, body: &Value) -> Option<SourceError> {
     (status == 429).then_some(SourceError::Throttled(wait))
 }
 
-fn case(citation: &str, record: &Value, name_field: &str, date_field: &str) -> Option<Case> {
-    let name = inline(record[name_field].as_str()?);
-    let filed = record[date_field].text();
-    let when = record[date_field]
-        .as_str()
-        .map(|d| format!(", filed on {d}"));
-    let text = format!(
-        "CourtListener lists {citation} as the case {name}{}.\n{}",
-        when.unwrap_or_default(),
-        excerpt_to_text(record["syllabus"].text())
-    );
-    let hit = Hit::new(&format!("{name}, {citation}"), &page(record)?, &text).dated(filed);
-    Some(Case {
-        name,
-        hit,
-        begins_elsewhere: None,
+fn case(record: &Value, name_field: &str, date_field: &str) -> Option<Record> {
+    // A search lists a case's opinions, and the look-up links to them.
+    let opinions = record["opinions"].items().iter();
+    let main = opinions.min_by_key(|opinion| separate_kind(opinion).is_some());
+    let linked = record["sub_opinions"].items();
+    let only = linked.first().filter(|_| linked.len() == 1);
+    let linked = only.and_then(|link| {
+        link.text()
+            .trim_end_matches('/')
+            .rsplit('/')
+            .next()?
+            .parse()
+            .ok()
+    });
+    let opinion: Option<u64> = main.and_then(|opinion| opinion["id"].as_u64()).or(linked);
+    Some(Record {
+        title: inline(record[name_field].as_str()?),
+        url: page(record)?,
+        published: record[date_field].text().to_owned(),
+        summary: excerpt_to_text(record["syllabus"].text()),
+        text_id: opinion.map(|id| id.to_string()).unwrap_or_default(),
+        ..Record::default()
     })
 }
 

@@ -3,9 +3,10 @@
 use serde_json::Value;
 use tribunal_core::search::{Query, SearchTool};
 use tribunal_documents::excerpt_to_text;
+use tribunal_references::Record;
 use url::Url;
 
-use super::paper::{Paper, doi_segment, doi_url};
+use super::paper::{MATCHES, doi_segment, doi_url};
 use crate::call::Call;
 use crate::error::{MISSING, SourceError};
 use crate::hit::Answer;
@@ -26,7 +27,10 @@ pub(crate) static SERVICE: Service = Service {
         Some(_) => Pace::new(334, 3, None),
         None => Pace::new(1000, 1, None),
     },
-    look_up_pace: None,
+    look_up_pace: Some(|identity| match identity.email() {
+        Some(_) => Pace::new(100, 3, None),
+        None => Pace::new(200, 1, None),
+    }),
     request_time: USUAL_REQUEST_TIME,
     is_scarce: false,
     stands_alone: false,
@@ -35,14 +39,25 @@ pub(crate) static SERVICE: Service = Service {
     diagnose: |_, _| None,
 };
 
-pub(crate) async fn look_up(call: &Call<'_>, doi: &str) -> Result<Option<Paper>, SourceError> {
+pub(crate) async fn look_up(call: &Call<'_>, doi: &str) -> Result<Option<Record>, SourceError> {
     let url = works(call, &format!("/{}", doi_segment(doi)));
-    match call.get_json(url).await {
+    match call.looking_up().get_json(url).await {
         Err(MISSING) => Ok(None),
         reply => paper(&reply?["message"])
             .map(Some)
             .ok_or(SourceError::Malformed),
     }
+}
+
+pub(crate) async fn titled(
+    call: &Call<'_>,
+    words: &str,
+    author: &str,
+) -> Result<Vec<Record>, SourceError> {
+    let (mut url, words) = (works(call, ""), format!("{words} {author}"));
+    url.query_pairs_mut()
+        .extend_pairs([("query.bibliographic", words.trim()), ("rows", MATCHES)]);
+    call.get_json(url).await?["message"]["items"].results(paper)
 }
 
 pub(super) async fn search(call: &Call<'_>, query: &Query) -> Result<Answer, SourceError> {
@@ -65,28 +80,63 @@ fn works(call: &Call<'_>, rest: &str) -> Url {
     call.url(&format!("/works{rest}"), mailto.as_slice())
 }
 
-fn paper(work: &Value) -> Option<Paper> {
+/// Also reads CSL, which has one string where Crossref has a list.
+pub(super) fn paper(work: &Value) -> Option<Record> {
     let name = |author: &Value| {
-        let parts = ["given", "family", "name"].map(|field| author[field].text());
+        let parts = ["given", "family", "name", "literal"].map(|field| author[field].text());
         one_line(&parts.join(" "))
     };
-    let date = work["issued"]["date-parts"][0].items().iter();
-    let date = date
-        .map_while(Value::as_u64)
-        .map(|part| format!("{part:02}"));
-    let mut notices = work["updated-by"].items().iter();
+    let all = |field: &Value| -> Vec<String> {
+        let values = field.items().iter().chain([field]);
+        values.filter_map(Value::as_str).map(inline).collect()
+    };
+    let first = |field: &str| all(&work[field]).into_iter().next().unwrap_or_default();
+    let date = |field: &str| {
+        work[field]["date-parts"][0]
+            .items()
+            .iter()
+            .map_while(Value::as_u64)
+    };
+    let years = ["published-online", "published-print"].into_iter();
+    let is_updated = |kinds: &[&str]| {
+        let mut notices = work["updated-by"].items().iter();
+        notices.any(|notice| kinds.contains(&&*notice["type"].text().replace('-', "_")))
+    };
     let landing_page = work["resource"]["primary"]["URL"].as_str();
     // Abstracts are JATS, whose paragraphs and titles are HTML's under other names.
     let summary = work["abstract"].text().replace("jats:title", "h4");
-    Some(Paper {
-        title: inline(work["title"][0].text()),
+    let venues = [
+        &work["container-title"],
+        &work["short-container-title"],
+        &work["event"]["name"],
+        &work["event"]["acronym"],
+    ];
+    let title = [first("title"), first("subtitle")].join(": ");
+    let is_preprint = work["type"] == "posted-content" && work["subtype"] == "preprint";
+    let server = inline(work["institution"][0]["name"].text());
+    Some(Record {
+        title: title.trim_end_matches(": ").to_owned(),
         url: doi_url(work["DOI"].text())?,
+        doi: work["DOI"].text().to_owned(),
         landing_page: landing_page.map(str::to_owned),
         authors: work["author"].items().iter().map(name).collect(),
-        venue: inline(work["container-title"][0].text()),
-        published: date.collect::<Vec<_>>().join("-"),
+        venue: if is_preprint {
+            server
+        } else {
+            first("container-title")
+        },
+        other_venues: venues.into_iter().flat_map(all).collect(),
+        published: date("issued")
+            .map(|part| format!("{part:02}"))
+            .collect::<Vec<_>>()
+            .join("-"),
+        other_years: years
+            .filter_map(|field| date(field).next()?.try_into().ok())
+            .collect(),
         summary: excerpt_to_text(&summary),
-        retracted: notices
-            .any(|n| matches!(n["type"].text(), "retraction" | "withdrawal" | "removal")),
+        retracted: is_updated(&["retraction", "withdrawal", "removal"]),
+        has_concern: is_updated(&["expression_of_concern"]),
+        is_preprint,
+        ..Record::default()
     })
 }

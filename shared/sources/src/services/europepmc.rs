@@ -3,10 +3,11 @@
 use serde_json::Value;
 use tribunal_core::search::{Query, SearchTool};
 use tribunal_documents::excerpt_to_text;
+use tribunal_references::Record;
 
-use super::paper::{Paper, doi_url};
+use super::paper::{doi_segment, doi_url};
 use crate::call::Call;
-use crate::error::SourceError;
+use crate::error::{MISSING, SourceError};
 use crate::hit::Answer;
 use crate::pace::Pace;
 use crate::service::{Auth, Service, USUAL_REQUEST_TIME};
@@ -36,13 +37,65 @@ pub(super) async fn search(call: &Call<'_>, query: &Query) -> Result<Answer, Sou
     papers.map(Answer::from)
 }
 
-async fn find(call: &Call<'_>, terms: Vec<String>) -> Result<Vec<Paper>, SourceError> {
+async fn find(call: &Call<'_>, terms: Vec<String>) -> Result<Vec<Record>, SourceError> {
     let mut words = format!("({}) AND HAS_ABSTRACT:y", terms.join(" "));
     if let Some(as_of) = call.options.as_of {
         words += &format!(" AND FIRST_PDATE:[1700-01-01 TO {as_of}]");
     }
+    query(call, &words).await
+}
+
+/// `field` is `DOI`, `EXT_ID` or `TITLE`.
+pub(crate) async fn look_up(
+    call: &Call<'_>,
+    field: &str,
+    value: &str,
+) -> Result<Vec<Record>, SourceError> {
+    let within = if field == "EXT_ID" {
+        " AND SRC:MED"
+    } else {
+        ""
+    };
+    query(
+        call,
+        &format!("{field}:\"{}\"{within}", value.replace(['"', '\\'], " ")),
+    )
+    .await
+}
+
+/// The abstract and the body as HTML, without the paper's own references, and its address.
+pub(crate) async fn full_text(
+    call: &Call<'_>,
+    pmcid: &str,
+) -> Result<(Vec<u8>, String), SourceError> {
+    let path = format!(
+        "/europepmc/webservices/rest/{}/fullTextXML",
+        doi_segment(pmcid)
+    );
+    let xml = call.get_text(call.url(&path, &[])).await?;
+    let part = |name: &str| {
+        Some(
+            &xml[xml.find(&format!("<{name}"))?
+                ..xml
+                    .find(&format!("</{name}>"))?
+                    .max(xml.find(&format!("<{name}"))?)],
+        )
+    };
+    let parts = [
+        part("abstract").unwrap_or_default(),
+        part("body").ok_or(MISSING)?,
+    ]
+    .concat();
+    let html = parts
+        .replace("<title>", "<h2>")
+        .replace("</title>", "</h2>");
+    let address = format!("https://europepmc.org/article/PMC/{pmcid}");
+    Ok((format!("<html>{html}</html>").into_bytes(), address))
+}
+
+async fn query(call: &Call<'_>, words: &str) -> Result<Vec<Record>, SourceError> {
     let parameters = [
-        ("query", &*words),
+        ("query", words),
         ("format", "json"),
         ("resultType", "core"),
         ("pageSize", "8"),
@@ -61,18 +114,41 @@ async fn find(call: &Call<'_>, terms: Vec<String>) -> Result<Vec<Paper>, SourceE
     Err(SourceError::Malformed)
 }
 
-fn paper(result: &Value) -> Option<Paper> {
+fn paper(result: &Value) -> Option<Record> {
     let (source, id) = (result["source"].as_str()?, result["id"].as_str()?);
     let record = format!("https://europepmc.org/article/{source}/{id}");
     let mut kinds = result["pubTypeList"]["pubType"].items().iter();
     let published = result["firstPublicationDate"].as_str();
-    Some(Paper {
+    let (authors, journal) = (
+        result["authorList"]["author"].items().iter(),
+        &result["journalInfo"]["journal"],
+    );
+    let name = |author: &Value| match (author["firstName"].as_str(), author["lastName"].as_str()) {
+        (Some(given), Some(family)) => Some(format!("{given} {family}")),
+        _ => author["fullName"]
+            .as_str()
+            .or(author["collectiveName"].as_str())
+            .map(str::to_owned),
+    };
+    let mut notices = result["commentCorrectionList"]["commentCorrection"]
+        .items()
+        .iter();
+    Some(Record {
         title: inline(result["title"].text()),
         url: doi_url(result["doi"].text()).unwrap_or_else(|| record.clone()),
         landing_page: Some(record),
         published: published.unwrap_or(result["pubYear"].text()).to_owned(),
         summary: excerpt_to_text(result["abstractText"].text()),
         retracted: kinds.any(|kind| kind.text().eq_ignore_ascii_case("retracted publication")),
-        ..Paper::default()
+        authors: authors.filter_map(name).collect(),
+        venue: inline(journal["title"].text()),
+        other_venues: vec![inline(journal["isoabbreviation"].text())],
+        other_years: Vec::from_iter(result["pubYear"].text().parse().ok()),
+        has_concern: notices.any(|notice| notice["type"] == "Expression of concern in"),
+        is_preprint: source == "PPR",
+        doi: result["doi"].text().to_owned(),
+        pmid: result["pmid"].text().to_owned(),
+        text_id: result["pmcid"].text().to_owned(),
+        ..Record::default()
     })
 }

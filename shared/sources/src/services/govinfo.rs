@@ -13,10 +13,11 @@ use crate::call::Call;
 use crate::error::SourceError;
 use crate::hit::{Answer, Hit};
 use crate::pace::Pace;
-use crate::pattern::{Pattern, pattern};
 use crate::service::{Auth, Credential, Service, USUAL_REQUEST_TIME};
 use crate::terms::{first_found, narrowing};
 use crate::wire::{Json, inline};
+use tribunal_references::pattern;
+use tribunal_references::pattern::Pattern;
 
 pub(crate) static SERVICE: Service = Service {
     name: "govinfo",

@@ -16,10 +16,11 @@ use crate::call::Call;
 use crate::error::SourceError;
 use crate::hit::{Answer, Hit};
 use crate::pace::Pace;
-use crate::pattern::{Pattern, pattern};
 use crate::service::{Auth, Service};
 use crate::terms::{first_found, narrowing};
 use crate::wire::{all_text, child_text, xml};
+use tribunal_references::pattern;
+use tribunal_references::pattern::Pattern;
 
 const ORIGIN: &str = "https://www.legislation.gov.uk";
 

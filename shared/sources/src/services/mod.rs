@@ -4,9 +4,10 @@ pub(crate) mod arxiv;
 mod brave;
 pub(crate) mod courtlistener;
 pub(crate) mod crossref;
+pub(crate) mod dblp;
 pub(crate) mod doi;
 mod ecfr;
-mod europepmc;
+pub(crate) mod europepmc;
 mod factcheck;
 mod govinfo;
 mod legislation;
@@ -14,6 +15,7 @@ pub(crate) mod openalex;
 pub(crate) mod paper;
 mod searxng;
 mod tavily;
+pub(crate) mod wayback;
 mod wikipedia;
 
 use futures::future::BoxFuture;
@@ -69,6 +71,12 @@ static ALL: &[(&Service, Search)] = &[
     }),
     (&doi::SERVICE, |call, query| {
         Box::pin(doi::search(call, query))
+    }),
+    (&dblp::SERVICE, |call, query| {
+        Box::pin(dblp::search(call, query))
+    }),
+    (&wayback::SERVICE, |call, query| {
+        Box::pin(wayback::search(call, query))
     }),
 ];
 

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 use tribunal_core::search::{Query, SearchTool};
+use tribunal_references::Record;
 use url::Url;
 
-use super::paper::{Paper, doi_segment, doi_url};
+use super::paper::{MATCHES, bare_doi, doi_segment, doi_url};
 use crate::call::Call;
 use crate::error::{MISSING, SourceError};
 use crate::hit::{Answer, MAX_TEXT_BYTES};
@@ -23,7 +24,7 @@ pub(crate) static SERVICE: Service = Service {
     keyless_header: None,
     pace: |_| Pace::new(100, 4, None),
     // Look-ups are free, and go on when the day's budget for searches is spent.
-    look_up_pace: Some(Pace::new(100, 4, None)),
+    look_up_pace: Some(|_| Pace::new(100, 4, None)),
     request_time: USUAL_REQUEST_TIME,
     is_scarce: true,
     stands_alone: false,
@@ -32,15 +33,27 @@ pub(crate) static SERVICE: Service = Service {
     diagnose: |_, _| None,
 };
 
-const FIELDS: &str = "id,doi,display_name,publication_date,authorships,primary_location,is_retracted,abstract_inverted_index";
+const FIELDS: &str = "id,doi,ids,best_oa_location,display_name,publication_date,authorships,primary_location,is_retracted,abstract_inverted_index";
 const ON_ARXIV: &str = ",locations.source.id:S4306400194";
 
-pub(crate) async fn look_up(call: &Call<'_>, doi: &str) -> Result<Option<Paper>, SourceError> {
-    let url = works(call, &format!("/doi:{}", doi_segment(doi)));
+/// `kind` is `doi` or `pmid`.
+pub(crate) async fn look_up(
+    call: &Call<'_>,
+    kind: &str,
+    id: &str,
+) -> Result<Option<Record>, SourceError> {
+    let url = works(call, &format!("/{kind}:{}", doi_segment(id)));
     match call.looking_up().get_json(url).await {
         Err(MISSING) => Ok(None),
         work => paper(&work?).map(Some).ok_or(SourceError::Malformed),
     }
+}
+
+pub(crate) async fn titled(call: &Call<'_>, words: &str) -> Result<Vec<Record>, SourceError> {
+    let (mut url, filter) = (works(call, ""), format!("title.search:{words}"));
+    url.query_pairs_mut()
+        .extend_pairs([("filter", &*filter), ("per_page", MATCHES)]);
+    call.get_json(url).await?["results"].results(paper)
 }
 
 pub(super) async fn search(call: &Call<'_>, query: &Query) -> Result<Answer, SourceError> {
@@ -59,7 +72,7 @@ async fn find(
     call: &Call<'_>,
     filter: &str,
     terms: Vec<String>,
-) -> Result<Vec<Paper>, SourceError> {
+) -> Result<Vec<Record>, SourceError> {
     let mut url = works(call, "");
     let parameters = [
         ("search", &*terms.join(" ")),
@@ -74,12 +87,12 @@ fn works(call: &Call<'_>, rest: &str) -> Url {
     call.url(&format!("/works{rest}"), &[("select", FIELDS)])
 }
 
-fn paper(work: &Value) -> Option<Paper> {
+fn paper(work: &Value) -> Option<Record> {
     let id = work["id"].as_str()?;
     let location = &work["primary_location"];
     let authors = work["authorships"].items().iter();
     let authors = authors.filter_map(|entry| entry["author"]["display_name"].as_str());
-    Some(Paper {
+    Some(Record {
         title: inline(work["display_name"].text()),
         url: doi_url(work["doi"].text()).unwrap_or_else(|| id.to_owned()),
         landing_page: location["landing_page_url"].as_str().map(str::to_owned),
@@ -88,7 +101,18 @@ fn paper(work: &Value) -> Option<Paper> {
         published: work["publication_date"].text().to_owned(),
         summary: summary(&work["abstract_inverted_index"]),
         retracted: work["is_retracted"] == true,
+        doi: bare_doi(work["doi"].text()).to_owned(),
+        pmid: last_step(&work["ids"]["pmid"]),
+        open_copy: work["best_oa_location"]["pdf_url"].text().to_owned(),
+        is_preprint: location["version"] == "submittedVersion"
+            && location["source"]["type"] == "repository",
+        ..Record::default()
     })
+}
+
+fn last_step(address: &Value) -> String {
+    let step = address.text().trim_end_matches('/').rsplit('/').next();
+    step.unwrap_or_default().to_owned()
 }
 
 /// The abstract comes as a map from each word to its positions.

@@ -14,10 +14,11 @@ use crate::call::Call;
 use crate::error::{SourceError, TIMEOUT};
 use crate::hit::{Answer, Hit};
 use crate::pace::Pace;
-use crate::pattern::{Pattern, pattern};
 use crate::service::{Auth, Service, USUAL_REQUEST_TIME};
 use crate::terms::{first_found, narrowing};
 use crate::wire::Json;
+use tribunal_references::pattern;
+use tribunal_references::pattern::Pattern;
 
 const ORIGIN: &str = "https://en.wikipedia.org";
 

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::run::{Body, RunResult};
 use crate::caveat::{self, Gravity};
 use crate::limits::RESULT_BYTES;
+use crate::search::ReferenceStatus;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -26,12 +27,13 @@ const SUMMARY: [Cut; 3] = [Cut::Searches(0), Cut::Evidence(1), Cut::Uncited];
 
 /// From the least loss to the greatest. No step touches a verdict, a score, a status or a grave
 /// caveat, and every kind of problem that a claim has stays.
-const WHEN_TOO_LARGE: [Cut; 20] = [
+const WHEN_TOO_LARGE: [Cut; 22] = [
     Cut::Searches(20),
     Cut::Uncited,
     Cut::UncheckedClaims(10),
     Cut::Stages(20),
     Cut::Text(600),
+    Cut::SoundReferences,
     Cut::Evidence(1),
     Cut::Text(300),
     Cut::MinorCaveats(20),
@@ -39,6 +41,7 @@ const WHEN_TOO_LARGE: [Cut; 20] = [
     Cut::ReferenceChecks(1),
     Cut::UnreadParts(10),
     Cut::Warnings(20),
+    Cut::References(50),
     Cut::Text(70),
     Cut::Evidence(0),
     Cut::ReferenceChecks(0),
@@ -89,6 +92,10 @@ enum Cut {
     UncheckedClaims(usize),
     UnreadParts(usize),
     ReferenceChecks(usize),
+    /// Drops those that were found.
+    SoundReferences,
+    /// The worst stay.
+    References(usize),
     Findings(usize),
     MinorCaveats(usize),
     /// The lines that only repeat the caveats.
@@ -136,6 +143,15 @@ impl Cut {
             (Self::ReferenceChecks(most), body) => any_of(parts::verdicts(body), |v| {
                 keep(&mut v.reference_checks, most)
             }),
+            (Self::SoundReferences, body) => any_of(parts::references(body), |all| {
+                retain(all, |one| one.status != ReferenceStatus::Found)
+            }),
+            (Self::References(most), body) => any_of(parts::references(body), |all| {
+                if all.len() > most {
+                    all.sort_by_key(|one| one.status.rank());
+                }
+                keep(all, most)
+            }),
             (Self::Findings(most), body) => {
                 any_of(parts::findings(body), |list| keep(list, most))
                     | any_of(parts::finding_texts(body), |list| keep(list, most))
@@ -164,6 +180,8 @@ impl Cut {
             Self::UncheckedClaims(most) => ("unchecked_claims", most),
             Self::UnreadParts(most) => ("unread_parts", most),
             Self::ReferenceChecks(most) => ("reference_checks", most),
+            Self::References(most) => ("references that were not found to be right", most),
+            Self::SoundReferences => ("references that were found", 0),
             Self::Findings(most) => ("findings", most),
             Self::MinorCaveats(most) => ("minor caveats", most),
             Self::Warnings(most) => ("warnings and reasons, which repeat the caveats", most),

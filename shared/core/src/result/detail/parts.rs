@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::result::reference::Reference;
 use crate::result::review::{Consult, ConsultAnalysis, Finding, Review};
 use crate::result::run::{Body, RunResult};
 use crate::result::verdict::ClaimVerdict;
@@ -11,6 +12,14 @@ pub(super) fn verdicts(body: &mut Body) -> Vec<&mut ClaimVerdict> {
         Body::Claim(verdict) => vec![verdict],
         Body::Document(found) => found.claims.iter_mut().map(|c| &mut c.verdict).collect(),
         _ => Vec::new(),
+    }
+}
+
+pub(super) fn references(body: &mut Body) -> Option<&mut Vec<Reference>> {
+    match body {
+        Body::Document(found) => Some(&mut found.references),
+        Body::References(audit) => Some(&mut audit.references),
+        _ => None,
     }
 }
 
@@ -57,8 +66,10 @@ pub(super) fn texts(result: &mut RunResult) -> Vec<&mut String> {
             for claim in &mut found.unchecked_claims {
                 texts.extend([&mut claim.claim, &mut claim.place.passage]);
             }
+            texts.extend(found.references.iter_mut().flat_map(of_reference));
             texts
         }
+        Body::References(audit) => audit.references.iter_mut().flat_map(of_reference).collect(),
         Body::Review(review) => of_review(review),
         Body::Consult(consult) => of_consult(consult),
         Body::Unfinished { .. } => Vec::new(),
@@ -84,6 +95,14 @@ fn of_verdict(verdict: &mut ClaimVerdict) -> Vec<&mut String> {
         texts.extend(problem.evidence.iter_mut().map(|q| &mut q.quote));
     }
     texts
+}
+
+fn of_reference(reference: &mut Reference) -> Vec<&mut String> {
+    let differences = reference.differences.iter_mut();
+    let sides = differences.flat_map(|one| [&mut one.cited, &mut one.found]);
+    sides
+        .chain([&mut reference.text, &mut reference.note])
+        .collect()
 }
 
 fn of_review(review: &mut Review) -> Vec<&mut String> {

@@ -11,6 +11,7 @@ use tribunal_core::reply::RawClaim;
 use tribunal_core::result::Place;
 use tribunal_core::retrieval::sentence_cost;
 use tribunal_core::sentences;
+use tribunal_references::{Bibliography, Citing};
 
 use super::statements::{is_refusal, states_something};
 
@@ -36,11 +37,16 @@ struct Span<'a> {
     is_label: bool,
     /// Its table's caption, or else its heading.
     under: Option<Arc<str>>,
+    citing: Citing,
 }
 
-/// Every sentence of the draft is in exactly one chunk.
-pub(super) fn of(draft: &Document, chunk_tokens: usize) -> Vec<Chunk<'_>> {
-    let spans: Arc<[Span<'_>]> = spans(draft).into();
+/// Every sentence of the draft, apart from its references, is in exactly one chunk.
+pub(super) fn of<'a>(
+    draft: &'a Document,
+    bibliography: &Bibliography,
+    chunk_tokens: usize,
+) -> Vec<Chunk<'a>> {
+    let spans: Arc<[Span<'_>]> = spans(draft, bibliography).into();
     let mut chunks = Vec::new();
     let mut start = 0;
     while start < spans.len() {
@@ -150,6 +156,24 @@ impl Chunk<'_> {
         }
     }
 
+    /// What `sentences` cite.
+    pub fn citing(&self, sentences: &[usize]) -> Citing {
+        let mut all = Citing {
+            references: Vec::new(),
+            stand_together: true,
+        };
+        for own in sentences.iter().map(|&at| &self.spans[at].citing) {
+            all.stand_together &=
+                own.stand_together && (own.references.is_empty() || all.references.is_empty());
+            for reference in &own.references {
+                if !all.references.contains(reference) {
+                    all.references.push(*reference);
+                }
+            }
+        }
+        all
+    }
+
     pub fn characters(&self) -> (usize, usize) {
         let own = &self.spans[self.own.clone()];
         let start = own.first().map_or(0, |span| span.written.characters.start);
@@ -184,10 +208,14 @@ fn leading_to<'a>(spans: &'a [Span<'_>], position: usize) -> Vec<&'a str> {
     under.into_iter().chain(recent).collect()
 }
 
-fn spans(draft: &Document) -> Vec<Span<'_>> {
+fn spans<'a>(draft: &'a Document, bibliography: &Bibliography) -> Vec<Span<'a>> {
     let (mut outline, mut spans) = (Outline::default(), Vec::new());
     for (sentence, written) in draft.sentences().into_iter().zip(draft.written()) {
         outline.enter(draft, sentence.block);
+        if bibliography.is_entry(&sentence.bytes) {
+            continue;
+        }
+        let is_first = draft.blocks()[sentence.block].bytes().start == sentence.bytes.start;
         let own = &draft.text()[sentence.bytes.clone()];
         let TableHead { caption, columns } = draft.table_of(sentence.block).unwrap_or_default();
         let kind = draft.blocks()[sentence.block].kind();
@@ -200,6 +228,7 @@ fn spans(draft: &Document) -> Vec<Span<'_>> {
             words: sentences::clean(row.as_deref().unwrap_or(own)),
             written,
             is_label,
+            citing: bibliography.cited_by(draft.text(), &sentence.bytes, is_first),
             locator: draft.locate(sentence.bytes.start, outline.nearest()),
             under: caption.as_deref().or(outline.nearest()).map(Arc::from),
         });

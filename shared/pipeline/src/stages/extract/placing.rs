@@ -30,7 +30,11 @@ pub(super) fn add(extracted: &mut Extracted, chunk: &Chunk, raws: &[RawClaim], d
         if sentences.is_empty() || found.claim.chars().count() > CLAIM_CHARS {
             extracted.unchecked.push(found);
         } else {
+            let citing = chunk.citing(sentences);
             extracted.claims.push(DrawnClaim {
+                each_is_meant: citing.stand_together && (all.len() == 1 || is_own_words),
+                cites: citing.references,
+                readable: 0,
                 found,
                 context,
                 is_own_words,
@@ -39,12 +43,13 @@ pub(super) fn add(extracted: &mut Extracted, chunk: &Chunk, raws: &[RawClaim], d
     }
 }
 
-/// Equal for a claim that is made twice. "It opened in 1832" is another claim in another place.
-pub(super) fn identity(drawn: &DrawnClaim) -> (String, Option<usize>) {
+/// Equal for a claim that is made twice. "It opened in 1832" is another claim in another place,
+/// and so is one that cites another source.
+pub(super) fn identity(drawn: &DrawnClaim) -> (String, Option<usize>, Vec<usize>) {
     let claim = Claim {
         context: Some(drawn.context.clone()),
         ..Claim::new(&drawn.found.claim)
     };
     let place = claim.antecedent().map(|_| drawn.found.place.start);
-    (claim.text.to_lowercase(), place)
+    (claim.text.to_lowercase(), place, drawn.cites.clone())
 }

@@ -1,7 +1,9 @@
 //! What one round of search is looking for: a claim, a judge's open questions, or a concept.
 
+use std::sync::Arc;
+
 use tribunal_core::case::{CaseFile, FollowUp};
-use tribunal_core::evidence::Passage;
+use tribunal_core::evidence::{Exhibit, Passage};
 use tribunal_core::retrieval;
 use tribunal_core::search::{Query, ReferenceCheck, SearchTool};
 use tribunal_core::stage::Stage;
@@ -9,6 +11,7 @@ use tribunal_core::task::{Concept, Depth, ReviewOptions};
 use tribunal_models::Prompt;
 use tribunal_store::StoreError;
 
+use crate::ledger::Ledger;
 use crate::prompts::{self, Question, Schemas};
 use crate::readers::{self, Reader};
 use crate::stages::context::StageContext;
@@ -34,6 +37,9 @@ pub(super) struct Brief {
     pub readers: Vec<Reader>,
     pub references: Vec<ReferenceCheck>,
     pub earlier: FollowUp,
+    /// What was fetched for the claim's own citations.
+    pub cited: Vec<Exhibit>,
+    pub ledger: Arc<Ledger>,
 }
 
 pub(super) struct Queries {
@@ -130,6 +136,8 @@ impl StageContext<'_> {
             readers,
             references: Vec::new(),
             earlier: FollowUp::default(),
+            cited: Vec::new(),
+            ledger: Arc::default(),
         }
     }
 }

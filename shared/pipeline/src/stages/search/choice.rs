@@ -25,7 +25,7 @@ impl StageContext<'_> {
     }
 }
 
-fn choose(supplied: &Supplied, brief: &Brief, retrieved: Vec<Exhibit>) -> Choice {
+pub(super) fn choose(supplied: &Supplied, brief: &Brief, retrieved: Vec<Exhibit>) -> Choice {
     let mut pool = Pool::new(
         supplied,
         retrieved,

@@ -91,7 +91,7 @@ impl StageContext<'_> {
         let text = brief.first_question.as_ref().map_or("", |q| &q.claim.text);
         let (mut found, mut looked_up) = tokio::join!(
             sources.search(&results.queries, &options),
-            sources.check_references(text, &options),
+            sources.check_references_knowing(text, &brief.ledger.answers, &options),
         );
         let answered = |search: &SearchRecord| search.outcome != SearchOutcome::Failed;
         if found.searches.iter().any(answered) {
@@ -177,7 +177,7 @@ impl StageContext<'_> {
         self.deadline - self.search_time().min(left / 2)
     }
 
-    fn search_options(&self, queries: &[Query]) -> SearchOptions {
+    pub(in crate::stages) fn search_options(&self, queries: &[Query]) -> SearchOptions {
         let has_statutes = queries
             .iter()
             .any(|query| query.tool == SearchTool::Statutes);

@@ -184,6 +184,7 @@ fn document(name: &str, text: &str, places: &[(&str, &str)], has_gaps: bool) -> 
         claims.push(DocumentClaim {
             verdict: conclusion.verdict,
             place: place(passage)?,
+            cites: Vec::new(),
         });
         stages.push(StageRecord {
             claim: Some(position),
@@ -214,6 +215,7 @@ fn document(name: &str, text: &str, places: &[(&str, &str)], has_gaps: bool) -> 
         claims_not_checked: unchecked_claims.len(),
         unchecked_claims,
         unread_parts,
+        references: Vec::new(),
     };
     let mut result = finished(Body::Document(Box::new(verdicts)), stages);
     result.set_caveats(caveats);

@@ -8,7 +8,7 @@ use std::error::Error;
 use serde_json::{Value, json};
 use tribunal_core::evidence::{Origin, Passage, Setting};
 use tribunal_core::failure::{Failure, FailureCode};
-use tribunal_core::result::{Body, Detail, RunResult, Status};
+use tribunal_core::result::{Body, Detail, ReferenceAudit, RunResult, Status};
 use tribunal_core::stage::{Stage, StageRecord};
 
 pub type Made<T> = Result<T, Box<dyn Error>>;
@@ -30,6 +30,7 @@ pub struct Sample {
 pub fn all() -> Made<Vec<Sample>> {
     let mut samples = claims::all()?;
     samples.extend(reviews::all());
+    samples.push(references()?);
     let stages = || {
         vec![
             record(Stage::Search),
@@ -68,6 +69,42 @@ pub fn all() -> Made<Vec<Sample>> {
     Ok(samples)
 }
 
+fn references() -> Made<Sample> {
+    let entry = |id: &str, status: &str, note: &str| {
+        let text =
+            format!("Lee, B. (2020). The tides of Harwick, part {id}. Lake Studies, 12, 45–67.");
+        json!({"id": id, "text": text, "status": status, "differences": [], "note": note})
+    };
+    let mut all = [
+        entry("1", "found", "It is “The tides of Harwick” in Crossref."),
+        entry("2", "differs", "It is “The ice of Harwick” in Crossref."),
+        entry(
+            "3",
+            "not_checked",
+            "Its title was not checked: no source is enabled.",
+        ),
+        entry(
+            "4",
+            "not_found",
+            "DOI 10.5555/none is not registered at doi.org.",
+        ),
+        entry(
+            "5",
+            "retracted",
+            "Crossref lists it as retracted or withdrawn.",
+        ),
+    ];
+    all[1]["differences"] = json!([{"field": "year", "cited": "2020", "found": "2012"}]);
+    (all[1]["url"], all[1]["locator"]) = (json!("https://example.org/ice"), json!({"line": 12}));
+    let all = serde_json::from_value(json!(all))?;
+    let audit = Box::new(ReferenceAudit::new(Some("refs.bib".into()), all));
+    let stages = vec![StageRecord::new(Stage::Search)];
+    Ok(sample(
+        "references",
+        finished(Body::References(audit), stages),
+    ))
+}
+
 const RUN_ID: &str = "6f1c0a9e4b7d42c8a3e5d90b17f2c684";
 
 fn sample(name: &str, result: RunResult) -> Sample {
@@ -101,6 +138,11 @@ fn poisoned(result: &RunResult) -> Made<RunResult> {
     for (source, address) in result.sources.iter_mut().zip(addresses) {
         source.origin.url = Some(address.to_owned());
         source.origin.title += &"W".repeat(200);
+    }
+    if let Body::References(audit) = &mut result.body {
+        for (reference, address) in audit.references.iter_mut().zip(addresses) {
+            reference.url = Some(address.to_owned());
+        }
     }
     Ok(result)
 }

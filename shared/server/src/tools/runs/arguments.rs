@@ -44,8 +44,23 @@ pub(super) struct VerifyDocument {
 }
 
 #[derive(Deserialize, JsonSchema)]
+pub(super) struct VerifyReferences {
+    #[schemars(description = up_to("BibTeX, RIS, a list or a document", limits::BIBLIOGRAPHY_CHARS))]
+    pub text: Option<String>,
+    /// A file, in place of text.
+    pub document: Option<Given>,
+    /// The .bib files that it cites.
+    #[serde(default)]
+    pub documents: Vec<Given>,
+    #[serde(flatten)]
+    pub saving: Saving,
+    #[serde(flatten)]
+    pub collect: Collect,
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct EvidenceOptions {
-    /// The question that the text answers.
+    /// What the text answers.
     pub question: Option<String>,
     // Not an enum, since an unknown strategy has an error of its own.
     #[serde(default = "default_strategy")]
@@ -54,7 +69,7 @@ pub(super) struct EvidenceOptions {
     /// quick: one model call. deep: also reads the top pages.
     #[serde(default)]
     depth: Depth,
-    /// Evidence of your own.
+    /// Your evidence.
     #[serde(default)]
     documents: Vec<Given>,
     /// False uses only documents.
@@ -62,7 +77,7 @@ pub(super) struct EvidenceOptions {
     search: bool,
     /// YYYY-MM-DD. Later evidence is left out.
     as_of: Option<String>,
-    /// Sites not to use, such as the claim's own source.
+    /// Such as the claim's own site.
     #[serde(default)]
     exclude_domains: Vec<String>,
 }
@@ -71,20 +86,20 @@ pub(super) struct EvidenceOptions {
 pub(super) struct Trinity {
     #[serde(flatten)]
     pub subject: Subject,
-    /// Evidence of your own.
+    /// Your evidence.
     #[serde(default)]
     pub documents: Vec<Given>,
     #[serde(flatten)]
     pub saving: Saving,
     #[serde(flatten)]
     pub run: RunOptions,
-    /// As llm_provider, for seat X alone.
+    /// As llm_provider, for X.
     pub x_provider: Option<String>,
     pub x_api_key: Option<String>,
-    /// As llm_provider, for seat Z alone.
+    /// As llm_provider, for Z.
     pub z_provider: Option<String>,
     pub z_api_key: Option<String>,
-    /// As llm_provider, for seat CS alone.
+    /// As llm_provider, for CS.
     pub cs_provider: Option<String>,
     pub cs_api_key: Option<String>,
 }
@@ -109,19 +124,19 @@ pub(super) struct Informed {
 pub(super) struct Subject {
     #[schemars(description = up_to("A short name", limits::CONCEPT_NAME_CHARS))]
     pub concept_name: String,
-    #[schemars(description = up_to("What it does, how and for whom", limits::CONCEPT_TEXT_CHARS))]
+    #[schemars(description = up_to("What it does and for whom", limits::CONCEPT_TEXT_CHARS))]
     pub concept_description: String,
     /// Market, jurisdiction or constraints.
     pub context: Option<String>,
     #[serde(default)]
     pub search: bool,
-    /// Adds guidance from list_prompt_templates.
+    /// From list_prompt_templates.
     pub template_id: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Saving {
-    /// For owners. Only a complete run is saved.
+    /// For owners, if complete.
     #[serde(default)]
     pub save_to_history: bool,
 }
@@ -130,7 +145,7 @@ pub(super) struct Saving {
 pub(super) struct RunOptions {
     #[serde(flatten)]
     pub collect: Collect,
-    /// With your own key only: provider or provider/model.
+    /// With your own key: provider[/model].
     llm_provider: Option<String>,
     /// Your own model key. Prefer the X-Provider-Key header.
     api_key: Option<String>,
@@ -187,7 +202,7 @@ fn up_to(what: &str, characters: usize) -> String {
 fn strategies() -> String {
     let names: Vec<_> = strategy::ALL.iter().map(|strategy| strategy.name).collect();
     format!(
-        "Chooses the sources. One of: {}, which asks only whether documents bear the text out.",
+        "One of: {}, which asks only whether documents bear the text out.",
         names.join(", ")
     )
 }

@@ -6,16 +6,20 @@ mod supply;
 
 use std::time::Duration;
 
+use tribunal_core::files::Files;
 use tribunal_core::refusal::{Refusal, RefusalCode};
-use tribunal_core::result::{ClaimVerdict, Consult, DocumentVerdicts, Review, Status};
+use tribunal_core::result::{
+    ClaimVerdict, Consult, DocumentVerdicts, ReferenceAudit, Review, Status,
+};
 use tribunal_core::stage::Seat;
 use tribunal_core::task::{Concept, ReviewOptions, Task};
+use tribunal_documents::Reading;
 use tribunal_pipeline::{CallerKeys, Job};
 use tribunal_store::RunId;
 
 use self::arguments::*;
 use self::shown::{AnyKind, Shown};
-use self::supply::Supply;
+use self::supply::{Given, Supply};
 use super::definition::{About, Access, Effect, Tool};
 use crate::call::Call;
 use crate::{admission, byok, library, waiting};
@@ -48,12 +52,23 @@ pub(super) fn tools() -> Vec<Tool> {
                 "verify_document",
                 "Verify a document's claims",
                 Effect::AsksAndAdds,
-                "Finds the factual claims in a text and checks each as verify does. Gives every \
-                 verdict with its passage, and counts the claims left unchecked. To check your own \
-                 answer, give it as text, with its question, your sources as documents, and \
-                 strategy grounding; then fix the problems until passed is true.",
+                "Checks each factual claim of a text as verify does, audits its citations, and \
+                 counts what was left unchecked. To check your own answer, give it as text, with \
+                 its question, your sources as documents, and strategy grounding; then fix the \
+                 problems until passed is true.",
             ),
             verify_document,
+            Shown::into_reply,
+        ),
+        Tool::replying(
+            starts(
+                "verify_references",
+                "Check references",
+                Effect::AsksAndAdds,
+                "Checks that each reference exists, is cited rightly and is not retracted. It \
+                 needs no model. not_checked means that a look-up failed.",
+            ),
+            verify_references,
             Shown::into_reply,
         ),
         Tool::replying(
@@ -63,9 +78,8 @@ pub(super) fn tools() -> Vec<Tool> {
                 Effect::AsksAndAdds,
                 "Reviews a product, plan or design through three independent seats: X \
                  (opportunity), Z (ethics, with a veto) and CS (security). Gives scores, findings \
-                 and a recommendation for a person to decide on; a failed seat's are null. It \
-                 searches only on request, because queries reveal a concept that may be \
-                 confidential.",
+                 and a recommendation for a person to decide on; a failed seat's are null. A \
+                 search reveals the concept.",
             ),
             review,
             Shown::into_reply,
@@ -75,8 +89,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 "consult_agent_x",
                 "Consult X on opportunity",
                 Effect::Asks,
-                "Asks seat X alone about a concept's opportunities, risks and next steps. It \
-                 searches only on request, because queries reveal the concept.",
+                "Asks seat X alone about a concept's opportunities, risks and next steps. A search reveals the concept.",
             ),
             |call, arguments| consult(call, Seat::X, arguments, None),
             Shown::into_reply,
@@ -86,8 +99,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 "consult_agent_z",
                 "Consult Z on ethics",
                 Effect::Asks,
-                "Asks seat Z alone about a concept's ethics, safety and law. Z can veto. It \
-                 searches only on request, because queries reveal the concept.",
+                "Asks seat Z alone about a concept's ethics, safety and law. Z can veto. A search reveals the concept.",
             ),
             |call, given: Informed| consult(call, Seat::Z, given.consult, given.prior_reasoning),
             Shown::into_reply,
@@ -98,7 +110,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 "Consult CS on security",
                 Effect::Asks,
                 "Asks seat CS alone about a concept's vulnerabilities, attack vectors and \
-                 controls. It searches only on request, because queries reveal the concept.",
+                 controls. A search reveals the concept.",
             ),
             |call, given: Informed| consult(call, Seat::Cs, given.consult, given.prior_reasoning),
             Shown::into_reply,
@@ -148,30 +160,14 @@ async fn verify_document(
     call: Call,
     given: VerifyDocument,
 ) -> Result<Shown<DocumentVerdicts>, Refusal> {
-    match (&given.text, &given.document) {
-        (None, None) => {
-            return Err(Refusal::invalid(
-                "text is missing or blank. Give the text, or a file as document.",
-            ));
-        }
-        (Some(_), Some(_)) => {
-            return Err(Refusal::invalid(
-                "text and document are both given. Give one.",
-            ));
-        }
-        _ => {}
-    }
+    one_of(given.text.as_ref(), given.document.as_ref())?;
     let question = given.evidence.question.clone();
     let ((options, supply), key) = (given.evidence.into_options()?, given.run.key(&call)?);
     let files = supply
-        .with_draft(given.document)?
+        .with_draft(given.document, Reading::draft)?
         .read(&call, key.is_none())
         .await?;
-    let read = files
-        .draft
-        .as_ref()
-        .map(|draft| draft.document.text().to_owned());
-    let text = given.text.or(read).unwrap_or_default();
+    let text = given.text.unwrap_or_else(|| text_of(&files));
     let mut job = Job::new(Task::Document {
         text,
         max_claims: given.max_claims,
@@ -181,6 +177,38 @@ async fn verify_document(
     job.keys.call = key;
     job.save_to_history = given.saving.save_to_history;
     start(&call, job.with_files(files), &given.run.collect).await
+}
+
+async fn verify_references(
+    call: Call,
+    given: VerifyReferences,
+) -> Result<Shown<ReferenceAudit>, Refusal> {
+    one_of(given.text.as_ref(), given.document.as_ref())?;
+    let (supply, documents) = Supply::of(given.documents)?;
+    let supply = supply.with_draft(given.document, Reading::bibliography)?;
+    let files = supply.read(&call, false).await?;
+    let mut job = Job::references(given.text.unwrap_or_else(|| text_of(&files)), documents)?;
+    job.save_to_history = given.saving.save_to_history;
+    start(&call, job.with_files(files), &given.collect).await
+}
+
+fn one_of(text: Option<&String>, document: Option<&Given>) -> Result<(), Refusal> {
+    match (text, document) {
+        (None, None) => Err(Refusal::invalid(
+            "text is missing or blank. Give the text, or a file as document.",
+        )),
+        (Some(_), Some(_)) => Err(Refusal::invalid(
+            "text and document are both given. Give one.",
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn text_of(files: &Files) -> String {
+    let draft = files.draft.as_ref();
+    draft
+        .map(|draft| draft.document.text().to_owned())
+        .unwrap_or_default()
 }
 
 async fn review(call: Call, given: Trinity) -> Result<Shown<Review>, Refusal> {

@@ -34,22 +34,23 @@ pub(super) struct Given {
     /// Alone, it is fetched.
     url: Option<String>,
     text: Option<String>,
-    /// The file's name, with data.
     name: Option<String>,
-    /// A PDF, Office, CSV or other file, in base64.
+    /// A file in base64, with its name.
     data: Option<String>,
-    /// A file or folder. Over stdio only.
+    /// Over stdio only.
     path: Option<String>,
 }
 
 /// What is still to be read.
 #[derive(Default)]
 pub(super) struct Supply {
-    draft: Option<Wanted>,
+    draft: Option<(Wanted, AsWhat)>,
     evidence: Vec<Wanted>,
     /// Of the texts, which share the limit.
     text_bytes: usize,
 }
+
+type AsWhat = fn(Hint) -> Reading;
 
 struct Wanted {
     name: Option<String>,
@@ -99,8 +100,9 @@ impl Supply {
         Ok((supply, texts))
     }
 
-    pub fn with_draft(self, draft: Option<Given>) -> Result<Self, Refusal> {
+    pub fn with_draft(self, draft: Option<Given>, reading: AsWhat) -> Result<Self, Refusal> {
         let draft = draft.map(|given| given.wanted("document")).transpose()?;
+        let draft = draft.map(|draft| (draft, reading));
         Ok(Self { draft, ..self })
     }
 
@@ -125,8 +127,8 @@ impl Supply {
             .into_iter()
             .partition(|own| own.path().is_some());
         let mut files = from_disk(call, self.draft.as_ref(), &on_disk).await?;
-        if let Some(draft) = self.draft.filter(|_| files.draft.is_none()) {
-            files.draft = Some(draft.read(call, Reading::draft).await?);
+        if let Some((draft, reading)) = self.draft.filter(|_| files.draft.is_none()) {
+            files.draft = Some(draft.read(call, reading).await?);
         }
         let mut used = self.text_bytes + files.evidence_bytes();
         let room = limit.saturating_sub(used);
@@ -236,10 +238,10 @@ impl Wanted {
 
 async fn from_disk(
     call: &Call,
-    draft: Option<&Wanted>,
+    draft: Option<&(Wanted, AsWhat)>,
     evidence: &[Wanted],
 ) -> Result<Files, Refusal> {
-    let draft = draft.and_then(Wanted::path);
+    let (reading, draft) = (draft.map(|own| own.1), draft.and_then(|own| own.0.path()));
     if draft.is_none() && evidence.is_empty() {
         return Ok(Files::default());
     }
@@ -252,8 +254,8 @@ async fn from_disk(
         .map(|path| roots.resolve(path));
     let paths = paths.collect::<Result<Vec<PathBuf>, _>>()?;
     let mut files = disk.evidence(&paths, draft.as_deref(), &roots.0).await?;
-    if let Some(path) = draft {
-        files.draft = Some(disk.draft(&path).await?);
+    if let Some((path, reading)) = draft.zip(reading) {
+        files.draft = Some(disk.draft(&path, reading).await?);
     }
     Ok(files)
 }

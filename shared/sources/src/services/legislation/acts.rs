@@ -9,10 +9,11 @@ use tribunal_core::date::PartialDate;
 use url::Url;
 
 use crate::call::{Call, Reply};
-use crate::error::{MISSING, SourceError};
-use crate::pattern::{Pattern, pattern};
+use crate::error::{ELSEWHERE, MISSING, SourceError};
 use crate::terms::{first_found, narrowing, terms};
 use crate::wire::{all_text, child_text, children, inline, xml};
+use tribunal_references::pattern;
+use tribunal_references::pattern::Pattern;
 
 const MAX_ACTS: usize = 2;
 /// Acts of one name and different years, such as the Equality Acts.
@@ -53,6 +54,7 @@ pub(super) async fn named(call: &Call<'_>, name: &str) -> Result<Option<Act>, So
             choices.into_iter().map(|(_, path)| path).collect()
         }
         Ok(Reply::Body(_)) | Err(MISSING) => Vec::new(),
+        Ok(Reply::Elsewhere(_)) => return Err(ELSEWHERE),
         Err(error) => return Err(error),
     };
     let mut acts = Vec::new();

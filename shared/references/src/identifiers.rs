@@ -1,22 +1,31 @@
-//! Finds DOIs, arXiv ids and case citations in text, each in one canonical spelling.
+//! Finds DOIs, arXiv ids, PMIDs and case citations in text, each in one canonical spelling.
 
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use tribunal_core::retraction::VIEWS;
 use tribunal_core::search::ReferenceKind;
+use tribunal_core::wording::single_spaced;
 
-use crate::pattern::{Pattern, pattern};
-use crate::wire::one_line;
+use crate::pattern;
+use crate::pattern::Pattern;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Reference {
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Identifier {
     pub kind: ReferenceKind,
     pub id: String,
+    /// A DOI in a publisher's address, which may go on past the DOI's end.
+    #[serde(default)]
+    pub may_run_on: bool,
 }
 
 const MAX_DOI_BYTES: usize = 200;
-const ARXIV_DOI: &str = "10.48550/arxiv.";
+const MOST_STEPS_TOO_MANY: usize = 2;
+pub(crate) const ARXIV_DOI: &str = "10.48550/arxiv.";
 static DOI: Pattern = pattern!(r"\b10\.[0-9]{4,9}(?:/|%2[Ff])[!#-_a-~]+");
-/// What publishers add after the DOI in the address of a paper's page.
-static LINK_ENDING: Pattern = pattern!(
-    r"^(?<preprint>10\.1101/[0-9.]+)v[0-9]+[.a-z-]*$|(?:/(?:full|abstract|meta|e?pdf)|\.pdf)$"
+static PREPRINT_VERSION: Pattern = pattern!(r"^(10\.1101/[0-9.]+)v[0-9]+[.a-z-]*$");
+static PMID: Pattern = pattern!(
+    r"(?i)(?:\bPMID:?\s*|pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/)([0-9]{1,9})\b"
 );
 /// A bare id looks like a decimal number, so it counts only in a text that mentions arXiv.
 static ARXIV_ID: Pattern = pattern!(
@@ -38,42 +47,116 @@ const REPORTERS: &str = "U.S.|S. Ct.|L. Ed.|F.|F. Supp.|F. App'x|F.R.D.|B.R.|T.C
     Mass.|Mich.|N.J.|N.C.|Ohio St.|Pa.|Tex.|Va.|Ga.|Wash.|Wis.|WL";
 
 /// Without repeats, and in the text's order within each kind.
-pub(super) fn references(text: &str) -> Vec<Reference> {
-    // Most claims have no digit that could start a reference, and need no pattern compiled.
+pub fn identifiers(text: &str) -> Vec<Identifier> {
+    let mut seen = std::collections::HashSet::new();
+    let all = placed(text).into_iter().map(|(_, found)| found);
+    all.filter(|found| seen.insert(found.key())).collect()
+}
+
+/// The id in one of arXiv's own DOIs.
+pub fn arxiv_in_doi(doi: &str) -> Option<String> {
+    let doi = doi.to_lowercase();
+    let found = arxiv_ids(doi.strip_prefix(ARXIV_DOI)?).next();
+    found.map(|(_, id)| id)
+}
+
+/// Each with its place, and with its repeats.
+pub(crate) fn placed(text: &str) -> Vec<(Range<usize>, Identifier)> {
+    // Most texts have nothing that could start one, and need no pattern compiled.
     if !text.contains(|c: char| c.is_ascii_digit()) {
         return Vec::new();
     }
-    let of_kind = |kind| move |id| Reference { kind, id };
-    let dois = dois(text).map(of_kind(ReferenceKind::Doi));
-    let arxiv = arxiv_ids(text)
-        .into_iter()
-        .map(of_kind(ReferenceKind::Arxiv));
-    let cases = citations(text).map(of_kind(ReferenceKind::CaseCitation));
-    let mut seen = std::collections::HashSet::new();
-    let all = dois.chain(arxiv).chain(cases);
-    all.filter(|found| seen.insert(found.id.to_lowercase()))
-        .collect()
+    let of_kind = |kind| move |(at, id)| (at, Identifier::new(kind, id));
+    let (lower, mut all) = (text.to_ascii_lowercase(), Vec::new());
+    if text.contains("10.") {
+        all.extend(dois(text));
+    }
+    if lower.contains("arxiv") || lower.contains("abs/") {
+        // Other DOIs often end in something that looks like an id.
+        let is_in_doi = |at: &Range<usize>| {
+            let later = all.partition_point(|(doi, _)| doi.end <= at.start);
+            all.get(later).is_some_and(|(doi, _)| doi.start <= at.start)
+        };
+        let ids: Vec<_> = arxiv_ids(text).filter(|(at, _)| !is_in_doi(at)).collect();
+        all.extend(ids.into_iter().map(of_kind(ReferenceKind::Arxiv)));
+    }
+    if lower.contains("pmid") || lower.contains("pubmed") {
+        let ids = PMID
+            .all(text)
+            .map(|found| (span(&found, 0), found[1].to_owned()));
+        all.extend(ids.map(of_kind(ReferenceKind::Pmid)));
+    }
+    if may_cite_a_case(text) {
+        all.extend(citations(text).map(of_kind(ReferenceKind::CaseCitation)));
+    }
+    all
 }
 
-pub(super) fn is_foreign(citation: &str) -> bool {
-    citation.starts_with('[')
+impl Identifier {
+    pub(crate) fn new(kind: ReferenceKind, id: String) -> Self {
+        Self {
+            kind,
+            id,
+            may_run_on: false,
+        }
+    }
+
+    /// As a sentence names it.
+    pub fn name(&self) -> String {
+        match self.kind {
+            ReferenceKind::Doi => format!("DOI {}", self.id),
+            ReferenceKind::Arxiv => format!("arXiv:{}", self.id),
+            ReferenceKind::Pmid => format!("PMID {}", self.id),
+            ReferenceKind::CaseCitation => self.id.clone(),
+        }
+    }
+
+    pub(crate) fn key(&self) -> String {
+        self.name().to_lowercase()
+    }
+
+    /// A citation of a court outside the United States.
+    pub fn is_foreign(&self) -> bool {
+        self.id.starts_with('[')
+    }
+
+    /// What it may be, from the longest down.
+    pub(crate) fn spellings(&self) -> impl Iterator<Item = &str> {
+        fn shorter<'a>(id: &&'a str) -> Option<&'a str> {
+            Some(id.rsplit_once('/')?.0).filter(|rest| rest.contains('/'))
+        }
+        let most = 1 + MOST_STEPS_TOO_MANY * usize::from(self.may_run_on);
+        std::iter::successors(Some(self.id.as_str()), shorter).take(most)
+    }
 }
 
-pub(super) fn arxiv_doi(id: &str) -> String {
-    format!("{ARXIV_DOI}{id}")
+pub(crate) fn span(found: &regex::Captures<'_>, group: usize) -> Range<usize> {
+    found.get(group).map_or(0..0, |own| own.range())
 }
 
-fn dois(text: &str) -> impl Iterator<Item = String> {
-    let dois = DOI.all(text).map(|found| {
+fn dois(text: &str) -> impl Iterator<Item = (Range<usize>, Identifier)> {
+    DOI.all(text).filter_map(move |found| {
         // A DOI copied from a link may be escaped, and may trail a query or Markdown.
-        let doi = found[0].split(['?', '#']).next().unwrap_or_default();
+        let doi = found[0].split(['?', '#', '&']).next().unwrap_or_default();
         let doi = doi.split("](").next().unwrap_or_default();
         let doi = percent_encoding::percent_decode_str(doi).decode_utf8_lossy();
-        LINK_ENDING.replace(without_trailing_punctuation(&doi), "$preprint")
-    });
-    dois.filter(|doi| {
-        let is_arxiv = doi.to_lowercase().starts_with(ARXIV_DOI);
-        !is_arxiv && doi.len() <= MAX_DOI_BYTES && !doi.ends_with('/')
+        let mut doi = without_trailing_punctuation(&doi);
+        let is_whole = |rest: &&str| rest.contains('/');
+        while let Some(rest) = VIEWS
+            .iter()
+            .find_map(|v| doi.strip_suffix(v).filter(is_whole))
+        {
+            doi = rest;
+        }
+        let (id, at) = (PREPRINT_VERSION.replace(doi, "$1"), span(&found, 0));
+        let before = &text[..at.start];
+        let is_arxiv = arxiv_in_doi(&id).is_some();
+        let identifier = Identifier {
+            may_run_on: before.ends_with('/') && !before.ends_with("doi.org/"),
+            ..Identifier::new(ReferenceKind::Doi, id)
+        };
+        let id = &identifier.id;
+        (!is_arxiv && id.len() <= MAX_DOI_BYTES && !id.ends_with('/')).then_some((at, identifier))
     })
 }
 
@@ -93,20 +176,25 @@ fn without_trailing_punctuation(mut doi: &str) -> &str {
     }
 }
 
-fn arxiv_ids(text: &str) -> Vec<String> {
-    if !text.to_lowercase().contains("arxiv") {
-        return Vec::new();
-    }
-    // Other DOIs often end in something that looks like an id.
-    let text = dois(text).fold(text.to_owned(), |text, doi| text.replace(&doi, " "));
-    let ids = ARXIV_ID.all(&text).map(|found| match found.get(2) {
-        Some(archive) => format!("{}{}", archive.as_str(), &found[3]),
-        None => found[1].to_owned(),
-    });
-    ids.collect()
+fn arxiv_ids(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
+    ARXIV_ID.all(text).map(|found| {
+        let id = match found.get(2) {
+            Some(archive) => format!("{}{}", archive.as_str(), &found[3]),
+            None => found[1].to_owned(),
+        };
+        (span(&found, 1).start..span(&found, 0).end, id)
+    })
 }
 
-fn citations(text: &str) -> impl Iterator<Item = String> {
+/// Whether a number stands before a capital, or a year in square brackets does.
+fn may_cite_a_case(text: &str) -> bool {
+    let is_opening =
+        |three: &[u8]| matches!(three, [b'0'..=b'9' | b']', b' ' | b'\n', b'A'..=b'Z']);
+    text.as_bytes().windows(3).any(is_opening) || !text.is_ascii()
+}
+
+fn citations(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
+    let is_legal = std::cell::LazyCell::new(move || LEGAL_CONTEXT.first(text).is_some());
     let american = CITATION.all(text).filter_map(move |found| {
         let (volume, spelling, page) = (&found[1], &found[2], &found[3]);
         let reporter = reporter(spelling)?;
@@ -114,12 +202,17 @@ fn citations(text: &str) -> impl Iterator<Item = String> {
         let is_certain = rest.trim_start().starts_with('(')
             || spelling.ends_with(['d', 'h'])
             || reporter == "WL"
-            || LEGAL_CONTEXT.first(text).is_some();
+            || *is_legal;
         let is_likely = spelling.contains('.') && !rest.starts_with(['-', '%']);
         let is_year = volume.len() == 4 && reporter == "U.S.";
-        ((is_certain || is_likely) && !is_year).then(|| format!("{volume} {reporter} {page}"))
+        ((is_certain || is_likely) && !is_year)
+            .then(|| (span(&found, 0), format!("{volume} {reporter} {page}")))
     });
-    american.chain(NEUTRAL_CITATION.all(text).map(|found| one_line(&found[0])))
+    american.chain(
+        NEUTRAL_CITATION
+            .all(text)
+            .map(|found| (span(&found, 0), single_spaced(&found[0]))),
+    )
 }
 
 /// The usual spelling of a known reporter, with its series.
@@ -146,7 +239,10 @@ mod tests {
 
     fn check(cases: &[(&str, &[&str])]) {
         for (text, expected) in cases {
-            let found: Vec<_> = references(text).into_iter().map(|found| found.id).collect();
+            let found: Vec<_> = identifiers(text)
+                .into_iter()
+                .map(|found| found.id)
+                .collect();
             assert_eq!(found, *expected, "{text}");
         }
     }
@@ -174,6 +270,14 @@ mod tests {
             (
                 "a.org/10.1101/2020.01.30.9v2.full",
                 &["10.1101/2020.01.30.9"],
+            ),
+            (
+                "a.org/doi/10.5555/tide.2020.17/full/html",
+                &["10.5555/tide.2020.17"],
+            ),
+            (
+                "PMID: 9500320, pubmed.ncbi.nlm.nih.gov/123/",
+                &["9500320", "123"],
             ),
             ("It rose 10.5/100, or 110.1234/5.", &[]),
         ]);

@@ -2,17 +2,17 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+pub use regex::Regex;
 
 /// A pattern that is compiled on first use. Each has a test, so a faulty one cannot pass unseen.
-pub(crate) struct Pattern(LazyLock<Option<Regex>>);
+pub struct Pattern(LazyLock<Option<Regex>>);
 
+#[macro_export]
 macro_rules! pattern {
     ($source:expr) => {
-        $crate::pattern::Pattern::new(|| regex::Regex::new($source).ok())
+        $crate::pattern::Pattern::new(|| $crate::pattern::Regex::new($source).ok())
     };
 }
-pub(crate) use pattern;
 
 impl Pattern {
     pub const fn new(compile: fn() -> Option<Regex>) -> Self {

@@ -1,0 +1,120 @@
+//! What became of a text's references, and of each claim's citations.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::document::Locator;
+use crate::search::ReferenceStatus;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ReferenceAudit {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub document_name: Option<String>,
+    /// They stay whole when `references` is cut to fit.
+    pub counts: ReferenceCounts,
+    pub references: Vec<Reference>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ReferenceCounts {
+    pub found: usize,
+    pub differs: usize,
+    pub retracted: usize,
+    pub not_found: usize,
+    pub not_checked: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Reference {
+    /// Its own key or number, where it has one.
+    pub id: String,
+    pub text: String,
+    pub status: ReferenceStatus,
+    pub differences: Vec<Difference>,
+    /// Who was asked, and no more than they said.
+    pub note: String,
+    /// Of the record or the page that was found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub locator: Option<Locator>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Difference {
+    pub field: Field,
+    pub cited: String,
+    pub found: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Field {
+    Title,
+    Authors,
+    Year,
+    Venue,
+    Doi,
+    Arxiv,
+    Pmid,
+    CaseName,
+    Url,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Cite {
+    /// An id in `references`.
+    pub reference: String,
+    pub finding: Support,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Support {
+    Supports,
+    DoesNotSupport,
+    NotRead,
+}
+
+impl ReferenceAudit {
+    pub fn new(document_name: Option<String>, references: Vec<Reference>) -> Self {
+        let count = |status| references.iter().filter(|one| one.status == status).count();
+        let counts = ReferenceCounts {
+            found: count(ReferenceStatus::Found),
+            differs: count(ReferenceStatus::Differs),
+            retracted: count(ReferenceStatus::Retracted),
+            not_found: count(ReferenceStatus::NotFound),
+            not_checked: count(ReferenceStatus::NotChecked),
+        };
+        Self {
+            document_name,
+            counts,
+            references,
+        }
+    }
+}
+
+impl ReferenceCounts {
+    pub fn of(self, status: ReferenceStatus) -> usize {
+        match status {
+            ReferenceStatus::Found => self.found,
+            ReferenceStatus::Differs => self.differs,
+            ReferenceStatus::Retracted => self.retracted,
+            ReferenceStatus::NotFound => self.not_found,
+            ReferenceStatus::NotChecked => self.not_checked,
+        }
+    }
+
+    pub fn total(self) -> usize {
+        let all = ReferenceStatus::WORST_FIRST.into_iter();
+        all.map(|status| self.of(status))
+            .fold(0, usize::saturating_add)
+    }
+}
+
+impl Reference {
+    /// As a sentence names it, such as `[3]`.
+    pub fn name(&self) -> String {
+        format!("[{}]", crate::wording::brief(&self.id))
+    }
+}

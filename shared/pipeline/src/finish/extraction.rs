@@ -1,0 +1,26 @@
+//! What was drawn from a document, as its result lists it.
+
+use tribunal_core::case::Next;
+use tribunal_core::caveat::Doubt;
+use tribunal_store::StoreError;
+
+use super::builder::ResultBuilder;
+use crate::docket::Docket;
+use crate::slot::Extracted;
+
+/// `None` when the document was not read, which leaves the run incomplete.
+pub(super) async fn extraction<'a>(
+    builder: &mut ResultBuilder,
+    docket: &'a Docket<'_>,
+) -> Result<Option<&'a Extracted>, StoreError> {
+    match docket.extracted().await? {
+        Some(recorded) => builder.add_stages(vec![recorded.record.clone()]),
+        None => builder.add_missing(&Next::Extract, None),
+    }
+    let extracted = docket.run.drawn();
+    if extracted.is_none() {
+        builder.is_incomplete = true;
+        builder.doubt(None, [Doubt::DocumentNotRead]);
+    }
+    Ok(extracted)
+}

@@ -1,0 +1,159 @@
+//! The result of a document's references, and the doubts that they raise.
+
+use tribunal_core::case::{Citations, CitedSource, Next};
+use tribunal_core::caveat::Doubt;
+use tribunal_core::result::{Body, Reference, ReferenceAudit};
+use tribunal_core::search::ReferenceStatus;
+use tribunal_core::wording::listed_briefly;
+use tribunal_references::{Cited, Finding};
+use tribunal_store::StoreError;
+
+use super::builder::ResultBuilder;
+use super::extraction::extraction;
+use crate::docket::Docket;
+use crate::slot::DrawnClaim;
+
+/// Something that can be wrong with a reference: its test, its doubt, and what is said of several.
+type Fault = (fn(&Finding) -> bool, fn(String) -> Doubt, &'static str);
+
+const FAULTS: [Fault; 6] = [
+    (
+        |own| own.status == ReferenceStatus::Retracted,
+        Doubt::ReferenceRetracted,
+        "Retracted",
+    ),
+    (
+        |own| own.status == ReferenceStatus::NotFound && !own.is_link_dead,
+        Doubt::ReferenceNotFound,
+        "Not found",
+    ),
+    (
+        |own| own.status == ReferenceStatus::Differs && !own.is_link_dead,
+        Doubt::ReferenceDiffers,
+        "Not as cited",
+    ),
+    (|own| own.is_link_dead, Doubt::LinkDead, "A dead link"),
+    (
+        |own| own.has_concern,
+        Doubt::ReferenceConcern,
+        "Under an expression of concern",
+    ),
+    (
+        |own| own.status == ReferenceStatus::NotChecked,
+        Doubt::ReferenceNotChecked,
+        "Not checked",
+    ),
+];
+
+#[derive(Default)]
+pub(super) struct Audit<'a> {
+    pub references: Vec<Reference>,
+    findings: Vec<(&'a Cited, Finding)>,
+    searches: bool,
+}
+
+/// For a run that checks nothing else.
+pub(super) async fn alone(
+    builder: &mut ResultBuilder,
+    docket: &Docket<'_>,
+) -> Result<Body, StoreError> {
+    let extracted = extraction(builder, docket).await?;
+    let audit = Audit::of(builder, docket).await?;
+    builder.doubt(None, extracted.iter().flat_map(|own| own.doubts.clone()));
+    builder.doubt(
+        None,
+        (extracted.is_some() && audit.references.is_empty()).then_some(Doubt::NoReferences),
+    );
+    builder.is_incomplete |= audit.findings.iter().any(|(_, finding)| finding.is_outage);
+    let draft = docket.run.input.files.draft.as_ref();
+    let name = draft.and_then(|draft| draft.name.clone());
+    Ok(Body::References(Box::new(ReferenceAudit::new(
+        name,
+        audit.references,
+    ))))
+}
+
+impl<'a> Audit<'a> {
+    pub async fn of(
+        builder: &mut ResultBuilder,
+        docket: &'a Docket<'_>,
+    ) -> Result<Self, StoreError> {
+        let (ledger, searches) = (docket.ledger().await?, docket.run.input.task.searches());
+        let Some(bibliography) = docket.run.drawn().map(|own| &own.bibliography) else {
+            return Ok(Self::default());
+        };
+        builder.add_stages(ledger.stages.clone());
+        builder.is_incomplete |= ledger.stages.iter().any(|turn| turn.error.is_some());
+        if let due @ Next::LookUp { .. } = docket.next_for_document().await? {
+            builder.add_missing(&due, None);
+            builder.is_incomplete = true;
+        }
+        let all = bibliography.references.iter().enumerate();
+        let findings: Vec<_> = all
+            .map(|(at, cited)| (cited, ledger.finding(at, cited, searches)))
+            .collect();
+        let references = findings
+            .iter()
+            .map(|(cited, finding)| finding.reference(cited))
+            .collect();
+        let audit = Self {
+            references,
+            findings,
+            searches,
+        };
+        let unlisted = bibliography.unlisted;
+        builder.doubt(
+            None,
+            (unlisted > 0).then_some(Doubt::ReferencesUnlisted(unlisted)),
+        );
+        builder.doubt(None, audit.doubts());
+        Ok(audit)
+    }
+
+    pub fn citations(&self, claim: &DrawnClaim) -> Citations<'_> {
+        let source = |&at: &usize| CitedSource {
+            reference: &self.references[at],
+            extent: self.findings[at].1.extent(self.findings[at].0),
+        };
+        Citations {
+            sources: claim.cites.iter().map(source).collect(),
+            each_is_meant: claim.each_is_meant,
+        }
+    }
+
+    /// What is wrong with the references that one claim cites.
+    pub fn doubts_of(&self, claim: &DrawnClaim) -> Vec<Doubt> {
+        let mut doubts = Vec::new();
+        for &at in claim.cites.iter().filter(|_| self.searches) {
+            let (reference, finding) = (&self.references[at], &self.findings[at].1);
+            let note = match finding.note.contains(&reference.id) && reference.id.len() > 4 {
+                true => finding.note.clone(),
+                false => format!("{}: {}", reference.name(), finding.note),
+            };
+            let faults = FAULTS.iter().filter(|(applies, ..)| applies(finding));
+            doubts.extend(faults.map(|(_, doubt, _)| doubt(note.clone())));
+        }
+        doubts
+    }
+
+    fn doubts(&self) -> Vec<Doubt> {
+        if !self.searches {
+            let is_open = |own: &Reference| own.status != ReferenceStatus::Found;
+            return Vec::from_iter(
+                self.references
+                    .iter()
+                    .any(is_open)
+                    .then_some(Doubt::ReferencesNotLookedUp),
+            );
+        }
+        let doubt = |(applies, doubt, words): &Fault| {
+            let all = self.references.iter().zip(&self.findings);
+            let names: Vec<String> = all
+                .filter(|(_, own)| applies(&own.1))
+                .map(|(own, _)| own.name())
+                .collect();
+            (!names.is_empty()).then(|| doubt(format!("{words}: {}.", listed_briefly(&names))))
+        };
+        FAULTS.iter().filter_map(doubt).collect()
+    }
+}

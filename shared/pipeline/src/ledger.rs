@@ -1,0 +1,67 @@
+//! What the turns of look-ups have learnt of a document's references.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use tribunal_core::stage::StageRecord;
+use tribunal_references::{Answer, Answers, Cited, Finding, Question};
+use tribunal_sources::Strain;
+
+use crate::slot::Recorded;
+
+/// What one turn adds.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct LookedUp {
+    pub answers: Vec<(Question, Arc<Answer>)>,
+    /// By the reference's position.
+    pub findings: BTreeMap<usize, Finding>,
+    pub strain: Strain,
+    /// Until when a service has asked to be left alone.
+    pub pause: Option<DateTime<Utc>>,
+    pub is_last: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Ledger {
+    pub answers: Answers,
+    pub findings: BTreeMap<usize, Finding>,
+    pub strain: Strain,
+    pub pause: Option<DateTime<Utc>>,
+    /// One for each turn so far.
+    pub stages: Vec<StageRecord>,
+    /// A turn that failed is the last, too.
+    pub has_ended: bool,
+}
+
+impl Ledger {
+    pub fn add(&mut self, turn: Recorded<LookedUp>) {
+        self.stages.push(turn.record);
+        let Ok(turn) = turn.outcome else {
+            self.has_ended = true;
+            return;
+        };
+        self.answers.extend(turn.answers);
+        self.findings.extend(turn.findings);
+        (self.strain, self.pause, self.has_ended) = (turn.strain, turn.pause, turn.is_last);
+    }
+
+    /// `searches` is whether the run may look anything up.
+    pub fn finding(&self, position: usize, cited: &Cited, searches: bool) -> Finding {
+        let unasked = || match searches {
+            false => Finding::unasked(cited, "search is off"),
+            true => Finding {
+                is_outage: cited.can_be_looked_up(),
+                ..Finding::unasked(
+                    cited,
+                    "the look-ups failed or ran out of time before its turn",
+                )
+            },
+        };
+        self.findings
+            .get(&position)
+            .cloned()
+            .unwrap_or_else(unasked)
+    }
+}

@@ -1,0 +1,31 @@
+//! Finds a draft's references, and settles which of them each claim is judged against.
+
+use tribunal_core::document::Document;
+use tribunal_references::Bibliography;
+
+use crate::docket::OpenRun;
+use crate::slot::Extracted;
+
+pub(super) fn bibliography(run: &OpenRun, draft: &Document) -> Bibliography {
+    let evidence = run.evidence();
+    if run.input.only_references {
+        Bibliography::of_list(draft, &evidence)
+    } else if run.input.task.is_grounding() && run.input.files.evidence.is_empty() {
+        // Files come in a folder's order, which no writer counts in.
+        Bibliography::of_answer(draft, &evidence)
+    } else {
+        Bibliography::of_draft(draft, &evidence)
+    }
+}
+
+pub(super) fn settle(extracted: &mut Extracted, bibliography: Bibliography, searches: bool) {
+    let is_readable = |position: &usize| {
+        let cited = &bibliography.references[*position];
+        cited.supplied.is_some() || searches && cited.can_be_looked_up()
+    };
+    for claim in &mut extracted.claims {
+        claim.cites.sort_by_key(|position| !is_readable(position));
+        claim.readable = claim.cites.iter().filter(|own| is_readable(own)).count();
+    }
+    extracted.bibliography = bibliography;
+}

@@ -1,0 +1,116 @@
+//! The sources that a claim's own sentence cites.
+
+use tribunal_core::case::{Extent, Findings, Found, Shown};
+use tribunal_core::caveat::Doubt;
+use tribunal_core::evidence::Exhibit;
+use tribunal_core::limits::CITATIONS_A_CLAIM;
+use tribunal_core::stage::{Stage, StageRecord};
+use tribunal_sources::cited_text;
+use tribunal_store::StoreError;
+
+use super::brief::Brief;
+use super::choice::choose;
+use crate::docket::OpenRun;
+use crate::ledger::Ledger;
+use crate::stages::context::StageContext;
+
+impl StageContext<'_> {
+    /// What was fetched for its citations is evidence for the claim too, in its first round.
+    pub(super) async fn with_cited(
+        &self,
+        mut brief: Brief,
+        claim: usize,
+    ) -> Result<Brief, StoreError> {
+        brief.ledger = self.docket.ledger().await?;
+        let as_of = self
+            .task()
+            .verify_options()
+            .and_then(|options| options.as_of);
+        let is_in_time = |own: &Exhibit| {
+            let published = own
+                .origin
+                .published
+                .as_deref()
+                .and_then(tribunal_core::date::PartialDate::parse);
+            published
+                .zip(as_of)
+                .is_none_or(|(published, as_of)| !published.is_after(as_of))
+        };
+        let excluded = self
+            .task()
+            .verify_options()
+            .map_or(&[][..], |options| &options.exclude_domains);
+        let is_allowed = |own: &Exhibit| {
+            !own.origin
+                .url
+                .as_deref()
+                .is_some_and(|url| tribunal_core::scope::is_excluded(url, excluded))
+        };
+        if brief.first_question.is_some() {
+            let cites = cites(&self.docket.run, claim)
+                .iter()
+                .take(CITATIONS_A_CLAIM);
+            let texts =
+                cites.filter_map(|&position| fetched(&self.docket.run, &brief.ledger, position));
+            brief.cited = texts.filter(is_in_time).filter(is_allowed).collect();
+        }
+        Ok(brief)
+    }
+
+    /// The passages of the claim's `nth` source, and of no other.
+    pub(super) async fn read_cited(
+        &self,
+        brief: Brief,
+        claim: usize,
+        nth: usize,
+    ) -> Result<(StageRecord, Findings), StoreError> {
+        let ledger = self.docket.ledger().await?;
+        let read = move |run: &OpenRun| {
+            let position = *cites(run, claim).get(nth)?;
+            let own = supplied(run, &ledger, position);
+            let source = own.clone().or_else(|| fetched(run, &ledger, position))?;
+            let mut choice = choose(&run.cited(position, &source), &brief, Vec::new());
+            choice
+                .passages
+                .iter_mut()
+                .for_each(|passage| passage.setting.supplied = own.is_some());
+            let mut findings = Findings::new(Found::Passages(Shown::new(choice.passages)?));
+            findings.doubts = choice
+                .doubts
+                .into_iter()
+                .filter(|doubt| *doubt == Doubt::ShownInPart)
+                .collect();
+            Some(findings)
+        };
+        let findings = self.off_thread(read).await;
+        Ok((
+            StageRecord::new(Stage::Search),
+            findings.unwrap_or_else(|| Findings::new(Found::NowhereToLook)),
+        ))
+    }
+}
+
+fn cites(run: &OpenRun, claim: usize) -> &[usize] {
+    let drawn = run.drawn().and_then(|own| own.claims.get(claim));
+    drawn.map_or(&[], |drawn| &drawn.cites)
+}
+
+fn supplied(run: &OpenRun, ledger: &Ledger, position: usize) -> Option<Exhibit> {
+    let cited = run.drawn()?.bibliography.references.get(position)?;
+    let is_usable = ledger
+        .findings
+        .get(&position)
+        .is_none_or(|own| own.extent(cited) == Extent::Whole);
+    let (at, _) = cited.supplied.as_ref().filter(|_| is_usable)?;
+    run.supplied().exhibit_of(run.evidence().get(*at)?).cloned()
+}
+
+fn fetched(run: &OpenRun, ledger: &Ledger, position: usize) -> Option<Exhibit> {
+    let cited = run.drawn()?.bibliography.references.get(position)?;
+    let finding = ledger
+        .findings
+        .get(&position)
+        .filter(|_| cited.supplied.is_none())?;
+    let is_read = matches!(finding.extent(cited), Extent::Whole | Extent::Part);
+    is_read.then(|| cited_text(cited, finding, &ledger.answers))?
+}

@@ -1,0 +1,87 @@
+//! The view of a text's references, worst first, and of what each claim's citations say.
+
+use tribunal_core::result::{self, DocumentClaim, ReferenceAudit, RunResult, Support};
+use tribunal_core::search::ReferenceStatus;
+
+use super::label::{Label, Tone};
+use super::model::{Block, Content, Head, Reference, Remark};
+use super::words;
+use crate::safe::web_address;
+
+const MEANING: &str = "That a work exists does not show that it says what it is cited for.";
+
+pub(super) fn audit(audit: &ReferenceAudit) -> (Head, Vec<Block>) {
+    let count = |status| audit.counts.of(status);
+    let all = words::counted(audit.counts.total(), "reference", "references");
+    let (found, unchecked) = (audit.counts.found, audit.counts.not_checked);
+    let label = match (audit.counts.total() - found).saturating_sub(unchecked) {
+        0 if audit.counts.total() == 0 => Label::new(Tone::Missing, "No references identified"),
+        0 if unchecked == 0 => Label::new(Tone::Good, format!("{found} of {all} found as cited")),
+        0 => Label::new(Tone::Missing, format!("Only {found} of {all} checked")),
+        1 => Label::new(Tone::Bad, format!("1 of {all} has a problem")),
+        faulty => Label::new(Tone::Bad, format!("{faulty} of {all} have a problem")),
+    };
+    let tally = |status| {
+        let label = words::standing(status);
+        let word = format!("{}: {}", label.word, count(status));
+        (count(status) > 0).then_some(Label { word, ..label })
+    };
+    let head = Head {
+        figures: Vec::from_iter(audit.document_name.clone()),
+        tallies: ReferenceStatus::WORST_FIRST
+            .into_iter()
+            .filter_map(tally)
+            .collect(),
+        summary: (found > 0).then(|| MEANING.to_owned()),
+        ..Head::new("References", label)
+    };
+    let table = table(&audit.references, audit.document_name.as_deref());
+    (head, Vec::from_iter(table))
+}
+
+pub(super) fn table(all: &[result::Reference], document: Option<&str>) -> Option<Block> {
+    let mut all: Vec<_> = all.iter().collect();
+    all.sort_by_key(|one| one.status.rank());
+    let rows = all.into_iter().map(|one| row(one, document)).collect();
+    Block::section("References", None, Content::References(rows))
+}
+
+/// A source that was never looked up, or does not exist, is told by its caveat.
+pub(super) fn cites(result: &RunResult, claim: &DocumentClaim) -> Vec<Remark> {
+    let remark = |cite: &result::Cite| {
+        let mut all = result.body.references().iter();
+        let reference = all.find(|one| one.id == cite.reference)?;
+        let label = match cite.finding {
+            Support::Supports => Label::plain("Its source supports it"),
+            Support::DoesNotSupport => Label::new(Tone::Mixed, "Its source does not support it"),
+            Support::NotRead => Label::new(Tone::Missing, "Its source was not read"),
+        };
+        let note = titled(reference, &tribunal_core::wording::brief(&reference.text));
+        Some(Remark { label, note })
+    };
+    claim.cites.iter().filter_map(remark).collect()
+}
+
+fn row(one: &result::Reference, document: Option<&str>) -> Reference {
+    let differs = |own: &result::Difference| match (words::field(own.field), &*own.found) {
+        (field, "") => format!("{field}: cited “{}”, and none was found", own.cited),
+        (field, found) => format!("{field}: cited “{}”, found “{found}”", own.cited),
+    };
+    Reference {
+        label: words::standing(one.status),
+        is_sound: one.status == ReferenceStatus::Found,
+        place: one.locator.as_ref().map(|own| words::place(own, document)),
+        text: titled(one, &one.text),
+        differences: one.differences.iter().map(differs).collect(),
+        note: one.note.clone(),
+        link: one.url.as_deref().and_then(web_address),
+    }
+}
+
+/// A link or a bare identifier is its own id.
+fn titled(reference: &result::Reference, text: &str) -> String {
+    match reference.id.len() > 4 && reference.text.contains(&reference.id) {
+        true => text.to_owned(),
+        false => format!("{} {text}", reference.name()),
+    }
+}
