@@ -75,6 +75,10 @@ Parameters:
     Type: String
     Default: ""
     Description: Tools that stay listed but answer with a maintenance error, separated by commas.
+  Tools:
+    Type: String
+    Default: ""
+    Description: The only groups of tools to list, separated by commas, out of verify, review, history, templates and coordination.
   OAuthIssuer:
     Type: String
     Default: ""
@@ -406,6 +410,7 @@ Resources:
           TRIBUNAL_MAX_WAITS: !Ref MaxWaits
           TRIBUNAL_COORDINATION: !Ref Coordination
           TRIBUNAL_DISABLED_TOOLS: !Ref DisabledTools
+          TRIBUNAL_TOOLS: !Ref Tools
           TRIBUNAL_OAUTH_ISSUER: !Ref OAuthIssuer
           TRIBUNAL_OAUTH_AUDIENCE: !Ref OAuthAudience
           TRIBUNAL_OAUTH_SCOPE: !Ref OAuthScope

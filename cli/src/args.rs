@@ -6,51 +6,15 @@ use std::sync::LazyLock;
 use chrono::NaiveDate;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use tribunal_core::date::parse_as_of;
-use tribunal_core::task::DEFAULT_STRATEGY;
+use tribunal_core::task::{DEFAULT_STRATEGY, GROUNDING};
 
+use crate::examples::*;
 use crate::fail_on::{self, Unwanted};
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let build = tribunal_core::build::current();
     format!("{} ({build})", env!("CARGO_PKG_VERSION"))
 });
-
-const EXAMPLES: &str = "\
-Examples:
-  tribunal verify \"The Eiffel Tower opened in 1889.\"
-  tribunal review PetCam \"A camera that tells owners how their dog feels.\"
-  tribunal serve
-
-Set a provider's key, such as OPENAI_API_KEY, or run Ollama. With neither, a small built-in judge
-verifies claims on this machine. `tribunal doctor` shows what is in use.";
-
-const VERIFY_EXAMPLES: &str = "\
-Examples:
-  tribunal verify \"The Eiffel Tower opened in 1889.\"
-  tribunal verify \"Sales doubled in May.\" --evidence report.pdf --no-search
-  tribunal verify --document draft.docx --evidence sources/ --no-search
-  tribunal verify --document draft.md --output draft.html --fail-on contradicted,misquoted
-  tribunal verify --document answer.txt --evidence source.md --no-search --strict
-  echo \"Aspirin prevents strokes.\" | tribunal verify --strategy research --json
-
-Exit codes: 0 a complete result, 1 bad input or settings, 2 incomplete or failed,
-3 --fail-on or --strict.";
-
-const REFERENCES_EXAMPLES: &str = "\
-Examples:
-  tribunal references refs.bib
-  tribunal references paper.pdf --output references.html
-  tribunal references paper.tex --fail-on not_found,retracted
-
-Exit codes: 0 a complete result, 1 bad input or settings, 2 a look-up failed,
-3 --fail-on or --strict.";
-
-const REVIEW_EXAMPLES: &str = "\
-Examples:
-  tribunal review PetCam \"A camera that tells owners how their dog feels.\"
-  tribunal review \"Payments API\" --template security-api-review --fail-on revise --document design.md
-
-Exit codes: 0 a complete result, 1 bad input or settings, 2 incomplete or failed, 3 --fail-on.";
 
 /// A second opinion you can audit.
 #[derive(Parser)]
@@ -68,13 +32,19 @@ pub enum Command {
     /// Check that each reference exists and is cited rightly. It needs no model
     #[command(after_help = REFERENCES_EXAMPLES)]
     References(References),
+    /// Check each row of a pipeline's answers against its documents
+    #[command(after_help = BATCH_EXAMPLES)]
+    Batch(Batch),
     /// Review a concept for opportunity (X), ethics (Z) and security (CS)
     #[command(after_help = REVIEW_EXAMPLES)]
     Review(Review),
-    /// Serve MCP over Streamable HTTP
+    /// Serve MCP over Streamable HTTP, and the page for checking a draft
     Serve {
         #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
         listen: String,
+        /// Open the page for checking a draft in your browser
+        #[arg(long)]
+        open: bool,
     },
     /// Serve MCP on standard input and output, as the local owner
     Stdio,
@@ -128,8 +98,8 @@ pub struct Verify {
     pub exclude_domain: Vec<String>,
     /// Exit with 3 on any of these: a problem (contradicted, misquoted, miscited, unconfirmed), a
     /// verdict (true, false, partially_true, inconclusive), a reference's status (not_found, differs,
-    /// retracted, not_checked) or a caveat's code. Claims that were not checked count as every
-    /// problem and verdict
+    /// retracted, not_checked), a caveat's code, or new: any problem that --since lacked. Claims
+    /// that were not checked count as every problem and verdict
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = fail_on::of_verify(), hide_possible_values = true)]
     pub fail_on: Vec<Unwanted>,
     /// Exit with 3 unless everything was checked and is true, and no review is asked for
@@ -164,6 +134,47 @@ pub struct References {
 }
 
 #[derive(Args)]
+pub struct Batch {
+    /// JSON lines, a JSON array or CSV, of any length (- for standard input)
+    pub file: PathBuf,
+    /// Exit with 3 when a smaller share of the rows passes, such as 0.9 or 90%
+    #[arg(long, value_name = "RATE", value_parser = fail_on::rate)]
+    pub min_pass: Option<f64>,
+    /// Exit with 3 when any row has one of these, which are as for `verify`
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = fail_on::of_verify(), hide_possible_values = true)]
+    pub fail_on: Vec<Unwanted>,
+    /// Exit with 3 unless every row passes
+    #[arg(long)]
+    pub strict: bool,
+    /// Keep each row's result here as it comes, and resume from what the file already holds
+    #[arg(long, value_name = "FILE")]
+    pub results: Option<PathBuf>,
+    /// How many rows to check at once
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..))]
+    pub jobs: u8,
+    /// Also write a file (repeatable): every row as .jsonl, .json, .xml (JUnit) or .sarif, or the
+    /// sum as .md or .html
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Vec<PathBuf>,
+    /// grounding, or one that also searches: fact-check, legal or research
+    #[arg(long, value_name = "NAME", default_value = GROUNDING)]
+    pub strategy: String,
+    #[arg(long, value_enum, default_value_t = DepthName::Standard)]
+    pub depth: DepthName,
+    /// Ask no search service, whatever the strategy
+    #[arg(long)]
+    pub no_search: bool,
+    /// Ask a hosted server, as `verify` does
+    #[arg(long, value_name = "URL")]
+    pub endpoint: Option<String>,
+    // Rows are JSON anyway, and a script may pass this to every command.
+    #[arg(long, hide = true)]
+    pub json: bool,
+    #[command(flatten)]
+    pub route: Route,
+}
+
+#[derive(Args)]
 pub struct Review {
     /// The concept's name
     pub name: String,
@@ -182,8 +193,8 @@ pub struct Review {
     /// Add a template's guidance, such as ethics-privacy-assessment or, with --endpoint, your own
     #[arg(long, value_name = "ID")]
     pub template: Option<String>,
-    /// Exit with 3 on this recommendation (reject, revise, proceed_with_caution) or a worse one, or
-    /// on a caveat's code, such as critical_finding
+    /// Exit with 3 on this recommendation (reject, revise, proceed_with_caution) or a worse one, on a
+    /// caveat's code, such as critical_finding, or on new: any problem that --since lacked
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = fail_on::of_review(), hide_possible_values = true)]
     pub fail_on: Vec<Unwanted>,
     #[command(flatten)]
@@ -196,6 +207,10 @@ pub struct Common {
     /// OpenDocument, CSV, JSON, e-mail, Markdown, HTML, subtitles or text
     #[arg(long, value_name = "FILE")]
     pub evidence: Vec<PathBuf>,
+    /// An earlier result, as JSON. What has not changed is not paid for again, and the report says
+    /// what is fixed, still open and new
+    #[arg(long, value_name = "RESULT.json")]
+    pub since: Option<PathBuf>,
     /// Keep the result in your history
     #[arg(long)]
     pub save: bool,
@@ -224,9 +239,13 @@ pub struct Delivery {
     /// Print the whole result as JSON
     #[arg(long)]
     pub json: bool,
-    /// Also write the result to a .json, .md or .html file
+    /// Also list what passed
+    #[arg(long, conflicts_with = "json")]
+    pub all: bool,
+    /// Also write the result to a file (repeatable): .json, .md, .html, .sarif, .xml (JUnit), or
+    /// .patch, which holds the corrections for `git apply`
     #[arg(long, short, value_name = "FILE")]
-    pub output: Option<PathBuf>,
+    pub output: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -296,7 +315,7 @@ pub enum HistoryAction {
 
 #[derive(Args)]
 pub struct Eval {
-    /// JSON lines with claim or text, documents and supported. With --corpus, they have id, claim,
+    /// Rows as `batch` takes them, each with supported. With --corpus, JSON lines with id, claim,
     /// label and, for retrieval, gold_docs
     pub claims: PathBuf,
     /// JSON lines with id, text and optionally title and url: the only evidence used

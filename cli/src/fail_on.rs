@@ -4,7 +4,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tribunal_core::caveat::CaveatCode;
-use tribunal_core::result::{Body, ClaimVerdict, ProblemKind, Recommendation, RunResult, Verdict};
+use tribunal_core::result::{
+    Body, Change, ClaimVerdict, ProblemKind, Recommendation, RunResult, Verdict,
+};
 use tribunal_core::search::ReferenceStatus;
 
 /// Each is spelt as results spell it.
@@ -16,6 +18,9 @@ pub enum Unwanted {
     Reference(ReferenceStatus),
     /// This one, or a worse one.
     Recommendation(Recommendation),
+    /// Only [`Change::New`] is offered: a problem that the earlier result lacked.
+    Change(Change),
+    /// Last, since it takes any name.
     Caveat(CaveatCode),
 }
 
@@ -28,6 +33,7 @@ pub fn of_verify() -> impl TypedValueParser<Value = Unwanted> {
             &verdicts[..],
             &ProblemKind::ALL.map(Unwanted::Problem),
             &statuses,
+            &[Unwanted::Change(Change::New)],
         ]
         .concat(),
     )
@@ -39,11 +45,25 @@ pub fn of_references() -> impl TypedValueParser<Value = Unwanted> {
 
 pub fn of_review() -> impl TypedValueParser<Value = Unwanted> {
     use Recommendation::{ProceedWithCaution, Reject, Revise};
-    parser(
-        [Reject, Revise, ProceedWithCaution]
-            .map(Unwanted::Recommendation)
-            .into(),
-    )
+    let advice = [Reject, Revise, ProceedWithCaution].map(Unwanted::Recommendation);
+    parser([&advice[..], &[Unwanted::Change(Change::New)]].concat())
+}
+
+/// A share, as `0.9` or `90%`.
+pub fn rate(text: &str) -> Result<f64, &'static str> {
+    let (number, whole) = text
+        .trim()
+        .strip_suffix('%')
+        .map_or((text, 1.0), |number| (number, 100.0));
+    let share = number
+        .trim()
+        .replace(',', ".")
+        .parse()
+        .map(|number: f64| number / whole);
+    share
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("give a share from 0 to 1, such as 0.9, or a percentage, such as 90%")
 }
 
 /// Why `result` does not pass, if it does not.
@@ -51,7 +71,12 @@ pub fn objection(result: &RunResult, unwanted: &[Unwanted], is_strict: bool) -> 
     let found = unwanted.iter().filter(|unwanted| unwanted.is_in(result));
     let names: Vec<String> = found.map(Unwanted::name).collect();
     // A claim that nobody checked could have any verdict or problem.
-    let is_about_claims = |u: &Unwanted| matches!(u, Unwanted::Verdict(_) | Unwanted::Problem(_));
+    let is_about_claims = |u: &Unwanted| {
+        matches!(
+            u,
+            Unwanted::Verdict(_) | Unwanted::Problem(_) | Unwanted::Change(_)
+        )
+    };
     let has_unchecked =
         matches!(&result.body, Body::Document(found) if found.claims_not_checked > 0);
     if !names.is_empty() {
@@ -78,6 +103,10 @@ impl Unwanted {
                 let mut references = result.body.references().iter();
                 checks.any(|one| one.status == status) || references.any(|one| one.status == status)
             }
+            // With no earlier result, every problem is new.
+            Self::Change(wanted) => result
+                .changes_of_problems()
+                .any(|own| own.is_none_or(|own| own == wanted)),
             Self::Caveat(code) => result.caveats.iter().any(|caveat| caveat.code == code),
             Self::Recommendation(best) => {
                 matches!(&result.body, Body::Review(review) if review.synthesis.recommendation <= Some(best))

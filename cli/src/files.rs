@@ -60,6 +60,10 @@ pub async fn read(
     ))
 }
 
+pub fn raw(path: &Path) -> Result<Vec<u8>, Refusal> {
+    bytes(path).map_err(|why| why.refusal(path))
+}
+
 /// A file's characters in any usual encoding, with nothing else changed.
 pub fn verbatim(path: &Path) -> Result<String, Refusal> {
     let text = bytes(path).and_then(|bytes| decode_text(&bytes).map_err(Unreadable::Content));

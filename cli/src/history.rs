@@ -7,7 +7,7 @@ use tribunal_store::{History, HistoryEntry, Owner, RunId};
 
 use crate::args::{self, HistoryAction};
 use crate::error::{CliError, Exit};
-use crate::output::Output;
+use crate::output::{Output, Subject};
 use crate::{terminal, wiring};
 
 const PAGE: usize = 100;
@@ -21,9 +21,9 @@ pub async fn run(arguments: args::History, settings: &Settings) -> Result<Exit, 
         }
         HistoryAction::List { json: false } => list(entries(&history, &owner).await?)?,
         HistoryAction::Show { run_id, show } => {
-            let output = Output::prepare(&show, &[], settings)?;
+            let output = Output::prepare(&show, None, &[], settings)?.allowing_patch(false)?;
             let saved = history.get(&owner, &id(&run_id)?).await?;
-            output.deliver(&saved.ok_or_else(not_found)?, None)?;
+            output.deliver(&saved.ok_or_else(not_found)?, Subject::Unknown)?;
         }
         HistoryAction::Export => {
             for entry in entries(&history, &owner).await? {

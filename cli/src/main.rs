@@ -2,12 +2,15 @@
 
 mod args;
 mod ask;
+mod batch;
 mod bibliographies;
 mod builtin;
+mod desk;
 mod doctor;
 mod error;
 mod eval;
 mod evidence;
+mod examples;
 mod fail_on;
 mod files;
 mod folder;
@@ -74,8 +77,9 @@ async fn run(command: Command, settings: Settings) -> Result<Exit, CliError> {
     match command {
         Command::Verify(arguments) => ask::verify(arguments, settings).await,
         Command::References(arguments) => ask::references(arguments, settings).await,
+        Command::Batch(arguments) => batch::run(arguments, settings).await,
         Command::Review(arguments) => ask::review(arguments, settings).await,
-        Command::Serve { listen } => serve::http(&listen, settings).await,
+        Command::Serve { listen, open } => serve::http(&listen, open, settings).await,
         Command::Stdio => serve::stdio(settings).await,
         Command::Keys(arguments) => keys::run(arguments, &settings).await,
         Command::History(arguments) => history::run(arguments, &settings).await,

@@ -1,5 +1,6 @@
 //! `tribunal serve` and `tribunal stdio`.
 
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 
 use tokio::net::TcpListener;
@@ -13,7 +14,7 @@ use crate::signals::told_to_stop;
 use crate::terminal;
 use crate::wiring::{self, Wired};
 
-pub async fn http(listen: &str, settings: Settings) -> Result<Exit, CliError> {
+pub async fn http(listen: &str, opens_page: bool, settings: Settings) -> Result<Exit, CliError> {
     let listener = TcpListener::bind(listen).await.map_err(|error| {
         CliError::invalid(format!(
             "Cannot listen on {listen}: {error}. Give --listen a free address, such as 127.0.0.1:8081."
@@ -29,10 +30,28 @@ pub async fn http(listen: &str, settings: Settings) -> Result<Exit, CliError> {
         Placement::Listening(address),
     )?;
     terminal::note(&format!(
-        "Serving MCP at http://{address}/mcp (to connect a client, open /setup)"
+        "Serving MCP at http://{address}/mcp (to connect a client, open /setup; to check a draft, /check)"
     ));
+    if opens_page {
+        open_page(address);
+    }
     let served = server.serve(listener, told_to_stop()).await;
     served.map(|()| Exit::Done).map_err(CliError::failed)
+}
+
+fn open_page(mut address: SocketAddr) {
+    // No browser can visit "every address".
+    match address.ip() {
+        IpAddr::V4(ip) if ip.is_unspecified() => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+        IpAddr::V6(ip) if ip.is_unspecified() => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+        _ => {}
+    }
+    let page = format!("http://{address}/check");
+    if let Err(error) = open::that_detached(&page) {
+        terminal::note(&format!(
+            "No browser could be opened: {error}. Visit {page}"
+        ));
+    }
 }
 
 pub async fn stdio(settings: Settings) -> Result<Exit, CliError> {

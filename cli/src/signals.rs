@@ -1,5 +1,15 @@
 //! Being asked to end.
 
+use futures::FutureExt;
+use futures::future::{BoxFuture, Shared};
+
+/// [`told_to_stop`], for many runs to wait on.
+pub type Stop = Shared<BoxFuture<'static, ()>>;
+
+pub fn stop() -> Stop {
+    told_to_stop().boxed().shared()
+}
+
 /// Ctrl-C, or the signal with which a service manager stops a process.
 pub async fn told_to_stop() {
     #[cfg(unix)]

@@ -52,6 +52,7 @@ pub fn for_results(settings: &Settings) -> Terminal {
     Terminal {
         colour: is_terminal && allows_escapes(settings),
         width: columns.filter(|_| is_terminal).map(usize::from),
+        unfolded: false,
     }
 }
 
@@ -90,6 +91,21 @@ impl Progress {
             }
             bar.set_length(total as u64);
             bar.set_position(done as u64);
+        }
+    }
+
+    /// Replaces the spinner's words.
+    pub fn say(&self, doing: String) {
+        if let Self::Live(bar) = self {
+            bar.set_message(doing);
+        }
+    }
+
+    /// Keeps the spinner out of what `print` writes.
+    pub fn around<T>(&self, print: impl FnOnce() -> T) -> T {
+        match self {
+            Self::Live(bar) if io::stdout().is_terminal() => bar.suspend(print),
+            _ => print(),
         }
     }
 

@@ -67,7 +67,7 @@ def workflow(_: list[str]) -> None:
 
 def actionlint(_: list[str]) -> None:
     tools.ensure("actionlint", "shellcheck")
-    _run(["actionlint", *sorted(ROOT.glob(".github/workflows/*.yml"))])
+    _run(["actionlint", *sorted(ROOT.glob(".github/workflows/*.yml")), "infra/sample/workflow.yml"])
 
 
 def licences(_: list[str]) -> None:
@@ -109,7 +109,7 @@ def e2e(extra: list[str]) -> None:
 
 
 def browser(extra: list[str]) -> None:
-    tools.ensure("test")
+    tools.ensure("test", "ministack", "sam", "clients")
     tools.ensure_chromium()
     _run(["pytest", "tests/browser", *extra], TRIBUNAL_BIN_DIR=str(cargo.build_everything()))
 

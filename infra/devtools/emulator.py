@@ -78,7 +78,9 @@ class Emulator:
         command += ["--capabilities", "CAPABILITY_IAM", "CAPABILITY_AUTO_EXPAND"]
         command += ["--no-confirm-changeset", "--no-fail-on-empty-changeset", "--no-progressbar"]
         # The smoke check would call the function URL, whose host is on the internet and not here.
-        overrides = {"SmokeState": "DISABLED", **parameters}
+        overrides = {"SmokeState": "DISABLED"}
+        # For the same reason the stack's own page comes from an origin that it does not know.
+        overrides |= {"AllowedOrigins": self.endpoint, **parameters}
         command += ["--parameter-overrides", *(f"{k}={_quoted(v)}" for k, v in overrides.items())]
         output(command, env=self.env | {"SAM_CLI_POLL_DELAY": "0.5"}, cwd=self.folder / "package")
         return self.stack(name)

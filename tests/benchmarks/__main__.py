@@ -12,7 +12,7 @@ from pathlib import Path
 from devtools import cargo, environment, tools
 from devtools.shell import ROOT, Problem, run, run_script, say
 
-from . import evidence, folders, judge, lambdas, references, serving, soak
+from . import batch, evidence, folders, judge, lambdas, references, serving, soak
 from .processes import fake_model
 
 PARTS = {
@@ -20,6 +20,7 @@ PARTS = {
     "evidence": evidence.rows,
     "folder": folders.rows,
     "judge": judge.rows,
+    "batch": batch.rows,
     "references": references.rows,
     "lambda": lambdas.rows,
     "soak": soak.rows,
@@ -32,7 +33,7 @@ def main():
         "parts",
         nargs="*",
         metavar="PART",
-        help="serve, evidence, folder, judge, lambda, references or soak; default: the first five",
+        help="serve, evidence, folder, judge and lambda by default; or batch, references or soak",
     )
     parser.add_argument(
         "--binaries",

@@ -7,6 +7,7 @@ The tests' fakes take a thread for each request, which would be slower than what
 import asyncio
 import json
 import random
+import re
 import sys
 
 import uvicorn
@@ -19,6 +20,7 @@ from fakes import Case, OpenAi, Request, stage_of
 CASE = Case("zqbenchmarkbridge")
 DICE = random.Random(0)
 LAST_BODY = {}
+USED = {"calls": 0, "bytes": 0}
 
 
 async def complete(request):
@@ -26,12 +28,34 @@ async def complete(request):
     delay = DICE.uniform(int(least), int(most or least)) / 1000
     answer_at = asyncio.get_running_loop().time() + delay
     text = (await request.body()).decode()
-    key, prompt, schema = OpenAi().read(request.headers, json.loads(text))
-    stage = stage_of(schema)
-    LAST_BODY[stage] = text
-    reply = CASE.usual(Request("openai", stage, key, prompt, "", 0))
+    body = json.loads(text)
+    USED["calls"] += 1
+    USED["bytes"] += len(text.encode())
+    if "json_schema" in body.get("response_format", {}):
+        key, prompt, schema = OpenAi().read(request.headers, body)
+        stage = stage_of(schema)
+        LAST_BODY[stage] = text
+        reply = CASE.usual(Request("openai", stage, key, prompt, "", 0))
+    else:
+        reply = for_ragas(body["messages"][-1]["content"])
     response = JSONResponse(OpenAi().write(json.dumps(reply)))
     await asyncio.sleep(answer_at - asyncio.get_running_loop().time())
+    return response
+
+
+def for_ragas(prompt):
+    """One statement for each sentence, as Tribunal's extraction is answered."""
+    given = json.JSONDecoder().raw_decode(prompt[prompt.rindex("input: {") + len("input: ") :])[0]
+    if "answer" in given:
+        return {"statements": re.split(r"(?<=[.!?])\s+|\n+", given["answer"].strip())}
+    found = [{"statement": own, "reason": "Stated.", "verdict": 1} for own in given["statements"]]
+    return {"statements": found}
+
+
+async def used(_request):
+    """Since this was last asked."""
+    response = JSONResponse(USED)
+    USED.update(calls=0, bytes=0)
     return response
 
 
@@ -52,6 +76,7 @@ if __name__ == "__main__":
     routes = [
         Route("/{delay}/chat/completions", complete, methods=["POST"]),
         Route("/search", search),
+        Route("/used", used),
         Route("/last", last_bodies),
     ]
     app, port = Starlette(routes=routes), int(sys.argv[1])

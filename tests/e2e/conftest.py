@@ -9,6 +9,7 @@ from devtools import cargo, environment
 from devtools.emulator import Emulator
 from devtools.shell import free_port
 from fakes import Fakes
+from terminal import Terminal, by_figures
 
 # Being told to end must stop the emulator and the servers, as Ctrl-C does.
 signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -72,3 +73,16 @@ def streaming(stack, tmp_path_factory):
 def anywhere(request):
     """A caller of each runner in turn."""
     return request.getfixturevalue("embedded" if request.param == "embedded" else "owner")
+
+
+@pytest.fixture
+def counting(case, fakes, monkeypatch):
+    """A case that answers every request, and judges by figures."""
+    monkeypatch.setattr(fakes, "case_in", lambda _: case)
+    case.script["judge"] = by_figures
+    return case
+
+
+@pytest.fixture
+def terminal(binaries, fakes, counting, tmp_path):
+    return Terminal.beside(fakes, binaries, tmp_path)

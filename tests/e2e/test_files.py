@@ -157,7 +157,7 @@ def test_a_word_draft_is_checked_against_a_folder(tribunal, folder, case):
     assert not [request for request in case.requests if "all is false" in request.prompt]
     places = [place for _, place in CLAIMS.values()] + ["draft.docx, paragraph 3"]
     for name in ("report.md", "report.html"):
-        shown = tribunal(*CHECK, "--output", name).stdout
+        shown = tribunal(*CHECK, "--all", "--output", name).stdout
         saved = (folder.parent / name).read_text().replace("\\", "")
         assert [place for place in places if place not in shown or place not in saved] == []
 

@@ -101,7 +101,9 @@ class Recorder(ThreadingHTTPServer):
 
     def function_at(self, port):
         for process, connection in family.connections(self.pid):
-            if process.pid != self.pid and connection.laddr.port == port:
+            # Two connections to different servers can share a local port.
+            is_to_here = connection.raddr and connection.raddr.port == self.server_port
+            if process.pid != self.pid and connection.laddr.port == port and is_to_here:
                 with suppress(psutil.Error, OSError, KeyError):
                     return process.environ()["AWS_LAMBDA_FUNCTION_NAME"]
         return "unidentified"

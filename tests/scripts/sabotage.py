@@ -59,7 +59,7 @@ BREAKS = [
     ),
     Break("text that is left behind", MEMORY, "open.work = None;", SKIPPED),
     # Two guards hold each of these two rules, and both have to go.
-    Break("a saved gap", FINISH, "result.status != Status::Complete", FALSE),
+    Break("a saved gap", FINISH, "result.status != Status::Complete =>", f"{FALSE} =>"),
     Break("a saved gap", "shared/store/src/history.rs", "result.status != Status::Complete", FALSE),
     Break(
         "a false claim to be saved",

@@ -1,24 +1,20 @@
 //! One route, and the trials that it has been put through.
 
-use std::time::Duration;
-
-use futures::{StreamExt, stream};
+use futures::{FutureExt, StreamExt, future, stream};
 use tribunal_core::result::RunResult;
 use tribunal_core::settings::Settings;
 use tribunal_core::stage::Stage;
 use tribunal_core::task::VerifyOptions;
-use tribunal_pipeline::{Job, Runs};
 
 use super::journal::{Journal, Trial};
 use crate::args::Eval;
-use crate::builtin::Audience;
+use crate::desk::{Here, Order, Watch};
 use crate::error::CliError;
 use crate::terminal;
-use crate::wiring::{self, Wired};
 
 pub struct Bench {
     pub route: String,
-    runs: Runs,
+    desk: Here,
     jobs: usize,
 }
 
@@ -26,11 +22,10 @@ impl Bench {
     pub async fn new(
         arguments: &Eval,
         options: &VerifyOptions,
-        mut settings: Settings,
+        settings: Settings,
     ) -> Result<Self, CliError> {
-        arguments.route.apply(&mut settings)?;
-        let wired = Wired::new(&settings, Audience::Owner).await?;
-        let lines = wired.services.operator_models().report().routes;
+        let desk = Here::new(&arguments.route, true, &settings).await?;
+        let lines = desk.routes().routes;
         let line = |strategy| {
             lines
                 .iter()
@@ -43,19 +38,26 @@ impl Bench {
                  --model.",
             ));
         }
-        wired.prepare(&options.strategy, &settings).await;
+        desk.prepare(&options.strategy).await;
         Ok(Self {
             route: judge
                 .and_then(|line| line.route.clone())
                 .unwrap_or_default(),
-            runs: wiring::runs(wired.services, None),
+            desk,
             jobs: arguments.jobs.into(),
         })
     }
 
-    pub async fn run(&self, job: Job) -> Result<RunResult, CliError> {
-        let id = self.runs.start(job).await?;
-        Ok(self.runs.wait(&id, None, Duration::MAX, &|_| {}).await?)
+    pub async fn run(&self, order: Order) -> Result<RunResult, CliError> {
+        // Each trial is kept as it ends, so Ctrl-C may simply end the process.
+        let stop = &future::pending().boxed().shared();
+        let watch = Watch {
+            stop,
+            tell: &|_| {},
+            warn: &|_| {},
+            keep: None,
+        };
+        self.desk.run(order, watch).await
     }
 
     /// `pending` are those of `total` trials that the journal lacks.

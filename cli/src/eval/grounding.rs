@@ -1,10 +1,10 @@
 //! Scores `passed` against rows that say whether their documents support them.
 
 use std::collections::HashSet;
+use std::ops::ControlFlow;
 use std::path::Path;
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::Serialize;
 use tribunal_core::result::{ClaimVerdict, RunResult, Status, Verdict};
 use tribunal_core::task::VerifyOptions;
 
@@ -12,15 +12,11 @@ use super::estimate::{Estimate, Share};
 use super::figures::{Rate, Spending};
 use super::journal::Trial;
 use crate::error::CliError;
-use crate::files;
-use crate::json_lines::{bad_line, lines, word};
-use crate::rows::Row;
+use crate::json_lines::{bad_line, word};
+use crate::rows::{self, Fields, Record, Row};
 
-#[derive(Deserialize)]
 pub struct Judged {
-    #[serde(flatten)]
     pub row: Row,
-    #[serde(deserialize_with = "yes_or_no")]
     pub supported: bool,
 }
 
@@ -44,34 +40,52 @@ pub struct Figures {
 
 /// Whether the file's first row is of this kind.
 pub fn is_meant(path: &Path) -> Result<bool, CliError> {
-    #[derive(Deserialize)]
-    struct Probe {
-        supported: Option<serde::de::IgnoredAny>,
+    let first = records(path, ControlFlow::Break(()))?.pop();
+    match first {
+        Some(Record { line, fields, .. }) => Ok(fields
+            .map_err(|cause| bad_line(path, line, cause))?
+            .names("supported")),
+        None => Err(bad_line(path, 1, "the file is empty")),
     }
-    let rows: Vec<(usize, Probe)> = lines(path, &files::verbatim(path)?)?;
-    Ok(rows.first().is_some_and(|(_, row)| row.supported.is_some()))
 }
 
 /// Each with its id, which is its line where it has none. All are checked before any is paid for.
 pub fn read(path: &Path, options: &VerifyOptions) -> Result<Vec<(String, Judged)>, CliError> {
     let mut ids = HashSet::new();
-    let named = |(line, judged): (usize, Judged)| {
-        let id = judged
-            .row
-            .id
-            .clone()
-            .unwrap_or_else(|| format!("line {line}"));
+    let mut named = |line: usize, fields: Fields| {
+        let id = fields
+            .get("id")
+            .map(word)
+            .transpose()
+            .map_err(|error| error.to_string())?;
+        let id = id.unwrap_or_else(|| format!("line {line}"));
         if !ids.insert(id.clone()) {
-            return Err(bad_line(path, line, format!("the id {id} is repeated")));
+            return Err(format!("the id {id} is repeated"));
         }
-        let job = judged.row.clone().job(options.clone());
-        job.map_err(|refusal| bad_line(path, line, refusal.message.trim_end_matches('.')))?;
-        Ok((id, judged))
+        let (row, supported) = (Row::of(&fields)?, is_supported(&fields)?);
+        let order = row.clone().order(options.clone());
+        order.map_err(|refusal| refusal.message.trim_end_matches('.').to_owned())?;
+        Ok((id, Judged { row, supported }))
     };
-    lines(path, &files::verbatim(path)?)?
+    let judged = |Record { line, fields, .. }| {
+        fields
+            .and_then(|own| named(line, own))
+            .map_err(|cause| bad_line(path, line, cause))
+    };
+    records(path, ControlFlow::Continue(()))?
         .into_iter()
-        .map(named)
+        .map(judged)
         .collect()
+}
+
+/// `then` is what to do after the first.
+fn records(path: &Path, then: ControlFlow<()>) -> Result<Vec<Record>, CliError> {
+    let mut all = Vec::new();
+    rows::read(path, &mut |record| {
+        all.push(record);
+        then
+    })?;
+    Ok(all)
 }
 
 /// `true` for a pass, with the confidence of the weakest claim; or else with that of the surest doubt.
@@ -170,12 +184,16 @@ impl Figures {
     }
 }
 
-fn yes_or_no<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
-    match word(deserializer)?.to_lowercase().as_str() {
+fn is_supported(fields: &Fields) -> Result<bool, String> {
+    let given = fields.get("supported").and_then(|own| word(own).ok());
+    match given
+        .as_deref()
+        .unwrap_or("missing")
+        .to_lowercase()
+        .as_str()
+    {
         "true" | "yes" | "1" => Ok(true),
         "false" | "no" | "0" => Ok(false),
-        other => Err(D::Error::custom(format!(
-            "supported is {other}, and must be true or false"
-        ))),
+        other => Err(format!("supported is {other}, and must be true or false")),
     }
 }

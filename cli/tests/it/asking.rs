@@ -84,7 +84,7 @@ async fn bad_input_exits_with_1_and_names_the_cause_before_any_model_call() {
         ),
         (
             &["verify", CLAIM, "--output", "out.docx"],
-            ".json, .md or .html",
+            ".json, .md, .html, .sarif, .xml and .patch",
         ),
         (
             &["verify", "--document", "draft.md", "-o", "./draft.md"],

@@ -130,10 +130,15 @@ impl Client {
         }
     }
 
-    /// A run that had already finished gives its result.
+    /// Gives what the run had finished, or its result if it had ended.
     pub async fn cancel(&self, run_id: &str) -> Result<RunResult, ClientError> {
-        let named = json!({ "run_id": run_id });
-        let result = as_run(self.call("cancel_run", named).await?)?;
+        let whole = json!({ "run_id": run_id, "detail": "full" });
+        let result = as_run(match self.call("cancel_run", whole).await {
+            Err(error) if error.is_unknown_argument() => {
+                self.call("cancel_run", json!({ "run_id": run_id })).await
+            }
+            answer => answer,
+        }?)?;
         if result.status == Status::Cancelled {
             return Ok(result);
         }

@@ -65,6 +65,14 @@ impl Failure {
         }
     }
 
+    pub fn cancelled() -> Self {
+        Self::new(
+            FailureCode::StageFailed,
+            "The run was cancelled before this was done.",
+            "A check that is given this result as the earlier one goes on from here.",
+        )
+    }
+
     /// For a stage that was due and left nothing.
     pub fn no_outcome(stage: impl std::fmt::Display) -> Self {
         Self::new(

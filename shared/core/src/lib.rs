@@ -24,6 +24,7 @@ pub mod search;
 pub mod search_limit;
 pub mod sentences;
 pub mod settings;
+pub mod since;
 pub mod stage;
 pub mod synthesis;
 pub mod task;

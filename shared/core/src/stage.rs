@@ -106,6 +106,9 @@ pub struct StageRecord {
     pub fell_back_from: Vec<FailedRoute>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Failure>,
+    /// Whether its outcome was taken from an earlier result, so that no model was asked.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reused: bool,
     /// How many references were settled when this turn of look-ups ended, and of how many.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub looked_up: Option<[usize; 2]>,
@@ -136,6 +139,7 @@ impl StageRecord {
             estimated_cost_usd: None,
             fell_back_from: Vec::new(),
             error: None,
+            reused: false,
             looked_up: None,
             build: None,
         }

@@ -1,6 +1,7 @@
 //! What the stages need of the judge that runs in process. Only the command links one.
 
 use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
 use tribunal_core::caveat::Doubt;
 use tribunal_core::claim::Claim;
 use tribunal_core::evidence::Passage;
@@ -18,7 +19,7 @@ pub trait BuiltinJudge: Send + Sync {
     ) -> Result<Weighed, Failure>;
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Weighed {
     pub judgement: Judgement,
     pub doubt: Option<Doubt>,

@@ -1,46 +1,33 @@
 //! An open run's record: reads its slots as case files, and fills them.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use chrono::{DateTime, SecondsFormat, Utc};
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tribunal_core::case::{CaseFile, Entry, Next, Policy, ReviewEntry, ReviewFile, next_step};
+use tribunal_core::case::{CaseFile, Entry, Next, ReviewEntry, ReviewFile, next_step};
 use tribunal_core::caveat::Doubt;
 use tribunal_core::claim::Claim;
-use tribunal_core::evidence::Exhibit;
-use tribunal_core::files::{File, Files};
-use tribunal_core::retrieval::Supplied;
+use tribunal_core::failure::Failure;
 use tribunal_core::stage::{Seat, StageRecord};
 use tribunal_core::synthesis::SeatOutcome;
 use tribunal_core::task::Task;
-use tribunal_store::{RunKey, RunStore, StoreError, Waiting, Write};
+use tribunal_store::{RunStore, StoreError, Waiting, Write};
 
-use crate::job::Input;
+use crate::draft::Draft;
 use crate::ledger::Ledger;
+use crate::open_run::OpenRun;
+use crate::reuse::{self, Reusable};
 use crate::slot::{Extracted, Recorded, SeatRecord, Slot, decode, encode};
-use crate::texts;
-use tribunal_references::is_bibliography;
-
-/// What does not change while a run is open, so that its stages can share it.
-pub(crate) struct OpenRun {
-    pub key: RunKey,
-    pub input: Input,
-    extracted: OnceLock<Recorded<Extracted>>,
-    supplied: OnceLock<Supplied>,
-    texts: OnceLock<Vec<File>>,
-    /// The turns that have been read so far.
-    ledger: tokio::sync::Mutex<Arc<Ledger>>,
-    /// Each cited source that a claim has been judged against, indexed by itself.
-    cited: Mutex<HashMap<usize, Arc<Supplied>>>,
-}
 
 pub(crate) struct Docket<'a> {
     store: &'a dyn RunStore,
     pub run: Arc<OpenRun>,
     /// Every outcome, when they were fetched in one go.
     fetched: Option<BTreeMap<String, Vec<u8>>>,
+    /// For a run that is being cancelled: what the stages that were waiting had already paid for.
+    salvaged: Option<Mutex<Reusable>>,
 }
 
 /// A file, with the record of each stage that wrote to it.
@@ -50,82 +37,6 @@ pub(crate) struct Filed<T> {
     pub doubts: Vec<Doubt>,
 }
 
-impl OpenRun {
-    /// `None` when the run has ended.
-    pub async fn read(store: &dyn RunStore, key: &RunKey) -> Result<Option<Arc<Self>>, StoreError> {
-        let Some(input) = store.input(key).await? else {
-            return Ok(None);
-        };
-        Ok(Some(Arc::new(Self {
-            key: key.clone(),
-            input: decode(&input)?,
-            extracted: OnceLock::new(),
-            supplied: OnceLock::new(),
-            texts: OnceLock::new(),
-            ledger: tokio::sync::Mutex::default(),
-            cited: Mutex::default(),
-        })))
-    }
-
-    pub fn policy(&self) -> Policy {
-        self.input.task.depth().into()
-    }
-
-    /// The caller's texts, and then the caller's files. The first call reads the texts.
-    pub fn evidence(&self) -> Vec<File> {
-        [self.texts(), &self.input.files.evidence].concat()
-    }
-
-    /// The reference at `position`, alone in an index of its own.
-    pub fn cited(&self, position: usize, source: &Exhibit) -> Arc<Supplied> {
-        let mut known = self.cited.lock().unwrap_or_else(PoisonError::into_inner);
-        let index = || Arc::new(Supplied::alone(source.clone()));
-        known.entry(position).or_insert_with(index).clone()
-    }
-
-    /// `None` until the extraction has been read, and when it failed.
-    pub fn drawn(&self) -> Option<&Extracted> {
-        self.extracted.get()?.outcome.as_ref().ok()
-    }
-
-    /// The first call builds the index, so keep it off the async threads.
-    pub fn supplied(&self) -> &Supplied {
-        let now = || Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true);
-        let Input { task, files, .. } = &self.input;
-        self.supplied.get_or_init(|| {
-            let mut all = Files {
-                evidence: self.texts().to_vec(),
-                ..Files::default()
-            };
-            // A result lists what was unread in the files. The texts are read only here.
-            let doubts = all.doubts();
-            all.evidence.extend_from_slice(&files.evidence);
-            // A title in the draft's own bibliography must not count as evidence for a claim.
-            if self.drawn().is_some_and(|own| own.bibliography.uses_files) {
-                all.evidence.retain(|file| !is_bibliography(file));
-            }
-            let draft = texts::draft(task, files);
-            let verified = match task {
-                Task::Claim { claim, .. } => Some(claim.as_str()),
-                _ => draft.as_ref().map(|draft| draft.document.text()),
-            };
-            // A faithful text may well be a copy of its source.
-            let verified = verified.filter(|_| !task.is_grounding());
-            Supplied::new(task, &all.evidence, verified, &now()).doubting(doubts)
-        })
-    }
-
-    /// What a result calls the claim at `position`.
-    pub fn label(&self, position: Option<usize>) -> Option<usize> {
-        position.filter(|_| matches!(self.input.task, Task::Document { .. }))
-    }
-
-    fn texts(&self) -> &[File] {
-        self.texts
-            .get_or_init(|| texts::read(self.input.task.documents()))
-    }
-}
-
 impl<'a> Docket<'a> {
     pub fn new(store: &'a dyn RunStore, run: Arc<OpenRun>) -> Self {
         let fetched = None;
@@ -133,12 +44,28 @@ impl<'a> Docket<'a> {
             store,
             run,
             fetched,
+            salvaged: None,
         }
     }
 
     pub fn with_outcomes(self, outcomes: BTreeMap<String, Vec<u8>>) -> Self {
         let fetched = Some(outcomes);
         Self { fetched, ..self }
+    }
+
+    /// Reads every slot that is still empty as a stage that was cancelled.
+    pub fn cancelled(self) -> Self {
+        let salvaged = Some(Mutex::default());
+        Self { salvaged, ..self }
+    }
+
+    /// Of the outcomes that were fetched, and of the drafts that have been read.
+    pub fn reusable(&self) -> Reusable {
+        let mut all = reuse::gathered(self.fetched.iter().flat_map(BTreeMap::values));
+        if let Some(salvaged) = &self.salvaged {
+            all.append(&mut salvaged.lock().unwrap_or_else(PoisonError::into_inner));
+        }
+        all
     }
 
     pub async fn extracted(&self) -> Result<Option<&Recorded<Extracted>>, StoreError> {
@@ -282,7 +209,7 @@ impl<'a> Docket<'a> {
 
     /// Gives the outcome that stands, which is another delivery's if that one was first, or `None`
     /// when the run has ended.
-    pub async fn write<T: Serialize + DeserializeOwned>(
+    pub async fn write<T: Serialize + DeserializeOwned + Send>(
         &self,
         slot: Slot,
         mut recorded: Recorded<T>,
@@ -329,14 +256,14 @@ impl<'a> Docket<'a> {
             .map(|state| state.started_at))
     }
 
-    async fn read<T: DeserializeOwned>(
+    async fn read<T: DeserializeOwned + Send>(
         &self,
         slot: Slot,
     ) -> Result<Option<Recorded<T>>, StoreError> {
         let (name, read) = (slot.to_string(), |b: &Vec<u8>| {
             Recorded::read(slot.stage(), b)
         });
-        Ok(match &self.fetched {
+        let recorded = match &self.fetched {
             Some(outcomes) => outcomes.get(&name).map(read),
             None => self
                 .store
@@ -344,7 +271,21 @@ impl<'a> Docket<'a> {
                 .await?
                 .as_ref()
                 .map(read),
-        })
+        };
+        let (None, Some(salvaged)) = (&recorded, &self.salvaged) else {
+            return Ok(recorded);
+        };
+        let mut record = StageRecord::failed(slot.stage(), Failure::cancelled());
+        record.build = tribunal_core::build::current().short();
+        record.claim = self.run.label(slot.claim());
+        if let Some(mut draft) = self.draft::<Draft>(slot).await? {
+            draft.charge(&mut record);
+            salvaged
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .append(&mut draft.reusable);
+        }
+        Ok(Some(Recorded::new(record, None)))
     }
 
     async fn claim(&self, position: usize) -> Result<Option<Claim>, StoreError> {

@@ -11,6 +11,7 @@ use tribunal_core::task::{
 use tribunal_models::CallerKey;
 use tribunal_store::{Allowance, Owner, RunId};
 
+use crate::reuse::Earlier;
 use crate::strategy;
 
 pub struct Job {
@@ -18,6 +19,9 @@ pub struct Job {
     files: Files,
     question: Option<String>,
     only_references: bool,
+    earlier: Box<Earlier>,
+    /// Puts the text of a draft that is no text file into the result.
+    pub includes_text: bool,
     pub keys: CallerKeys,
     pub owner: Option<Owner>,
     pub save_to_history: bool,
@@ -48,6 +52,10 @@ pub(crate) struct Input {
     /// Whether the document's claims are left alone, so that no model is needed.
     #[serde(default)]
     pub only_references: bool,
+    #[serde(default)]
+    pub earlier: Box<Earlier>,
+    #[serde(default)]
+    pub includes_text: bool,
     pub owner: Option<Owner>,
     pub save_to_history: bool,
     pub keyless_sources_only: bool,
@@ -95,6 +103,8 @@ impl Job {
             files: Files::default(),
             question: None,
             only_references: false,
+            earlier: Box::default(),
+            includes_text: false,
             keys: CallerKeys::default(),
             owner: None,
             save_to_history: false,
@@ -112,6 +122,15 @@ impl Job {
     pub fn answering(self, question: Option<String>) -> Result<Self, Refusal> {
         let question = checked_question(question)?;
         Ok(Self { question, ..self })
+    }
+
+    /// Has the run reuse what still stands of `earlier`, and say what has changed.
+    pub fn since(self, earlier: Earlier) -> Result<Self, Refusal> {
+        earlier.check_suits(&self.task)?;
+        Ok(Self {
+            earlier: Box::new(earlier),
+            ..self
+        })
     }
 
     pub fn task(&self) -> &Task {
@@ -136,6 +155,8 @@ impl Job {
             files: self.files,
             question: self.question,
             only_references: self.only_references,
+            earlier: self.earlier,
+            includes_text: self.includes_text,
             owner: self.owner,
             save_to_history: self.save_to_history,
             keyless_sources_only: self.keyless_sources_only,

@@ -5,14 +5,17 @@
 
 mod builtin;
 mod docket;
+mod draft;
 mod embedded;
 mod finish;
 mod job;
 mod ledger;
 mod loss;
+mod open_run;
 mod progress;
 pub mod prompts;
 mod readers;
+mod reuse;
 mod runner;
 mod runs;
 mod services;
@@ -28,6 +31,7 @@ pub use finish::finish_run;
 pub use job::{CallerKeys, Job};
 pub use loss::record_loss;
 pub use progress::Progress;
+pub use reuse::{Earlier, Reusable, slimmed};
 pub use runner::{CLAIMS_AT_ONCE, Errand, Launch, Order, Runner, RunnerError, Step};
 pub use runs::Runs;
 pub use services::{FixedServices, Services};

@@ -3,7 +3,8 @@
 use tribunal_core::case::Next;
 use tribunal_store::{RunStore, StoreError};
 
-use crate::docket::{Docket, OpenRun};
+use crate::docket::Docket;
+use crate::open_run::OpenRun;
 use crate::runner::Order;
 use crate::slot::{Recorded, Slot};
 

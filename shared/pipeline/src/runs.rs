@@ -14,7 +14,9 @@ use tribunal_store::{
 };
 
 use crate::embedded::EmbeddedRunner;
+use crate::finish::so_far;
 use crate::progress::{Progress, Teller};
+use crate::reuse::{self, Reusable};
 use crate::slot::{decode, encode};
 use crate::stage_time::{DEFAULT_STAGE_TIME, stage_time};
 use crate::{Job, Launch, Runner, Services, Stages, finish_run};
@@ -26,6 +28,7 @@ const STORE_FAILURES: u32 = 3;
 const STORE_PAUSE: Duration = Duration::from_millis(200);
 /// Synthesis normally ends a run that is out of time. After this much longer, a waiter does.
 const OVERTIME: Duration = Duration::from_secs(60);
+const GO_ON: &str = "The run was cancelled, and its text and keys were erased. To go on, start a new one with this result, at detail full, as since.";
 
 #[derive(Clone)]
 pub struct Runs {
@@ -70,7 +73,7 @@ impl Runs {
             caller_keys: keys.as_ref().map(encode).transpose()?,
             owner: input.owner,
         };
-        drop((input.task, input.files));
+        drop((input.task, input.files, input.earlier));
         if let Err(error) = self.store.open(&run, new).await {
             // The write may have happened after all, and no execution would ever erase it.
             let _ = self.store.cancel(&run).await;
@@ -144,10 +147,23 @@ impl Runs {
         }
     }
 
-    /// Stops a run and erases its text and keys. One that has finished gives its result instead.
+    /// What a later run could reuse of an open run's work so far.
+    pub async fn reusable(&self, id: &RunId) -> Result<Reusable, StoreError> {
+        Ok(reuse::gathered(
+            self.store.outcomes(&id.key()).await?.values(),
+        ))
+    }
+
+    /// Stops a run, erases its text and keys, and gives what it had finished, which is kept nowhere.
+    /// One that has ended gives its result instead.
     pub async fn cancel(&self, id: &RunId, caller: Option<&Owner>) -> Result<RunResult, Refusal> {
-        let run = id.key();
+        let (run, mut partial) = (id.key(), None);
         if self.state(&run, caller).await?.is_some() {
+            // Erasing matters more, so it goes ahead even when the work cannot be read.
+            partial = so_far(&*self.store, &run).await.unwrap_or_else(|error| {
+                tracing::warn!(%run, %error, "a cancelled run's work could not be read");
+                None
+            });
             self.store.cancel(&run).await?;
             // The tombstone has already made the execution harmless.
             if let Err(error) = self.runner.stop(&run).await {
@@ -162,7 +178,15 @@ impl Runs {
         {
             tracing::warn!(%run, %error, "history was not checked for a cancelled run");
         }
-        Ok(result)
+        Ok(
+            match partial.filter(|_| result.status == Status::Cancelled) {
+                Some(partial) => RunResult {
+                    next_step: Some(GO_ON.to_owned()),
+                    ..partial
+                },
+                None => result,
+            },
+        )
     }
 
     /// `None` when the caller has no such run.

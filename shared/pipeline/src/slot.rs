@@ -14,6 +14,8 @@ use tribunal_core::stage::{Provenance, Seat, Stage, StageRecord};
 use tribunal_references::Bibliography;
 use tribunal_store::StoreError;
 
+use crate::reuse::Reusable;
+
 /// Raised whenever an outcome's meaning changes, so that a run in flight is never misread.
 const FORMAT: u8 = 2;
 
@@ -36,6 +38,8 @@ pub(crate) struct Recorded<T> {
     /// About how the stage worked, as distinct from what it found.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<Doubt>,
+    #[serde(default, skip_serializing_if = "Reusable::is_empty")]
+    pub reusable: Reusable,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -115,6 +119,7 @@ impl<T: DeserializeOwned> Recorded<T> {
             outcome: value.ok_or_else(failure),
             record,
             doubt: None,
+            reusable: Reusable::new(),
         }
     }
 

@@ -1,7 +1,12 @@
 //! Reads the texts that a caller typed or pasted, which may hold markup or a table.
 
+use chrono::{SecondsFormat, Utc};
+use tribunal_core::document::{Document, Sentence};
+use tribunal_core::evidence::{Origin, Passage};
 use tribunal_core::files::{File, Files};
-use tribunal_core::task::{CallerDocument, Task};
+use tribunal_core::result::DESCRIPTION;
+use tribunal_core::sentences;
+use tribunal_core::task::{CallerDocument, Concept, Task};
 use tribunal_documents::{Hint, read_text};
 
 /// A title such as `sales.csv` says what the text is.
@@ -20,4 +25,43 @@ pub(crate) fn draft(task: &Task, files: &Files) -> Option<File> {
     };
     let typed = || File::new(None, None, read_text(text, Hint::default(), true));
     Some(files.draft.clone().unwrap_or_else(typed))
+}
+
+/// A concept's description as a passage that follows the `evidence`, so that a finding can cite it.
+pub(crate) fn description(concept: &Concept, files: &Files, evidence: &[Passage]) -> Passage {
+    let typed = || File::new(None, None, Document::plain(&concept.description));
+    let File { document, .. } = files.draft.clone().unwrap_or_else(typed);
+    let origin = Origin {
+        title: DESCRIPTION.to_owned(),
+        url: None,
+        published: None,
+        retrieved_at: Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true),
+        retracted: false,
+    };
+    let read = |own: Sentence| {
+        (
+            sentences::clean(&document.text()[own.bytes.clone()]),
+            document.locate(own.bytes.start, None),
+        )
+    };
+    let (sentences, locators) = document.sentences().into_iter().map(read).unzip();
+    let number = evidence.iter().map(|passage| passage.number + 1).max();
+    Passage {
+        locators,
+        ..Passage::new(number.unwrap_or(0), origin, sentences)
+    }
+}
+
+/// The text that a task verifies, in the form in which a result quotes it.
+pub(crate) fn as_written(task: &Task, files: &Files) -> String {
+    match (task, draft(task, files)) {
+        (_, Some(draft)) => draft
+            .document
+            .written()
+            .iter()
+            .flat_map(|own| [&*own.lead, &own.words])
+            .collect(),
+        (Task::Claim { claim, .. }, None) => claim.clone(),
+        _ => String::new(),
+    }
 }

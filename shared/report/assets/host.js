@@ -37,7 +37,7 @@ function tell(text, ...controls) {
 
 function showOnly(word, summary, mark = "–") {
   const top = { kind: "Run", label: { tone: "missing", mark, word }, summary: String(summary) };
-  main.replaceChildren(head({ ...top, figures: [], tallies: [], caveats: [] }));
+  main.replaceChildren(head({ ...top, about: [], figures: [], tallies: [], caveats: [] }));
   tell("");
 }
 
@@ -150,9 +150,10 @@ addEventListener("message", ({ source: sender, data }) => {
 
 // A sandboxed frame cannot open a page itself, so the host is asked to.
 main.addEventListener("click", async (event) => {
-  const url = event.target.closest("a")?.href;
+  const url = event.target.closest("a")?.getAttribute("href");
   if (!url) return;
   event.preventDefault();
+  if (url.startsWith("#")) return document.getElementById(url.slice(1))?.scrollIntoView();
   const opened = await request("ui/open-link", { url }).catch(() => ({ isError: true }));
   if (opened?.isError) tell(`This client did not open the link. Its address is ${url}`);
 });

@@ -23,7 +23,17 @@ function elWith(tag, attributes, ...inside) {
 
 const el = (tag, name, ...inside) => elWith(tag, name ? { class: name } : {}, inside);
 const say = (tag, name, text) => el(tag, name, line(text));
-const paragraph = (name, text) => line(text ?? "") && say("p", name, text);
+
+/** A browser goes by a text's first letter, which may be a Latin name's. This goes by most of them. */
+function directed(element) {
+  const letters = element.textContent.match(/\p{Alphabetic}/gu) ?? [];
+  const leftward = letters.filter((letter) => /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/.test(letter));
+  if (2 * leftward.length > letters.length) element.dir = "rtl";
+  return element;
+}
+
+const paragraph = (name, text) => line(text ?? "") && directed(say("p", name, text));
+const quoted = (words) => directed(say("q", "", words));
 
 function list(name, entries, item) {
   const made = entries.map(item);
@@ -43,7 +53,7 @@ function remarks(name, all) {
 }
 
 function items(all) {
-  const item = ({ text, detail }) => el("li", "", say("p", "", text), paragraph("detail", detail));
+  const item = ({ text, detail }) => el("li", "", paragraph("said", text), paragraph("detail", detail));
   return list("items", all, item);
 }
 
@@ -53,6 +63,7 @@ function head(top) {
     top.label.tone,
     say("p", "kind", `Tribunal${SEPARATOR}${top.kind}`),
     el("div", "headline", el("h1", "", markedWord(top.label)), figures(top.figures)),
+    paragraph("about", top.about.join(SEPARATOR)),
     paragraph("subject", top.subject),
     tallies(top.tallies),
     paragraph("summary", top.summary),
@@ -86,9 +97,10 @@ function source({ id, title, link, facts, flag }) {
 const sources = (all) => list("sources", all, (one) => el("li", "source", source(one)));
 
 function quotes(all) {
-  return all.map(({ side, text, source: from }) => {
+  return all.map(({ side, text, before, after, source: from }) => {
     const caption = el("figcaption", "source", source(from));
-    return el("figure", "", side && label(side), say("blockquote", "", text), caption);
+    const words = [paragraph("context", before), directed(say("blockquote", "", text)), paragraph("context", after)];
+    return el("figure", "", side && label(side), words, caption);
   });
 }
 
@@ -96,20 +108,27 @@ function problem({ correction, ...one }) {
   return el(
     "li",
     one.label.tone,
-    el("p", "words", label(one.label), " ", say("q", "", one.words)),
+    el("p", "words", label(one.label), " ", quoted(one.words)),
     quotes(one.quotes),
     paragraph("note", one.note),
     correction &&
-      el("p", "correction", say("b", "", `${correction.title}:`), " ", say("q", "", correction.words)),
+      el("p", "correction", say("b", "", `${correction.title}:`), " ", quoted(correction.words)),
   );
 }
 
+function jump({ number, correction, place, ...one }) {
+  const inside = [label(one.label), " ", quoted(one.words)];
+  const rest = [correction && [" → ", quoted(correction)], place && [" ", say("span", "facts", place)]];
+  return el("li", "", elWith("a", { href: `#claim-${number}` }, inside, rest));
+}
+
 function claim(one) {
+  const standing = [label(one.label), one.change && label(one.change), figures(present(one.place, one.figures))];
   return elWith(
     "article",
     { class: `claim ${one.label.tone}`, id: `claim-${one.number}` },
-    el("div", "top", say("span", "id", `${one.number}`), label(one.label), figures(one.figures)),
-    say("h3", "", one.claim),
+    el("div", "top", say("span", "id", `${one.number}`), standing),
+    directed(say("h3", "", one.claim)),
     paragraph("note", one.origin),
     paragraph("summary", one.summary),
     remarks("caveats", one.caveats),
@@ -156,12 +175,13 @@ function seat({ score, ...card }) {
 
 function finding(one) {
   const name = say("p", "facts", line(one.id) + SEPARATOR + one.kind);
-  const body = el("div", "", say("p", "", one.text), quotes(one.quotes));
-  return el("li", "", el("div", "side", label(one.severity), name), body);
+  const body = el("div", "", paragraph("said", one.text), quotes(one.quotes));
+  return el("li", "", el("div", "side", label(one.severity), one.change && label(one.change), name), body);
 }
 
 const CONTENT = new Map([
   ["items", items],
+  ["jumps", (all) => list("jumps", all, jump)],
   ["problems", (all) => list("problems", all, problem)],
   ["quotes", quotes],
   ["remarks", (all) => remarks("checks", all)],
@@ -172,9 +192,9 @@ const CONTENT = new Map([
   ["sources", sources],
 ]);
 
-function section({ title, note, content }) {
-  const entries = CONTENT.get(content.of)(content.entries);
-  return el("section", "", say("h2", "", title), paragraph("note", note), entries);
+function section({ title, note, content, folded: count }) {
+  const inside = [paragraph("note", note), CONTENT.get(content.of)(content.entries)];
+  return count ? folded(title, count, inside) : el("section", "", say("h2", "", title), inside);
 }
 
 function folded(title, count, content) {
@@ -185,14 +205,15 @@ function table({ title, columns, rows }) {
   const row = (tag, cells) => el("tr", "", cells.map((cell) => say(tag, "", cell)));
   const body = el("tbody", "", rows.map((cells) => row("td", cells)));
   const grid = el("table", "", el("thead", "", row("th", columns)), body);
-  return folded(title, rows.length, el("div", "scroll", grid));
+  return folded(title, rows.length, elWith("div", { class: "scroll", tabindex: "0", role: "group", "aria-label": title }, grid));
 }
 
-function layout(view) {
+/** `change` is given each block with its element, and returns what is to stand in its place. */
+function layout(view, change = (_block, element) => element) {
   return present(
     view.lead && notice("notice lead", view.lead),
     head(view.head),
-    view.blocks.map((block) => (block.block === "notice" ? notice("notice", block) : section(block))),
+    view.blocks.map((block) => change(block, block.block === "notice" ? notice("notice", block) : section(block))),
     folded("Sources not quoted", view.other_sources.length, sources(view.other_sources)),
     view.tables.map(table),
     el("footer", "", view.footer.map((note) => say("p", "", note))),

@@ -19,6 +19,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let terminal = Terminal {
         colour: false,
         width: Some(80),
+        unfolded: true,
     };
     for sample in samples::all()? {
         let write =

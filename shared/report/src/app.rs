@@ -7,28 +7,35 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 use tribunal_core::result::{RunResult, Status};
 
-use crate::html::shell::page;
+use crate::html::shell::{STYLE, page};
 use crate::view::View;
 
-const SCRIPTS: [&str; 2] = [
-    include_str!("../assets/layout.js"),
-    include_str!("../assets/host.js"),
-];
+const LAYOUT: &str = include_str!("../assets/layout.js");
+const HOST: &str = include_str!("../assets/host.js");
 const META_KEY: &str = "tribunal/view";
 /// Raise it when the view gains a part. A client may hold an older card, which would leave that out.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 /// The content of the `ui://` resource, whose type is `text/html;profile=mcp-app`.
 pub fn app_html() -> &'static str {
     static APP: LazyLock<String> = LazyLock::new(|| {
-        let version = env!("CARGO_PKG_VERSION");
-        let server = json!({ "version": version, "metaKey": META_KEY, "format": FORMAT });
-        let scripts = SCRIPTS.join("\n");
-        let script = format!("\"use strict\";\n{{\nconst SERVER = {server};\n{scripts}}}\n");
+        let script = app_script(HOST);
         let body = html! { div.app { main {} div id="status" role="status" {} } };
         page("Tribunal", &body, Some(&script))
     });
     &APP
+}
+
+/// The card's renderer, followed by `own`, which draws views with it.
+pub fn app_script(own: &str) -> String {
+    let version = env!("CARGO_PKG_VERSION");
+    let server = json!({ "version": version, "metaKey": META_KEY, "format": FORMAT });
+    format!("\"use strict\";\n{{\nconst SERVER = {server};\n{LAYOUT}\n{own}}}\n")
+}
+
+/// For what [`app_script`] draws.
+pub fn app_style() -> &'static str {
+    STYLE
 }
 
 /// The `_meta` of a tool's result, which a client hands to the App and keeps from the model.

@@ -4,14 +4,19 @@
 //! every string harmless as it writes it, so no format can drop a caveat or trust a field.
 
 mod app;
+mod checks;
 mod html;
 mod markdown;
 mod safe;
+mod tally;
 mod text;
 mod view;
 
-pub use self::app::{app_html, app_meta};
+pub use self::app::{app_html, app_meta, app_script, app_style};
+pub use self::checks::{Artifact, Check, checks, junit, sarif};
+pub use self::html::shell::allowance;
 pub use self::html::{RenderError, html, html_of_draft};
 pub use self::markdown::markdown;
 pub use self::safe::plain;
 pub use self::text::{Terminal, text};
+pub use self::view::Tally;

@@ -6,13 +6,16 @@ use url::Url;
 use crate::safe::line;
 use crate::view::words::SEPARATOR;
 use crate::view::{
-    Block, Claim, Content, Finding, Head, Item, Label, Notice, Problem, Quote, Reference, Remark,
-    SeatCard, Section, Source, Table, Tone, View,
+    Block, Claim, Content, Finding, Head, Item, Jump, Label, Notice, Problem, Quote, Reference,
+    Remark, SeatCard, Section, Source, Table, Tone, View,
 };
 
 /// Ends with a line feed.
 pub fn markdown(result: &RunResult) -> String {
-    let view = View::of(result);
+    of_view(&View::of(result))
+}
+
+pub(crate) fn of_view(view: &View) -> String {
     let mut parts: Vec<String> = view.lead.iter().map(notice).collect();
     parts.extend(head(&view.head));
     for block in &view.blocks {
@@ -33,7 +36,10 @@ fn head(head: &Head) -> Vec<String> {
     let mut parts = vec![format!("# {}", label(&head.label))];
     let subject = head.subject.as_deref().map(escaped);
     parts.extend(subject.map(|subject| format!("**{}:** {subject}", head.kind)));
-    parts.extend([joined(&head.figures), tallies.join(SEPARATOR)]);
+    parts.extend([
+        joined(&[&head.figures[..], &head.about].concat()),
+        tallies.join(SEPARATOR),
+    ]);
     parts.extend(head.summary.as_deref().map(escaped));
     parts.push(each_line(&head.caveats, remark));
     parts
@@ -50,6 +56,7 @@ fn section(section: &Section) -> Vec<String> {
     parts.extend(section.note.as_deref().map(escaped));
     match &section.content {
         Content::Items(items) => parts.push(each_line(items, item)),
+        Content::Jumps(jumps) => parts.push(each_line(jumps, jump)),
         Content::Quotes(quotes) => parts.extend(quotes.iter().map(quote)),
         Content::Problems(problems) => parts.extend(problems.iter().map(problem)),
         Content::Remarks(remarks) => parts.push(each_line(remarks, remark)),
@@ -67,6 +74,22 @@ fn item(item: &Item) -> String {
         Some(detail) => format!("- {} {}", escaped(&item.text), escaped(detail)),
         None => format!("- {}", escaped(&item.text)),
     }
+}
+
+fn jump(jump: &Jump) -> String {
+    let correction = jump
+        .correction
+        .iter()
+        .map(|own| format!(" → “{}”", escaped(own)));
+    let place = [format!("claim {}", jump.number)]
+        .into_iter()
+        .chain(jump.place.clone());
+    let (label, words) = (label(&jump.label), escaped(&jump.words));
+    format!(
+        "- **{label}:** “{words}”{} ({})",
+        String::from_iter(correction),
+        joined(&Vec::from_iter(place))
+    )
 }
 
 fn quote(quote: &Quote) -> String {
@@ -112,7 +135,11 @@ fn claim(claim: &Claim) -> Vec<String> {
         format!("**Claim:** {}", escaped(&claim.claim)),
     ];
     parts.extend(claim.origin.as_deref().map(escaped));
-    parts.extend([joined(&claim.figures), escaped(&claim.summary)]);
+    let change = claim.change.iter().map(|own| own.word.clone());
+    let figures = change
+        .chain(claim.place.clone())
+        .chain(claim.figures.clone());
+    parts.extend([joined(&Vec::from_iter(figures)), escaped(&claim.summary)]);
     parts.push(each_line(&claim.caveats, remark));
     parts.extend(claim.problems.iter().map(problem));
     parts.extend(claim.quotes.iter().map(quote));
@@ -141,7 +168,16 @@ fn seat(seat: &SeatCard) -> [String; 4] {
 fn finding(finding: &Finding) -> Vec<String> {
     let (severity, id) = (&finding.severity.word, escaped(&finding.id));
     let text = escaped(&finding.text);
-    let mut parts = vec![format!("**{severity}** ({id}, {}): {text}", finding.kind)];
+    let change = String::from_iter(
+        finding
+            .change
+            .iter()
+            .map(|own| format!(", {}", own.word.to_lowercase())),
+    );
+    let mut parts = vec![format!(
+        "**{severity}** ({id}, {}{change}): {text}",
+        finding.kind
+    )];
     parts.extend(finding.quotes.iter().map(quote));
     parts
 }

@@ -16,11 +16,16 @@ pub struct Terminal {
     pub colour: bool,
     /// In columns. `None` leaves lines unwrapped, as a pipe wants them.
     pub width: Option<usize>,
+    /// Lists what is otherwise only counted, such as the claims that passed.
+    pub unfolded: bool,
 }
 
 /// Ends with a line feed.
 pub fn text(result: &RunResult, terminal: Terminal) -> String {
-    let view = View::of(result);
+    of_view(&View::of(result), terminal)
+}
+
+pub(crate) fn of_view(view: &View, terminal: Terminal) -> String {
     let mut screen = Screen {
         terminal,
         ..Screen::default()
@@ -55,12 +60,13 @@ struct Screen {
     out: String,
     /// The ids of the sources that have stood under a quotation.
     quoted: Vec<String>,
+    has_folded: bool,
 }
 
 impl Screen {
     fn head(&mut self, head: &Head) {
         self.gap();
-        self.headline("", &head.label, &head.figures);
+        self.headline(&head.label, &head.figures);
         if let Some(subject) = &head.subject {
             self.put(2, &self.paint(BOLD, subject));
         }
@@ -78,13 +84,13 @@ impl Screen {
         }
     }
 
-    fn headline(&mut self, first: &str, label: &Label, figures: &[String]) {
+    fn headline(&mut self, label: &Label, figures: &[String]) {
         let word = format!("{} {}", label.mark, label.word.to_uppercase());
         let mut text = self.paint(style(label.tone), &word);
         if !figures.is_empty() {
             text += &format!("  {}", self.paint(DIM, &figures.join(SEPARATOR)));
         }
-        self.hang(first, first.len() + 2, &text);
+        self.hang("", 2, &text);
     }
 
     fn notice(&mut self, notice: &Notice) {
@@ -99,7 +105,19 @@ impl Screen {
         if let Content::Sources(sources) = &section.content {
             return self.unquoted(sources, section.note.as_deref());
         }
+        // The problems follow at once, and a terminal has nothing to jump with.
+        if matches!(section.content, Content::Jumps(_)) {
+            return;
+        }
         self.gap();
+        if let Some(count) = section.folded.filter(|_| !self.terminal.unfolded) {
+            let title = self.paint(BOLD, &format!("{}: {count}", section.title));
+            self.has_folded = true;
+            return self.put(
+                0,
+                &format!("{title}  {}", self.paint(DIM, "--all lists them")),
+            );
+        }
         self.put(0, &self.paint(BOLD, section.title));
         if let Some(note) = &section.note {
             self.put(2, &self.paint(DIM, note));
@@ -114,13 +132,17 @@ impl Screen {
             Content::References(all) => self.references(all),
             Content::Seats(seats) => self.spaced(seats, Self::seat),
             Content::Findings(findings) => self.spaced(findings, Self::finding),
-            Content::Sources(_) => {}
+            Content::Sources(_) | Content::Jumps(_) => {}
         }
     }
 
     /// Listing a quoted source again would only push the verdict off the screen.
     fn unquoted(&mut self, sources: &[Source], count: Option<&str>) {
-        let others = sources.iter().filter(|s| !self.quoted.contains(&s.id));
+        // What a folded claim quotes is folded with it.
+        let is_due = |own: &&Source| {
+            !self.quoted.contains(&own.id) && (!self.has_folded || own.flag.is_some())
+        };
+        let others = sources.iter().filter(is_due);
         let others: Vec<&Source> = others.collect();
         if others.is_empty() && count.is_none() {
             return;
@@ -175,11 +197,8 @@ impl Screen {
     fn references(&mut self, all: &[Reference]) {
         let (sound, others): (Vec<_>, Vec<_>) = all.iter().partition(|one| one.is_sound);
         self.spaced(&others, |screen, one| screen.reference(one));
-        if sound.len() > SOUND_LISTED {
-            let count = format!(
-                "{} were found as cited. --json and --output list them.",
-                sound.len()
-            );
+        if sound.len() > SOUND_LISTED && !self.terminal.unfolded {
+            let count = format!("{} were found as cited. --all lists them.", sound.len());
             return self.put(2, &self.paint(DIM, &count));
         }
         self.spaced(&sound, |screen, one| screen.reference(one));
@@ -223,8 +242,18 @@ impl Screen {
     }
 
     fn claim(&mut self, claim: &Claim) {
-        let number = format!("{:>3}. ", claim.number);
-        self.headline(&number, &claim.label, &claim.figures);
+        // At the line's start, where an editor's terminal makes a link of it.
+        let place = claim.place.iter().map(|place| self.paint(BOLD, place));
+        let word = format!("{} {}", claim.label.mark, claim.label.word.to_uppercase());
+        let change = claim.change.iter().map(|change| self.label(change));
+        let figures = [&[format!("claim {}", claim.number)], &claim.figures[..]].concat();
+        let top = place
+            .chain([self.paint(style(claim.label.tone), &word)])
+            .chain(change);
+        let top: Vec<String> = top
+            .chain([self.paint(DIM, &figures.join(SEPARATOR))])
+            .collect();
+        self.hang("", 5, &top.join("  "));
         self.put(5, &self.paint(BOLD, &claim.claim));
         if let Some(origin) = &claim.origin {
             self.put(5, &self.paint(DIM, origin));
@@ -261,7 +290,9 @@ impl Screen {
 
     fn finding(&mut self, finding: &Finding) {
         let name = self.paint(DIM, &format!("{}{SEPARATOR}{}", finding.id, finding.kind));
-        self.put(2, &format!("{}  {name}", self.label(&finding.severity)));
+        let labels = [&finding.severity].into_iter().chain(&finding.change);
+        let labels: Vec<String> = labels.map(|label| self.label(label)).collect();
+        self.put(2, &format!("{}  {name}", labels.join("  ")));
         self.put(4, &line(&finding.text));
         finding.quotes.iter().for_each(|quote| self.quote(4, quote));
     }

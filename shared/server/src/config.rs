@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tribunal_core::refusal::Refusal;
 use tribunal_core::settings::Settings;
 
@@ -28,7 +28,19 @@ pub(crate) struct Config {
     pub max_waits: usize,
     pub coordination: bool,
     pub disabled_tools: Vec<&'static str>,
+    /// Those whose tools are listed. Empty is all.
+    pub groups: Vec<Group>,
     pub import_hosts: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Group {
+    Verify,
+    Review,
+    History,
+    Templates,
+    Coordination,
 }
 
 /// What a caller without a credential may run.
@@ -60,6 +72,7 @@ impl Config {
             max_waits: settings.number("TRIBUNAL_MAX_WAITS")?.unwrap_or(max_waits),
             coordination: coordination(settings)?,
             disabled_tools: disabled_tools(settings, tools)?,
+            groups: groups(settings)?,
             import_hosts: import_hosts(settings)?,
         })
     }
@@ -130,6 +143,21 @@ fn disabled_tools(
         };
     let names = settings.list("TRIBUNAL_DISABLED_TOOLS");
     names.into_iter().map(known).collect()
+}
+
+fn groups(settings: &Settings) -> Result<Vec<Group>, Refusal> {
+    let known = |name: &str| {
+        Group::deserialize(serde_json::json!(name.to_ascii_lowercase())).map_err(|_| {
+            Refusal::invalid(format!(
+                "TRIBUNAL_TOOLS names {name}, which is not a group. The groups are: verify, review, history, templates, coordination."
+            ))
+        })
+    };
+    settings
+        .list("TRIBUNAL_TOOLS")
+        .into_iter()
+        .map(known)
+        .collect()
 }
 
 fn import_hosts(settings: &Settings) -> Result<Vec<String>, Refusal> {

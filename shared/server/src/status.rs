@@ -28,12 +28,12 @@ pub(crate) fn health(app: &App) -> Value {
 }
 
 pub(crate) fn availability(app: &App) -> Value {
-    let all = tools::all().iter();
-    let unavailable = all.filter(|tool| tool.refusal(&app.config).is_some());
+    let defined = tools::listed(&app.config).count();
+    let unavailable = tools::listed(&app.config).filter(|tool| tool.refusal(&app.config).is_some());
     let unavailable: Vec<_> = unavailable.map(|tool| tool.name).collect();
     json!({
-        "defined": tools::all().len(),
-        "active": tools::all().len() - unavailable.len(),
+        "defined": defined,
+        "active": defined - unavailable.len(),
         "temporarily_unavailable": unavailable.len(),
         "unavailable_tools": unavailable,
     })
@@ -62,7 +62,7 @@ pub(crate) fn catalogue(app: &App) -> Vec<Value> {
             "available": tool.refusal(&app.config).is_none(),
         })
     };
-    tools::all().iter().map(describe).collect()
+    tools::listed(&app.config).map(describe).collect()
 }
 
 fn enforced_limits(app: &App) -> Value {

@@ -1,7 +1,7 @@
 //! Runs kept in the memory of one process.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -57,14 +57,20 @@ impl MemoryRuns {
     }
 }
 
-/// Forgets a run when it expires, so that an idle server holds nobody's text.
-async fn expire(runs: Arc<Mutex<Runs>>, run: RunKey, mut state: watch::Receiver<RunState>) {
+/// Forgets a run when it expires, so that an idle server holds nobody's text. It ends early when
+/// the store is dropped.
+async fn expire(runs: Weak<Mutex<Runs>>, run: RunKey, mut state: watch::Receiver<RunState>) {
     let ended = async {
         let _ = state.wait_for(|state| state.phase != Phase::Open).await;
     };
     let _ = tokio::time::timeout(RUN_TIME, ended).await;
-    tokio::time::sleep(RESULT_LIFETIME).await;
-    lock(&runs).remove(&run);
+    let _ = tokio::time::timeout(RESULT_LIFETIME, async {
+        drop(state.wait_for(|_| false).await)
+    })
+    .await;
+    if let Some(runs) = runs.upgrade() {
+        lock(&runs).remove(&run);
+    }
 }
 
 #[async_trait]
@@ -90,7 +96,7 @@ impl RunStore for MemoryRuns {
             result: None,
         };
         lock(&self.0).insert(run.clone(), opened);
-        tokio::spawn(expire(self.0.clone(), run.clone(), watcher));
+        tokio::spawn(expire(Arc::downgrade(&self.0), run.clone(), watcher));
         Ok(())
     }
 

@@ -170,5 +170,7 @@ fn miscite(
         words: verdict.claim.clone(),
         evidence,
         correction: None,
+        start: None,
+        end: None,
     });
 }

@@ -137,6 +137,8 @@ fn ruled(ruling: Ruling, sources: &mut SourceList) -> ClaimVerdict {
         words: fault.words.to_owned(),
         evidence: sources.quote(&fault.evidence),
         correction: fault.correction,
+        start: None,
+        end: None,
     });
     ClaimVerdict {
         verdict: Some(ruling.verdict),
@@ -160,5 +162,6 @@ fn unruled(reason: Option<Reason>, summary: String) -> ClaimVerdict {
         reference_checks: Vec::new(),
         model: None,
         provider: None,
+        change: None,
     }
 }

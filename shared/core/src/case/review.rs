@@ -78,11 +78,11 @@ impl ReviewFile {
         self.findings().map_or(&[], |findings| &findings.searches)
     }
 
-    /// `only` is a consult's seat. A seat that was not heard counts as failed.
+    /// `only` is a consult's seat, and `description` follows the passages. A seat that was not heard counts as failed.
     pub fn conclude(
         &self,
         run_id: &str,
-        concept: &Concept,
+        (concept, description): (&Concept, Passage),
         only: Option<Seat>,
         sources: &mut SourceList,
     ) -> Synthesised<Body> {
@@ -94,6 +94,7 @@ impl ReviewFile {
             .collect();
         doubts.extend(sources.admit(passages));
         doubts.extend(self.gap().map(Doubt::SeatsWithoutEvidence));
+        let passages = &[passages, &[description]].concat();
         let (body, of_seats) = match only {
             None => {
                 let review = synthesis::review(run_id, concept, &self.heard, passages, sources);

@@ -38,6 +38,7 @@ macro_rules! codes {
 
 codes! {
     StageFailed: Review,
+    Cancelled: Review,
     FollowUpFailed: Review,
     ConflictingEvidence: Review,
     RefutationDropped: Review,

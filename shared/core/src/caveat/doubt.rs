@@ -18,6 +18,7 @@ use crate::wording::{listed, listed_briefly};
 pub enum Doubt {
     ClaimNotChecked,
     DocumentNotRead,
+    Cancelled,
     SeatsFailed(Vec<Seat>),
     FollowUpFailed(Failure),
 
@@ -185,6 +186,7 @@ impl Doubt {
             Self::EvidenceUnread { .. } => Code::EvidenceUnread,
             Self::ContentLeftOut(..) => Code::ContentLeftOut,
             Self::NoClaims => Code::NoClaims,
+            Self::Cancelled => Code::Cancelled,
             Self::OnlyDeclines => Code::OnlyDeclines,
             Self::ClaimsUnchecked { .. } | Self::ClaimsUnplaced | Self::DailyCapReached => {
                 Code::ClaimsUnchecked
@@ -313,6 +315,7 @@ impl fmt::Display for Doubt {
             }
             Self::DraftUnread(cause) => format!("Part of the document was not read: {cause}.").into(),
             Self::PartUnread => "Part of the document could not be read: see unread_parts.".into(),
+            Self::Cancelled => "The run was cancelled. This is what had finished; calls that were under way are not in its cost.".into(),
             Self::OnlyDeclines => "The text only declines to answer. It states nothing that could be confirmed.".into(),
             Self::NoClaims => "No checkable claim was identified. That does not show that there is none.".into(),
             Self::ClaimsUnchecked { taken_up, found } => format!(

@@ -108,6 +108,19 @@ impl Document {
         &self.layout.written
     }
 
+    /// Whether a draft's places count the characters of [`Document::text`], as they do in a file that
+    /// is not itself text.
+    pub fn is_as_written(&self) -> bool {
+        let (mut byte, mut characters) = (0, 0);
+        self.written().iter().all(|own| {
+            let Some(passed) = self.text().get(byte..own.bytes.end as usize) else {
+                return false;
+            };
+            (byte, characters) = (own.bytes.end as usize, characters + passed.chars().count());
+            characters == own.characters.end
+        })
+    }
+
     pub fn sentences(&self) -> Vec<Sentence> {
         let mut all = Vec::new();
         for (block, own) in self.layout.blocks.iter().enumerate() {

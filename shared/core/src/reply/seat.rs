@@ -27,6 +27,9 @@ pub struct Opinion {
     pub findings: Vec<RawFinding>,
     pub recommendation: String,
     pub confidence: Confidence,
+    /// The ids of its earlier findings that no longer apply.
+    #[serde(default)]
+    pub fixed: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -53,6 +56,9 @@ pub struct RawFinding {
     pub severity: Severity,
     pub text: String,
     pub sentences: Vec<String>,
+    /// The earlier finding that it repeats.
+    #[serde(default)]
+    pub earlier_id: Option<String>,
 }
 
 impl SeatReply {
@@ -92,6 +98,9 @@ impl Opinion {
             scores: Scores::parse(seat, fields)?,
             recommendation: fields.text("recommendation")?,
             confidence: fields.confidence("confidence")?,
+            fixed: (fields.optional_list("fixed")?.iter())
+                .filter_map(|id| Some(id.as_str()?.to_owned()))
+                .collect(),
         })
     }
 }
@@ -140,6 +149,7 @@ impl RawFinding {
             severity: fields.choice("severity")?,
             text: fields.text("text")?,
             sentences: fields.ids("sentences")?,
+            earlier_id: fields.text("earlier_id").ok(),
         })
     }
 }

@@ -3,8 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::change::{Change, ReviewScores};
 use super::source::Quotation;
 use crate::stage::Seat;
+
+/// The title of the source that a finding names when it quotes the concept's own words.
+pub const DESCRIPTION: &str = "The description";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Review {
@@ -19,6 +23,21 @@ pub struct Review {
     /// The gravest first.
     pub findings: Vec<Finding>,
     pub independence: Independence,
+}
+
+impl Review {
+    pub fn scores(&self) -> ReviewScores {
+        let both = self
+            .x_analysis
+            .innovation_score
+            .zip(self.x_analysis.strategic_value);
+        ReviewScores {
+            overall: self.synthesis.overall_score,
+            opportunity: both.map(|(innovation, value)| (innovation + value) / 2.0),
+            ethics: self.z_analysis.ethics_score,
+            security: self.cs_analysis.security_score,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,6 +77,11 @@ pub struct Finding {
     pub text: String,
     /// Empty when the finding rests on the model's judgement alone.
     pub evidence: Vec<Quotation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub change: Option<Change>,
+    /// Its id in the earlier result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier_id: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

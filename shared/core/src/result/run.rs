@@ -1,10 +1,13 @@
 //! What every result has, whatever was asked.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::change::{Fixed, Since};
 use super::reference::{Reference, ReferenceAudit};
-use super::review::{Consult, Review};
+use super::review::{Consult, Finding, Review};
 use super::source::{ShownPassage, Source};
 use super::verdict::{ClaimVerdict, DocumentVerdicts, Verdict};
 use crate::caveat::{self, Caveat, CaveatCode};
@@ -38,6 +41,26 @@ pub struct RunResult {
     /// What was left out to keep the result small. `detail: full` has all of it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cuts: Vec<String>,
+    /// RFC 3339, in UTC. Absent in a result of the first release.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub created_at: Option<String>,
+    /// These two are present when the run was given an earlier result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub since: Option<Since>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fixed: Option<Vec<Fixed>>,
+    /// What a later run need not pay for again. Its form is private. Only at `detail: full`.
+    #[serde(
+        default,
+        skip_serializing_if = "BTreeMap::is_empty",
+        with = "super::opaque"
+    )]
+    #[schemars(skip)]
+    pub reusable: BTreeMap<String, serde_json::Value>,
+    /// For a cancelled run with a body: programs read this of every cancelled run.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub next_step: Option<String>,
 }
 
 impl RunResult {
@@ -62,6 +85,11 @@ impl RunResult {
             saved_to_history: false,
             passages: Vec::new(),
             cuts: Vec::new(),
+            created_at: None,
+            since: None,
+            fixed: None,
+            reusable: BTreeMap::new(),
+            next_step: None,
         };
         result.passed = result.passes();
         result
@@ -103,6 +131,27 @@ impl RunResult {
 
     pub fn source(&self, id: &str) -> Option<&Source> {
         self.sources.iter().find(|source| source.id == id)
+    }
+
+    /// It ended early, and says nothing of any claim, reference or concept.
+    pub fn is_empty(&self) -> bool {
+        let is_checked = |own: &Reference| own.status != ReferenceStatus::NotChecked;
+        self.status != Status::Complete
+            && self.body.verdicts().all(|claim| claim.verdict.is_none())
+            && self.body.findings().is_empty()
+            && self
+                .caveats
+                .iter()
+                .all(|caveat| caveat.code != CaveatCode::Veto)
+            && !matches!(&self.body, Body::References(audit) if audit.references.iter().any(is_checked))
+    }
+
+    /// The caveats on the claim at `position`, or on a claim that stands alone.
+    pub fn caveats_on(&self, position: usize) -> impl Iterator<Item = &Caveat> {
+        let scope = matches!(self.body, Body::Document(_)).then_some(position);
+        self.caveats
+            .iter()
+            .filter(move |caveat| caveat.claim == scope)
     }
 
     fn passes(&self) -> Option<bool> {
@@ -174,6 +223,14 @@ impl Body {
         match self {
             Self::Document(document) => &document.references,
             Self::References(audit) => &audit.references,
+            _ => &[],
+        }
+    }
+
+    pub fn findings(&self) -> &[Finding] {
+        match self {
+            Self::Review(review) => &review.findings,
+            Self::Consult(consult) => &consult.findings,
             _ => &[],
         }
     }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::change::Change;
 use super::reference::{Cite, Reference};
 use super::source::Quotation;
 use crate::document::Locator;
@@ -47,12 +48,20 @@ pub struct ClaimVerdict {
     /// The judge's model and provider. Null when no judge was called.
     pub model: Option<String>,
     pub provider: Option<String>,
+    /// Present when the run was given an earlier result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub change: Option<Change>,
 }
 
 impl ClaimVerdict {
     /// Inconclusive because nothing was searched or found, so no judge was asked.
     pub fn had_nothing_to_judge(&self) -> bool {
         self.reason == Some(Reason::NoEvidence) && self.model.is_none()
+    }
+
+    /// It was checked, and nothing is wrong with it.
+    pub fn holds(&self) -> bool {
+        self.verdict == Some(Verdict::True) && self.problems.is_empty() || self.is_mere_opinion()
     }
 
     /// An opinion or a prediction, against which nothing was found.
@@ -73,6 +82,12 @@ pub struct Problem {
     /// What could stand in place of `words`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub correction: Option<String>,
+    /// Where `words` stand in a document, counted as a claim's `start` and `end` are. Absent when
+    /// that is not sure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -119,6 +134,9 @@ pub struct DocumentVerdicts {
     pub unread_parts: Vec<UnreadPart>,
     #[serde(default)]
     pub references: Vec<Reference>,
+    /// What `start` and `end` index, for a file that is not text. Only on request.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub document_text: Option<String>,
 }
 
 impl DocumentVerdicts {
@@ -141,6 +159,9 @@ pub struct DocumentClaim {
     /// What each source that its sentence cites says of it.
     #[serde(default)]
     pub cites: Vec<Cite>,
+    /// Its position among all the claims, when a summary leaves some out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

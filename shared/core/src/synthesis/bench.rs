@@ -104,6 +104,8 @@ impl Bench {
                 severity: raw.severity,
                 text: citations.prose(&raw.text),
                 evidence: sources.quote(&citations.cite(&raw.sentences)),
+                change: None,
+                earlier_id: raw.earlier_id.clone(),
             });
         }
         let recommendation = Some(citations.prose(&opinion.recommendation));

@@ -7,6 +7,7 @@ mod summary;
 
 use self::bench::Bench;
 pub use self::bench::SeatOutcome;
+pub use self::rules::VETOED_SCORE_AT_MOST;
 use crate::caveat::Doubt;
 use crate::evidence::Passage;
 use crate::result::{

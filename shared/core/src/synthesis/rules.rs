@@ -4,7 +4,7 @@ use super::bench::Bench;
 use crate::result::{Recommendation, Severity};
 use crate::stage::Seat;
 
-const VETOED_SCORE_AT_MOST: f64 = 3.0;
+pub const VETOED_SCORE_AT_MOST: f64 = 3.0;
 const WEAK_SECURITY_BELOW: f64 = 4.0;
 const UNSURE_BELOW: f64 = 0.3;
 const DISAGREEMENT_FROM: f64 = 3.0;

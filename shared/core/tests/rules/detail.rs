@@ -25,6 +25,7 @@ fn document(claims: usize, text: &str) -> RunResult {
             [0, 1, 2].map(|p| passage(p, &format!("https://a.example/{n}/{p}"), &[text]));
         let case = one_round(Claim::new(text), &passages, reply.clone());
         verdicts.claims.push(DocumentClaim {
+            position: None,
             verdict: conclude(&case, &POLICY, &mut sources).verdict,
             cites: Vec::new(),
             place: Place {

@@ -92,6 +92,24 @@ impl Model {
         self.builtin.as_deref()
     }
 
+    /// The first route, as `provider/model`.
+    pub fn route(&self) -> Option<String> {
+        Some(self.routes.first()?.target.to_string())
+    }
+
+    /// `value` as the first route's answer, for one that it gave in an earlier run.
+    pub fn reusing<T>(&self, value: T) -> Option<Answer<T>> {
+        let route = self.routes.first()?;
+        let record = StageRecord {
+            reused: true,
+            ..StageRecord::new(self.stage)
+        };
+        Some(naming(
+            route,
+            Answer::new(Some(value), record, Some(route.provenance())),
+        ))
+    }
+
     /// Waits out any throttle that ends before the deadline.
     pub async fn ask<T: Send>(
         &self,

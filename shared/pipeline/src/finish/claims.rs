@@ -40,11 +40,14 @@ pub(super) async fn document(
         let (verdict, cites) =
             verdict(builder, docket, position, Some(audit.citations(drawn))).await?;
         builder.doubt(Some(position), audit.doubts_of(drawn));
-        claims.push(DocumentClaim {
+        let mut claim = DocumentClaim {
             verdict,
             cites,
             place: drawn.found.place.clone(),
-        });
+            position: None,
+        };
+        claim.place_problems();
+        claims.push(claim);
     }
     Ok(Body::Document(Box::new(DocumentVerdicts {
         document_name: docket
@@ -60,6 +63,7 @@ pub(super) async fn document(
         unchecked_claims: extracted.unchecked.clone(),
         unread_parts: extracted.unread.clone(),
         references: audit.references,
+        document_text: None,
     })))
 }
 

@@ -8,19 +8,24 @@ mod claims;
 mod extraction;
 mod references;
 
-use tribunal_core::build;
+use chrono::{SecondsFormat, Utc};
 use tribunal_core::case::Next;
 use tribunal_core::caveat::Doubt;
 use tribunal_core::failure::FailureCode;
+use tribunal_core::files::File;
 use tribunal_core::result::{Body, RunResult, Status};
 use tribunal_core::stage::Seat;
 use tribunal_core::task::{Concept, Task};
+use tribunal_core::{build, since};
 use tribunal_store::{History, Owner, Phase, RunKey, RunStore, StoreError, Write};
 
 use self::builder::ResultBuilder;
-use crate::docket::{Docket, Filed, OpenRun};
+use crate::docket::{Docket, Filed};
+use crate::job::Input;
+use crate::open_run::OpenRun;
 use crate::slot::encode;
 use crate::stages::is_refusal;
+use crate::{reuse, texts};
 
 /// Safe to repeat, and to run beside itself: the first result to be written stands.
 pub async fn finish_run(
@@ -36,30 +41,12 @@ pub async fn finish_run(
     };
     let docket = Docket::new(store, open).with_outcomes(outcomes);
     let input = &docket.run.input;
-    let mut builder = ResultBuilder::default();
-    let body = match &input.task {
-        Task::Claim { .. } => claims::one(&mut builder, &docket).await?,
-        _ if input.only_references => references::alone(&mut builder, &docket).await?,
-        Task::Document { .. } => claims::document(&mut builder, &docket).await?,
-        Task::Review { concept, seat, .. } => review(&mut builder, &docket, concept, *seat).await?,
-    };
-    let ends = [input.build.clone(), build::current().short()];
-    let mixture = build::mixture(builder.builds.iter().chain(&ends).map(Option::as_deref));
-    builder.doubt(None, input.files.doubts().into_iter().chain(mixture));
-    builder.doubt(None, builder.small_judge());
-    if let Task::Claim { claim: text, .. } | Task::Document { text, .. } = &input.task
-        && !input.only_references
-    {
-        builder.doubt(None, is_refusal(text).then_some(Doubt::OnlyDeclines));
-    }
-    // An anonymous caller never has the operator's search keys, so only an owner has lost any.
-    if input.keyless_sources_only && input.owner.is_some() && input.task.searches() {
-        builder.doubt(None, [Doubt::KeylessSourcesOnly]);
-    }
-    let mut result = builder.into_result(input.run_id.as_str(), body);
+    let mut result = assemble(&docket, false).await?;
     if input.save_to_history {
         save(&mut result, history, input.owner.as_ref()).await;
     }
+    // History keeps no draft, so this comes after the saving.
+    include_text(&mut result, input);
     let finished = store.finish(run, encode(&result)?).await;
     if finished == Ok(Write::Done) {
         let (tokens, byok) = (result.tokens_used, input.has_caller_keys);
@@ -81,6 +68,79 @@ pub async fn finish_run(
     finished.map(drop)
 }
 
+/// What an open run has finished, as a cancelled result. `None` when that is nothing.
+pub(crate) async fn so_far(
+    store: &dyn RunStore,
+    run: &RunKey,
+) -> Result<Option<RunResult>, StoreError> {
+    let outcomes = store.outcomes(run).await?;
+    let (has_outcomes, Some(open)) = (!outcomes.is_empty(), OpenRun::read(store, run).await?)
+    else {
+        return Ok(None);
+    };
+    let docket = Docket::new(store, open).with_outcomes(outcomes).cancelled();
+    let mut result = assemble(&docket, true).await?;
+    include_text(&mut result, &docket.run.input);
+    Ok((has_outcomes || result.tokens_used > 0).then_some(result))
+}
+
+async fn assemble(docket: &Docket<'_>, is_cancelled: bool) -> Result<RunResult, StoreError> {
+    let input = &docket.run.input;
+    let mut builder = ResultBuilder::default();
+    let body = match &input.task {
+        Task::Claim { .. } => claims::one(&mut builder, docket).await?,
+        _ if input.only_references => references::alone(&mut builder, docket).await?,
+        Task::Document { .. } => claims::document(&mut builder, docket).await?,
+        Task::Review { concept, seat, .. } => review(&mut builder, docket, concept, *seat).await?,
+    };
+    let ends = [input.build.clone(), build::current().short()];
+    let mixture = build::mixture(builder.builds.iter().chain(&ends).map(Option::as_deref));
+    builder.doubt(None, input.files.doubts().into_iter().chain(mixture));
+    builder.doubt(None, builder.small_judge());
+    if let Task::Claim { claim: text, .. } | Task::Document { text, .. } = &input.task
+        && !input.only_references
+    {
+        builder.doubt(None, is_refusal(text).then_some(Doubt::OnlyDeclines));
+    }
+    // An anonymous caller never has the operator's search keys, so only an owner has lost any.
+    if input.keyless_sources_only && input.owner.is_some() && input.task.searches() {
+        builder.doubt(None, [Doubt::KeylessSourcesOnly]);
+    }
+    let mut result = builder.into_result(input.run_id.as_str(), body);
+    result.created_at = Some(Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true));
+    if is_cancelled {
+        result.status = Status::Cancelled;
+        result.add_caveat(Doubt::Cancelled.caveat(None));
+    }
+    let mut reusable = docket.reusable();
+    // The next run may still want what this one did not reach.
+    if result.status != Status::Complete {
+        reusable = input
+            .earlier
+            .reusable
+            .clone()
+            .into_iter()
+            .chain(reusable)
+            .collect();
+    }
+    result.reusable = reuse::packed(reusable, &result.passages);
+    if let Some(earlier) = &input.earlier.result {
+        since::compare(
+            earlier,
+            &mut result,
+            &texts::as_written(&input.task, &input.files),
+        );
+    }
+    Ok(result)
+}
+
+fn include_text(result: &mut RunResult, input: &Input) {
+    let draft = input.files.draft.as_ref().filter(|_| input.includes_text);
+    if let (Body::Document(found), Some(File { document, .. })) = (&mut result.body, draft) {
+        found.document_text = document.is_as_written().then(|| document.text().to_owned());
+    }
+}
+
 async fn review(
     builder: &mut ResultBuilder,
     docket: &Docket<'_>,
@@ -100,7 +160,13 @@ async fn review(
         let seats = input.task.seats().to_vec();
         builder.add_missing(&Next::Seats { seats }, None);
     }
-    let concluded = file.conclude(input.run_id.as_str(), concept, only, &mut builder.sources);
+    let description = texts::description(concept, &input.files, file.passages());
+    let concluded = file.conclude(
+        input.run_id.as_str(),
+        (concept, description),
+        only,
+        &mut builder.sources,
+    );
     builder.add_evidence(None, file.searches(), file.passages());
     builder.is_incomplete = concluded
         .doubts

@@ -6,6 +6,7 @@ use serde_json::json;
 use tribunal_core::citation::{passage_id, sentence_id};
 use tribunal_core::claim::{Claim, Context};
 use tribunal_core::evidence::Passage;
+use tribunal_core::result::Finding;
 use tribunal_core::scope::domain_of;
 use tribunal_core::wording::single_spaced;
 use tribunal_store::digest;
@@ -74,6 +75,19 @@ impl Material {
         self.text("context", &lines.collect::<Vec<_>>().join("\n"));
     }
 
+    pub fn earlier_findings(&mut self, all: &[Finding]) {
+        let line = |own: &Finding| {
+            json!({"id": own.id, "kind": own.kind, "severity": own.severity, "text": own.text})
+                .to_string()
+        };
+        if !all.is_empty() {
+            self.text(
+                "earlier-findings",
+                &all.iter().map(line).collect::<Vec<_>>().join("\n"),
+            );
+        }
+    }
+
     pub fn question(&mut self, question: Option<&str>) {
         if let Some(question) = question {
             self.text("question", question);
@@ -103,9 +117,10 @@ impl Material {
     }
 
     /// Letters that occur nowhere in the material. They come from its digest, so its author
-    /// cannot know them, and equal material gives an equal prompt.
+    /// cannot know them, and equal material has equal tags on any day.
     fn suffix(&self) -> String {
-        let material: String = self.0.iter().map(|part| part.text.as_str()).collect();
+        let tagged = self.0.iter().filter(|part| part.tag.is_some());
+        let material: String = tagged.map(|part| part.text.as_str()).collect();
         let material = material.to_ascii_lowercase();
         let mut seed = digest(material.as_bytes());
         loop {

@@ -6,15 +6,17 @@ mod schemas;
 use chrono::{NaiveDate, Utc};
 use tribunal_core::claim::Claim;
 use tribunal_core::evidence::Passage;
+use tribunal_core::result::Finding;
 use tribunal_core::search::{ReferenceCheck, SearchTool};
 use tribunal_core::stage::Seat;
 use tribunal_core::task::{Concept, Guidance};
 use tribunal_core::wording::listed;
 use tribunal_core::{retrieval, tokens};
-use tribunal_models::Prompt;
+use tribunal_models::{Model, Prompt};
 
 use self::material::Material;
 pub(crate) use self::schemas::Schemas;
+use crate::reuse;
 use crate::strategy::{self, Strategy};
 
 const DATA: &str = include_str!("../../prompts/data.md");
@@ -24,6 +26,8 @@ const REVIEW_SEARCH: &str = include_str!("../../prompts/review-search.md");
 const REPHRASE: &str = include_str!("../../prompts/rephrase.md");
 const JUDGE: &str = include_str!("../../prompts/judge.md");
 const SEAT: &str = include_str!("../../prompts/seat.md");
+const SEAT_AGAIN: &str = include_str!("../../prompts/seat-again.md");
+const TODAY: &str = "Today is ";
 
 /// Every system prompt in use, by stage or `stage/strategy`.
 pub fn live() -> Vec<(String, String)> {
@@ -43,6 +47,18 @@ pub fn live() -> Vec<(String, String)> {
     prompts.push(("search/review".to_owned(), system(&[REVIEW_SEARCH])));
     prompts.extend(Seat::ALL.map(|seat| (seat.to_string(), system(&[SEAT, rubric(seat)]))));
     prompts
+}
+
+/// Equal for the same question to the same route, on whichever day it is put.
+pub(crate) fn key(model: &Model, prompt: &Prompt) -> String {
+    let undated = prompt
+        .user
+        .split_once(TODAY)
+        .map(|(before, rest)| (before, rest.split_once('.').map(|own| own.1)));
+    let user = undated
+        .filter(|(before, _)| !before.contains('<'))
+        .unwrap_or((&prompt.user, None));
+    reuse::key(&(model.route(), &prompt.system, user, &prompt.schema))
 }
 
 /// A claim, with what the planner and the judge must know about it.
@@ -138,6 +154,7 @@ pub(crate) fn seat(
     seat: Seat,
     concept: &Concept,
     guidance: Option<&Guidance>,
+    earlier: &[Finding],
     passages: &[Passage],
     schemas: Schemas,
 ) -> Prompt {
@@ -157,16 +174,18 @@ pub(crate) fn seat(
             material.text(name, text);
         }
     }
+    material.earlier_findings(earlier);
     material.line(format!("Review this concept as seat {seat}."));
+    let parts = [SEAT, rubric(seat), SEAT_AGAIN];
     Prompt {
-        system: system(&[SEAT, rubric(seat)]),
+        system: system(&parts[..2 + usize::from(!earlier.is_empty())]),
         user: material.render(),
         schema_name: match seat {
             Seat::X => "seat_x",
             Seat::Z => "seat_z",
             Seat::Cs => "seat_cs",
         },
-        schema: schemas.seat(seat, passages),
+        schema: schemas.seat(seat, passages, !earlier.is_empty()),
         reply_tokens: 1_200,
     }
 }
@@ -210,7 +229,7 @@ fn finds(tool: SearchTool) -> &'static str {
 fn dates(as_of: Option<NaiveDate>) -> String {
     let today = Utc::now().date_naive();
     match as_of {
-        None => format!("Today is {today}."),
-        Some(day) => format!("Today is {today}. Take the claim as made on {day}."),
+        None => format!("{TODAY}{today}."),
+        Some(day) => format!("{TODAY}{today}. Take the claim as made on {day}."),
     }
 }

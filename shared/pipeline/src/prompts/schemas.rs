@@ -70,16 +70,22 @@ impl Schemas {
         ])
     }
 
-    pub(super) fn seat(self, seat: Seat, passages: &[Passage]) -> Value {
-        let finding = object([
+    pub(super) fn seat(self, seat: Seat, passages: &[Passage], is_again: bool) -> Value {
+        let finding = [
             ("kind", one_of(json!(FindingKind::of(seat)))),
             ("text", self.prose()),
             ("severity", one_of(json!(Severity::ALL))),
             ("sentences", self.ids(passages)),
-        ]);
+        ];
+        let finding = object(
+            finding
+                .into_iter()
+                .chain(is_again.then(|| ("earlier_id", self.prose()))),
+        );
         let mut findings = list(finding, MAX_FINDINGS);
         findings["minItems"] = json!(1);
         let mut fields = vec![("findings", findings)];
+        fields.extend(is_again.then(|| ("fixed", list(self.prose(), 4 * MAX_FINDINGS))));
         fields.extend(match seat {
             Seat::X => vec![
                 ("innovation_score", self.score()),

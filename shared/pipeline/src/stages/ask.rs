@@ -1,5 +1,6 @@
 //! Puts a stage's prompt to the right model, on the right key.
 
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use chrono::Utc;
@@ -11,7 +12,8 @@ use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_models::{Answer, Model, Prompt, Trail, Validate};
 
 use super::context::StageContext;
-use super::draft::{Asked, Halt};
+use crate::draft::{Asked, Halt};
+use crate::prompts;
 
 /// The most that one question sleeps in its stage. A longer wait is the runner's.
 const SHORT_WAIT: Duration = Duration::from_secs(1);
@@ -49,8 +51,51 @@ impl StageContext<'_> {
         Some(self.model(stage).await.ok()?.builtin()?.to_owned())
     }
 
-    /// A question that an earlier turn of the stage finished is not asked again.
+    /// A question that an earlier run put to the same route, in the same words, is not asked again.
     pub(super) async fn ask<T: Send>(&self, question: Asking<'_, T>) -> Result<Answer<T>, Halt> {
+        let stage = self.slot.stage();
+        // Extraction is reused by the sentence, and a seat only when its review was cut short.
+        if !matches!(stage, Stage::Search | Stage::Judge) {
+            return self.ask_afresh(question).await;
+        }
+        if !self.earlier().reusable.is_empty()
+            && let Ok(model) = self.model(stage).await
+            && let key = prompts::key(&model, &(question.prompt)(&model))
+            && let Some(reply) = self.earlier().get::<Value>(&key)
+            && let Some(answer) = (question.validate)(&reply)
+                .ok()
+                .and_then(|own| model.reusing(own))
+        {
+            self.keep(key, reply).await?;
+            return Ok(answer);
+        }
+        let asked = Mutex::new(None);
+        let prompt = |model: &Model| {
+            let prompt = (question.prompt)(model);
+            *asked.lock().unwrap_or_else(PoisonError::into_inner) =
+                Some(prompts::key(model, &prompt));
+            prompt
+        };
+        let answer = self
+            .ask_afresh(Asking {
+                prompt: &prompt,
+                ..question
+            })
+            .await?;
+        let mut draft = self.draft().await?;
+        if let Some(key) = asked.into_inner().unwrap_or_else(PoisonError::into_inner)
+            && answer.record.fell_back_from.is_empty()
+            && let Some(Asked::Answered {
+                reply: Some(reply), ..
+            }) = draft.questions.get(question.name).cloned()
+        {
+            draft.reusable.insert(key, reply);
+        }
+        Ok(answer)
+    }
+
+    /// A question that an earlier turn of the stage finished is not asked again.
+    async fn ask_afresh<T: Send>(&self, question: Asking<'_, T>) -> Result<Answer<T>, Halt> {
         let (name, validate) = (question.name, question.validate);
         let mut trail = {
             let draft = self.draft().await?;
@@ -176,27 +221,6 @@ async fn through_short_waits<T: Send>(
             _ => return answer,
         }
     }
-}
-
-/// A stage that makes several calls has one record: their spending, and the first failure among them.
-pub(super) fn absorb(total: &mut StageRecord, mut part: StageRecord) {
-    let tells_more = part.error.is_some() || !part.fell_back_from.is_empty();
-    if total.error.is_none() && (tells_more || total.provider.is_none()) {
-        std::mem::swap(total, &mut part);
-    }
-    add_spending(total, &part);
-}
-
-fn add_spending(total: &mut StageRecord, part: &StageRecord) {
-    let cost = |record: &StageRecord| match record.tokens {
-        0 => Some(0.0),
-        _ => record.estimated_cost_usd,
-    };
-    if part.tokens > 0 {
-        total.estimated_cost_usd = cost(total).zip(cost(part)).map(|(a, b)| a + b);
-    }
-    total.tokens += part.tokens;
-    total.attempts += part.attempts;
 }
 
 fn key_was_rejected(record: &StageRecord) -> bool {

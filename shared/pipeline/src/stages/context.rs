@@ -8,6 +8,7 @@ use std::time::Duration;
 use chrono::Utc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard, Semaphore};
 use tokio::time::Instant;
 use tribunal_core::case::Next;
@@ -17,10 +18,12 @@ use tribunal_core::stage::StageRecord;
 use tribunal_core::task::Task;
 use tribunal_store::{Counters, RunKey, StoreError, Waiting, Write};
 
-use super::draft::{Draft, Halt};
-use crate::docket::{Docket, OpenRun};
+use crate::docket::Docket;
+use crate::draft::{Draft, Halt};
 use crate::job::CallerKeys;
+use crate::open_run::OpenRun;
 use crate::prompts::Question;
+use crate::reuse::Earlier;
 use crate::runner::Launch;
 use crate::services::Services;
 use crate::slot::{Recorded, Slot};
@@ -48,24 +51,36 @@ impl StageContext<'_> {
         &self.docket.run.input.task
     }
 
+    pub fn earlier(&self) -> &Earlier {
+        &self.docket.run.input.earlier
+    }
+
+    /// Hands `value` on to later runs.
+    pub async fn keep(&self, key: String, value: Value) -> Result<(), StoreError> {
+        self.draft().await?.reusable.insert(key, value);
+        Ok(())
+    }
+
     /// As [`Docket::write`].
-    pub async fn record<T: Serialize + DeserializeOwned>(
+    pub async fn record<T: Serialize + DeserializeOwned + Send>(
         &self,
         mut record: StageRecord,
         value: Option<T>,
         doubt: Option<Doubt>,
     ) -> Result<Option<Recorded<T>>, StoreError> {
-        let earlier = self
+        let left = |draft: &mut Draft| (draft.spent, std::mem::take(&mut draft.reusable));
+        let (earlier, reusable) = self
             .draft
             .lock()
             .await
-            .as_ref()
-            .map_or(Duration::ZERO, |draft| draft.spent);
+            .as_mut()
+            .map(left)
+            .unwrap_or_default();
         let spent = earlier + self.started.elapsed();
         record.ms = u64::try_from(spent.as_millis()).unwrap_or(u64::MAX);
         log(&self.docket.run.key, &record);
         let mut recorded = Recorded::new(record, value);
-        recorded.doubt = doubt;
+        (recorded.doubt, recorded.reusable) = (doubt, reusable);
         self.docket.write(self.slot, recorded).await
     }
 

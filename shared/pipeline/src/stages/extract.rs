@@ -2,6 +2,7 @@
 
 mod chunks;
 mod citing;
+mod known;
 mod placing;
 mod statements;
 
@@ -14,7 +15,7 @@ use tribunal_core::checks::Draft;
 use tribunal_core::document::Document;
 use tribunal_core::failure::Failure;
 use tribunal_core::files::Files;
-use tribunal_core::reply::{RawClaim, parse_claims};
+use tribunal_core::reply::parse_claims;
 use tribunal_core::result::UnreadPart;
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_core::task::Task;
@@ -22,11 +23,12 @@ use tribunal_models::{Answer, Model};
 
 use tribunal_references::Bibliography;
 
-use self::chunks::Chunk;
+use self::chunks::{Chunk, Drawn};
+use self::known::Known;
 pub(crate) use self::statements::is_refusal;
-use super::ask::{Asking, absorb};
+use super::ask::Asking;
 use super::context::StageContext;
-use super::draft::Halt;
+use crate::draft::{Halt, absorb};
 use crate::prompts::{self, Schemas};
 use crate::readers::chunk_tokens;
 use crate::slot::Extracted;
@@ -84,24 +86,47 @@ impl StageContext<'_> {
         let model = self.model(Stage::Extract).await;
         let model = model.ok().filter(|model| model.builtin().is_none());
         let room = model.as_ref().map_or(usize::MAX, Model::context_room);
-        let chunks = chunks::of(document, bibliography, chunk_tokens(room));
-        let asked: Vec<_> = chunks.iter().map(|chunk| self.read_chunk(chunk)).collect();
+        let (whole, question) = (
+            Chunk::whole(document, bibliography),
+            self.docket.run.input.question.as_deref(),
+        );
+        let setup = |model: &Model| {
+            prompts::key(
+                model,
+                &prompts::extract(question, "", &whole.part, Schemas::Stable),
+            )
+        };
+        let known = model
+            .as_ref()
+            .map(|model| Known::of(&whole, &setup(model), self.earlier()));
+        let chunks = whole.cut(chunk_tokens(room), |at| {
+            !known.as_ref().is_some_and(|known| known.has(at))
+        });
+        let asked: Vec<_> = chunks
+            .iter()
+            .map(|chunk| self.read_chunk(chunk, known.as_ref()))
+            .collect();
         let answers: Vec<_> = stream::iter(asked).buffered(CHUNKS_AT_ONCE).collect().await;
         let answers = answers.into_iter().collect::<Result<Vec<_>, _>>()?;
         let (mut total, mut extracted) = (StageRecord::new(Stage::Extract), Extracted::default());
         let draft = Draft::new(document.text());
-        for (chunk, Answer { value, record, .. }) in chunks.iter().zip(answers) {
-            // "Yes." holds no claim by itself, and is all that its question was given.
-            let is_answer = chunks.len() == 1 && self.docket.run.input.question.is_some();
-            let raws = match value {
-                Some(none) if none.is_empty() && is_answer => Vec::from_iter(chunk.as_answer()),
-                value => value.unwrap_or_default(),
-            };
-            placing::add(&mut extracted, chunk, &raws, &draft);
+        if let Some(known) = &known {
+            placing::add(&mut extracted, &whole, &known.drawn(), &draft);
+            self.draft().await?.reusable.extend(known.reusable());
+            total.reused = chunks.is_empty();
+        }
+        for (chunk, (drawn, record)) in chunks.iter().zip(answers) {
+            placing::add(&mut extracted, chunk, &drawn, &draft);
             if let Some(error) = record.error.clone() {
                 add_unread(&mut extracted.unread, chunk, error);
             }
             absorb(&mut total, record);
+        }
+        // "Yes." holds no claim by itself, and is all that its question was given.
+        let has_nothing =
+            extracted.claims.is_empty() && extracted.unchecked.is_empty() && total.error.is_none();
+        if has_nothing && question.is_some() && whole.cut(chunk_tokens(room), |_| true).len() == 1 {
+            placing::add(&mut extracted, &whole, whole.as_answer().as_slice(), &draft);
         }
         extracted
             .claims
@@ -116,10 +141,16 @@ impl StageContext<'_> {
         Ok((total, extracted))
     }
 
-    async fn read_chunk(&self, chunk: &Chunk<'_>) -> Result<Answer<Vec<RawClaim>>, Halt> {
+    async fn read_chunk(
+        &self,
+        chunk: &Chunk<'_>,
+        known: Option<&Known>,
+    ) -> Result<(Vec<Drawn>, StageRecord), Halt> {
         if self.builtin_for(Stage::Extract).await.is_some() {
-            let record = StageRecord::new(Stage::Extract);
-            return Ok(Answer::new(Some(chunk.statements()), record, None));
+            return Ok((
+                chunk.drawn(&chunk.statements()),
+                StageRecord::new(Stage::Extract),
+            ));
         }
         let question = self.docket.run.input.question.as_deref();
         let prompt = |model: &Model| {
@@ -144,7 +175,15 @@ impl StageContext<'_> {
             prompt: &prompt,
             validate: &parse,
         };
-        self.ask(asking).await
+        let Answer { value, record, .. } = self.ask(asking).await?;
+        let drawn = chunk.drawn(value.as_deref().unwrap_or_default());
+        if let Some(known) = known.filter(|_| value.is_some() && record.fell_back_from.is_empty()) {
+            self.draft()
+                .await?
+                .reusable
+                .extend(known.learnt(chunk, &drawn));
+        }
+        Ok((drawn, record))
     }
 
     /// How many of `wanted` claims the daily cap allows. The first was paid for at the door, and

@@ -1,6 +1,8 @@
 //! Asks what the gathered passages say about a claim.
 
+use serde_json::json;
 use tokio::time::timeout_at;
+use tribunal_core::build;
 use tribunal_core::case::{CaseFile, Entry, Next, next_step};
 use tribunal_core::caveat::{Doubt, Speaker};
 use tribunal_core::failure::{Failure, FailureCode};
@@ -9,10 +11,11 @@ use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_models::{Answer, builtin};
 
 use super::context::StageContext;
-use super::draft::Halt;
 use super::reading::Reading;
-use crate::prompts;
+use crate::builtin::Weighed;
+use crate::draft::Halt;
 use crate::runner::Step;
+use crate::{prompts, reuse};
 
 impl StageContext<'_> {
     pub(super) async fn judge(&self, &Step { claim, round, .. }: &Step) -> Result<Next, Halt> {
@@ -22,7 +25,7 @@ impl StageContext<'_> {
         let policy = self.docket.run.policy();
         if next_step(&case, &policy) == (Next::Judge { round }) {
             let (answer, doubt) = match self.builtin_for(Stage::Judge).await {
-                Some(model) => self.weigh(case.part(round), model).await,
+                Some(model) => self.weigh(case.part(round), model).await?,
                 None => self.ask_judge(case.part(round)).await?,
             };
             let Some(standing) = self.record(answer.record, answer.value, doubt).await? else {
@@ -45,22 +48,44 @@ impl StageContext<'_> {
         self.read_passages(reading, &parse).await
     }
 
-    async fn weigh(&self, case: &CaseFile, model: String) -> (Answer<Judgement>, Option<Doubt>) {
+    async fn weigh(
+        &self,
+        case: &CaseFile,
+        model: String,
+    ) -> Result<(Answer<Judgement>, Option<Doubt>), Halt> {
+        // Its rules are code, so the build stands for its prompt.
+        let setup = (
+            &model,
+            self.services.settings().get("TRIBUNAL_BUILTIN_DIR"),
+            build::current().short(),
+        );
+        let passages = case
+            .passages()
+            .iter()
+            .map(|own| (own.number, &own.origin.title, &own.sentences, &own.setting));
+        let key = reuse::key(&(setup, case.claim(), Vec::from_iter(passages)));
+        let earlier: Option<Weighed> = self.earlier().get(&key);
+        let reused = earlier.is_some();
         let weighing = async {
             let judge = self.services.builtin();
             let judge = judge.ok_or_else(|| Failure::no_outcome(Stage::Judge))?;
-            judge.weigh(&model, case.claim(), case.passages()).await
+            match earlier {
+                Some(weighed) => Ok(weighed),
+                None => judge.weigh(&model, case.claim(), case.passages()).await,
+            }
         };
         let outcome = timeout_at(self.deadline, weighing).await;
         let mut record = StageRecord {
             provider: Some(builtin::PROVIDER.to_owned()),
             model: Some(model.clone()),
-            attempts: 1,
+            attempts: (!reused).into(),
+            reused,
             estimated_cost_usd: Some(0.0),
             ..StageRecord::new(Stage::Judge)
         };
-        match outcome.unwrap_or_else(|_| Err(too_slow())) {
+        Ok(match outcome.unwrap_or_else(|_| Err(too_slow())) {
             Ok(weighed) => {
+                self.keep(key, json!(weighed)).await?;
                 record.model = Some(weighed.model);
                 (
                     Answer::new(Some(weighed.judgement), record, None),
@@ -71,7 +96,7 @@ impl StageContext<'_> {
                 record.error = Some(failure);
                 (Answer::new(None, record, None), None)
             }
-        }
+        })
     }
 }
 

@@ -6,7 +6,6 @@
 
 mod ask;
 mod context;
-mod draft;
 mod extract;
 mod judge;
 mod look_up;
@@ -24,8 +23,9 @@ use tribunal_store::{Counters, Phase, RunKey, RunStore, StoreError};
 
 use self::context::StageContext;
 pub(crate) use self::extract::is_refusal;
-use crate::docket::{Docket, OpenRun};
+use crate::docket::Docket;
 use crate::job::CallerKeys;
+use crate::open_run::OpenRun;
 use crate::runner::Step;
 use crate::services::Services;
 use crate::slot::{Slot, decode};

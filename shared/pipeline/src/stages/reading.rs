@@ -13,7 +13,7 @@ use tribunal_models::{Answer, Model, Prompt, Validate};
 
 use super::ask::Asking;
 use super::context::StageContext;
-use super::draft::Halt;
+use crate::draft::Halt;
 use crate::prompts::Schemas;
 
 /// In the form of an id, so that it is reported like any other that was never shown.
@@ -79,7 +79,7 @@ fn numbers(passages: &[Passage]) -> HashSet<usize> {
 }
 
 /// The gate knows every passage of the case, and would take a guessed id for one that was read.
-fn without_ids(value: Value, passages: &HashSet<usize>) -> Value {
+pub(super) fn without_ids(value: Value, passages: &HashSet<usize>) -> Value {
     let clean = |value| without_ids(value, passages);
     match value {
         Value::String(id) if positions(&id).is_some_and(|(p, _)| passages.contains(&p)) => {

@@ -4,6 +4,7 @@ mod brief;
 mod choice;
 mod cited;
 mod queries;
+mod recent;
 
 use tribunal_core::case::{
     Entry, Findings, Found, Next, ReviewEntry, Shown, citation_in, next_step,
@@ -15,9 +16,8 @@ use tribunal_core::task::Task;
 
 use self::brief::Brief;
 use self::queries::{SearchCoverage, SearchResults};
-use super::ask::absorb;
 use super::context::StageContext;
-use super::draft::Halt;
+use crate::draft::{Halt, absorb};
 use crate::runner::Step;
 
 impl StageContext<'_> {
@@ -57,7 +57,19 @@ impl StageContext<'_> {
         Ok(next_step(&case, &policy))
     }
 
-    async fn gather(&self, mut brief: Brief) -> Result<(StageRecord, Findings), Halt> {
+    async fn gather(&self, brief: Brief) -> Result<(StageRecord, Findings), Halt> {
+        let Some(key) = self.search_key(&brief).await else {
+            return self.gather_afresh(brief).await;
+        };
+        if let Some(recent) = self.recent(&key, &brief).await? {
+            return Ok(recent);
+        }
+        let (record, findings) = self.gather_afresh(brief).await?;
+        self.keep_search(key, &record, &findings).await?;
+        Ok((record, findings))
+    }
+
+    async fn gather_afresh(&self, mut brief: Brief) -> Result<(StageRecord, Findings), Halt> {
         // The models are asked first, so that a wait for one never has a source asked twice.
         let (plan, rephrased) = tokio::join!(self.plan(&brief), self.rephrase(&brief));
         let (plan, rephrased) = (plan?, rephrased?);
@@ -102,6 +114,7 @@ impl StageContext<'_> {
             (None, SearchCoverage::NotAsked) if documents == 0 => Found::NowhereToLook,
             (None, _) => Found::Nothing { documents },
         };
+        record.reused &= retrieved.searches.is_empty();
         let findings = Findings {
             found,
             searches: retrieved.searches,

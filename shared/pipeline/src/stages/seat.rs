@@ -1,17 +1,25 @@
 //! One seat of a review. It never sees another seat's reply.
 
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
 use tribunal_core::case::Next;
 use tribunal_core::caveat::Speaker;
+use tribunal_core::evidence::Passage;
 use tribunal_core::failure::{Failure, FailureCode};
-use tribunal_core::reply::SeatReply;
+use tribunal_core::reply::{Opinion, SeatReply};
+use tribunal_core::result::Finding;
+use tribunal_core::since;
 use tribunal_core::stage::Seat;
 use tribunal_core::task::Task;
+use tribunal_models::{Answer, Model};
 
 use super::context::StageContext;
-use super::draft::Halt;
-use super::reading::Reading;
-use crate::prompts;
+use super::reading::{Reading, without_ids};
+use crate::draft::Halt;
+use crate::prompts::{self, Schemas};
 use crate::slot::SeatRecord;
+use crate::texts;
 
 impl StageContext<'_> {
     pub(super) async fn seat(&self, seat: Seat) -> Result<Next, Halt> {
@@ -25,15 +33,44 @@ impl StageContext<'_> {
         if !matches!(file.next_step(), Next::Seats { seats } if seats.contains(&seat)) {
             return Ok(Next::Done);
         }
-        let guidance = options.guidance.as_ref();
-        let reading = Reading {
-            reader: Speaker::Seat(seat),
-            topic: &format!("{}\n{}", concept.name, concept.description),
-            passages: file.passages(),
-            prompt: &|passages, schemas| prompts::seat(seat, concept, guidance, passages, schemas),
+        let (guidance, earlier) = (options.guidance.as_ref(), self.earlier().findings_of(seat));
+        let prompt = |earlier: &[Finding], passages: &[Passage], schemas| {
+            prompts::seat(seat, concept, guidance, earlier, passages, schemas)
         };
-        let parse = |reply: &_| SeatReply::parse(seat, reply);
-        let (mut answer, doubt) = self.read_passages(reading, &parse).await?;
+        let model = self.model(seat.into()).await.ok();
+        let description =
+            texts::description(concept, &self.docket.run.input.files, file.passages());
+        let mut passages = [file.passages(), &[description]].concat();
+        let key = model
+            .as_ref()
+            .map(|model| prompts::key(model, &prompt(&[], &passages, Schemas::suiting(model))));
+        // The seat has the description anyway, so its numbered copy is the first thing to go.
+        let fits = |model: &Model| {
+            prompt(&earlier, &passages, Schemas::suiting(model)).tokens() <= model.prompt_room()
+        };
+        let is_numbered = model.as_ref().is_some_and(fits);
+        let unshown = HashSet::from_iter(passages.pop_if(|_| !is_numbered).map(|own| own.number));
+        let (mut answer, doubt) = match self.resumed(model.as_ref().zip(key.as_deref())) {
+            Some(answer) => (answer, None),
+            None => {
+                let reading = Reading {
+                    reader: Speaker::Seat(seat),
+                    topic: &format!("{}\n{}", concept.name, concept.description),
+                    passages: &passages,
+                    prompt: &|passages, schemas| prompt(&earlier, passages, schemas),
+                };
+                let parse =
+                    |reply: &Value| SeatReply::parse(seat, &without_ids(reply.clone(), &unshown));
+                self.read_passages(reading, &parse).await?
+            }
+        };
+        if let Some(SeatReply::Valid(opinion)) = &mut answer.value {
+            if let Some(key) = key.filter(|_| answer.record.fell_back_from.is_empty()) {
+                self.keep(key, json!(without_earlier_ids(opinion.clone())))
+                    .await?;
+            }
+            since::carry_over(opinion, &earlier);
+        }
         if let Some(SeatReply::VetoOnly { .. }) = answer.value {
             answer.record.error = Some(Failure::new(
                 FailureCode::IncompleteProviderResponse,
@@ -46,4 +83,20 @@ impl StageContext<'_> {
         self.record(answer.record, heard, doubt).await?;
         Ok(Next::Done)
     }
+
+    /// Its reply in a review that was cut short. After a whole review, the caller wants it asked again.
+    fn resumed(&self, asked: Option<(&Model, &str)>) -> Option<Answer<SeatReply>> {
+        let (model, key) = asked.filter(|_| !self.earlier().was_complete())?;
+        model.reusing(SeatReply::Valid(self.earlier().get(key)?))
+    }
+}
+
+/// They are those of a result that the next run will not have.
+fn without_earlier_ids(mut opinion: Opinion) -> Opinion {
+    opinion.fixed.clear();
+    opinion
+        .findings
+        .iter_mut()
+        .for_each(|own| own.earlier_id = None);
+    opinion
 }

@@ -45,7 +45,7 @@ pub(super) fn sample(stage: Stage, model: &Model) -> Sample {
             prompts::judge(&question(), shown, &[], schemas)
         }),
         (_, Some(seat)) => with_evidence(model, move |shown, schemas| {
-            prompts::seat(seat, &concept(), None, shown, schemas)
+            prompts::seat(seat, &concept(), None, &[], shown, schemas)
         }),
     }
 }

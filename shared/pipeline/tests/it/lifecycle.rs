@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::Instant;
 use tribunal_core::failure::Failure;
 use tribunal_core::refusal::RefusalCode;
@@ -116,7 +116,15 @@ async fn cancelling_erases_the_run_and_a_late_stage_does_nothing() {
     run.deliver(Seat::Z).await;
     assert_eq!(world.stages(), ["seat_x"]);
     assert_eq!(run.store.input(&run.id.key()).await, Ok(None));
-    assert_eq!(run.look().await, json!(cancelled));
+    let (given, kept) = (json!(cancelled), run.look().await);
+    assert_eq!(given["x_analysis"]["innovation_score"], 8.0);
+    assert!(cancelled.tokens_used > 0 && given["next_step"].is_string());
+    assert_eq!(given["synthesis"]["overall_score"], Value::Null);
+    assert_eq!(
+        (&kept["status"], &kept["kind"]),
+        (&json!("cancelled"), &json!("unfinished"))
+    );
+    assert!(!kept.to_string().contains("Tolls"));
 }
 
 #[tokio::test]

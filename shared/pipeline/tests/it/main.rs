@@ -9,6 +9,7 @@ mod in_flight;
 mod lifecycle;
 mod patience;
 mod prompts;
+mod reuse;
 mod reviews;
 mod structure;
 mod world;

@@ -75,6 +75,7 @@ impl Finding {
             note: self.note.clone(),
             url: self.url.clone(),
             locator: cited.locator.clone(),
+            change: None,
         }
     }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use maud::{Markup, html};
-use tribunal_core::result::{DocumentVerdicts, Place};
+use tribunal_core::result::{DocumentClaim, DocumentVerdicts, Place, wrong_words};
 
-use super::parts;
+use super::{direction, parts};
 use crate::safe::plain;
 use crate::view::{Claim, Label, Tone, words};
 
@@ -26,6 +26,8 @@ const REACH: usize = 600;
 pub(super) struct Marked<'a> {
     text: Vec<char>,
     marks: Vec<Mark>,
+    /// The words that do not hold.
+    wrong: Vec<Range<usize>>,
     claims: Vec<(&'a Place, &'a Claim)>,
 }
 
@@ -41,7 +43,7 @@ impl<'a> Marked<'a> {
     pub fn new(
         text: &str,
         verdicts: &'a DocumentVerdicts,
-        cards: &'a [Claim],
+        cards: Vec<&'a Claim>,
     ) -> Result<Self, RenderError> {
         let text: Vec<char> = text.chars().collect();
         let mut marks = Vec::new();
@@ -80,6 +82,7 @@ impl<'a> Marked<'a> {
         Ok(Self {
             text,
             marks,
+            wrong: verdicts.claims.iter().flat_map(wrong_in).collect(),
             claims,
         })
     }
@@ -100,8 +103,8 @@ impl<'a> Marked<'a> {
                 @for (range, cards) in rows {
                     @if !(range.is_empty() && cards.is_empty()) {
                         div.row {
-                            p.text { (self.stretches(range)) }
-                            div.cards { @for card in cards { (parts::claim(card, None)) } }
+                            p.text dir=[direction::of(&String::from_iter(&self.text[range.clone()]))] { (self.stretches(range)) }
+                            div.cards { (beside(cards)) }
                         }
                     }
                 }
@@ -144,19 +147,53 @@ impl<'a> Marked<'a> {
         let clipped = |mark: &Mark| mark.range.start.max(row.start)..mark.range.end.min(row.end);
         let marks = self.marks.iter().map(|mark| (clipped(mark), mark));
         let marks: Vec<_> = marks.filter(|(range, _)| !range.is_empty()).collect();
-        let edges = marks.iter().flat_map(|(range, _)| [range.start, range.end]);
+        let wrong = self
+            .wrong
+            .iter()
+            .filter(|own| row.start <= own.start && own.end <= row.end);
+        let edges = marks.iter().map(|(range, _)| range).chain(wrong.clone());
+        let edges = edges.flat_map(|range| [range.start, range.end]);
         let edges: BTreeSet<usize> = edges.chain([row.start, row.end]).collect();
         html! {
             @for (&start, &end) in edges.iter().zip(edges.iter().skip(1)) {
                 @let text = plain(&self.text[start..end].iter().collect::<String>());
+                // The parts of one sentence must not each take a direction of their own.
+                @let is_whole = marks.iter().any(|(range, _)| *range == (start..end));
                 @let covering = marks.iter().filter(|(range, _)| range.contains(&start));
                 @match covering.map(|(_, mark)| mark.label.tone).max() {
-                    Some(tone) => { mark class=(tone.name()) { (text) } }
+                    Some(tone) => { mark.(tone.name()).wrong[wrong.clone().any(|own| own.contains(&start))] dir=[direction::of(&text).filter(|_| is_whole)] { (text) } }
                     None => (text),
                 }
                 @for (_, mark) in marks.iter().filter(|(range, _)| range.end == end) { (tag(mark)) }
             }
         }
+    }
+}
+
+fn wrong_in(
+    DocumentClaim { verdict, place, .. }: &DocumentClaim,
+) -> impl Iterator<Item = Range<usize>> {
+    let offset = |byte: usize| place.start + place.passage[..byte].chars().count();
+    let found = verdict
+        .problems
+        .iter()
+        .filter_map(|own| wrong_words(&own.words, &verdict.claim, &place.passage));
+    found.map(move |at| offset(at.start)..offset(at.end))
+}
+
+/// The claims with a problem, and then the rest, folded.
+fn beside(cards: Vec<&Claim>) -> Markup {
+    let (sound, faulty): (Vec<_>, Vec<_>) = cards.into_iter().partition(|card| card.is_sound);
+    let has_caveat = sound.iter().any(|card| card.label.tone == Tone::Mixed);
+    let title = if has_caveat {
+        "Passed, with a caveat"
+    } else {
+        "Passed"
+    };
+    let each = |cards: &[&Claim]| html! { @for card in cards { (parts::claim(card, None)) } };
+    html! {
+        (each(&faulty))
+        @if !sound.is_empty() { (parts::folded(title, sound.len(), &each(&sound))) }
     }
 }
 
@@ -166,7 +203,8 @@ fn tag(mark: &Mark) -> Markup {
     let class = format!("tag {}", tone.name());
     html! {
         @match mark.number {
-            Some(number) => { a class=(class) href={ "#claim-" (number) } { (number) ". " (word) } }
+            // The list above has the same links, and these would make the tab key jump between columns.
+            Some(number) => { a class=(class) href={ "#claim-" (number) } tabindex="-1" { (number) ". " (word) } }
             None => { span class=(class) { (word) } }
         }
     }

@@ -1,5 +1,6 @@
 //! The report as one page, with no script.
 
+mod direction;
 mod document;
 mod parts;
 pub(crate) mod shell;
@@ -27,32 +28,55 @@ pub fn html_of_draft(result: &RunResult, draft: &Document) -> Result<String, Ren
 }
 
 /// `document` is the text that was verified. With it, a document's page marks each claim in
-/// place; without it, the page quotes each claim's passage. Other results ignore it.
+/// place; without it, the page quotes each claim's passage. For a review it is the description.
 pub fn html(result: &RunResult, document: Option<&str>) -> Result<String, RenderError> {
     let view = View::of(result);
-    let marked = match (&result.body, document) {
-        (Body::Document(found), Some(text)) => Some(Marked::new(text, found, view.claims())?),
-        _ => None,
+    Ok(match (&result.body, document) {
+        (Body::Document(found), Some(text)) => {
+            of_view(&view, Some(Marked::new(text, found, view.claims())?))
+        }
+        (Body::Review(_) | Body::Consult(_), Some(text)) => of_view(&view.describing(text), None),
+        _ => of_view(&view, None),
+    })
+}
+
+pub(crate) fn plain_page(view: &View) -> String {
+    of_view(view, None)
+}
+
+fn of_view(view: &View, marked: Option<Marked>) -> String {
+    let is_jumps = |block: &&Block| {
+        matches!(
+            block,
+            Block::Section(Section {
+                content: Content::Jumps(_),
+                ..
+            })
+        )
     };
+    let (leading, rest) = view
+        .blocks
+        .split_at(view.blocks.iter().take_while(is_jumps).count());
     let is_marked =
         |section: &Section| marked.is_some() && matches!(section.content, Content::Claims(_));
+    let block = |block: &Block| match block {
+        Block::Notice(notice) => parts::notice("notice", notice),
+        Block::Section(section) if is_marked(section) => html! {},
+        Block::Section(section) => parts::section(section),
+    };
     let body = html! {
         main class=[marked.as_ref().map(|_| "wide")] {
             @if let Some(lead) = &view.lead { (parts::notice("notice lead", lead)) }
             (parts::head(&view.head))
+            @for own in leading { (block(own)) }
             @if let Some(marked) = &marked { (marked.section()) }
-            @for block in &view.blocks {
-                @match block {
-                    Block::Notice(notice) => (parts::notice("notice", notice)),
-                    Block::Section(section) => { @if !is_marked(section) { (parts::section(section)) } }
-                }
-            }
+            @for own in rest { (block(own)) }
             (parts::other_sources(&view.other_sources))
             @for table in &view.tables { (parts::table(table)) }
             footer { @for note in &view.footer { p { (line(note)) } } }
         }
     };
-    Ok(shell::page(&title(&view), &body, None))
+    shell::page(&title(view), &body, None)
 }
 
 fn title(view: &View) -> String {

@@ -4,10 +4,11 @@
 
 use maud::{Markup, html};
 
+use super::direction;
 use crate::safe::line;
 use crate::view::words::SEPARATOR;
 use crate::view::{
-    Claim, Content, Finding, Head, Item, Label, Notice, Problem, Quote, Reference, Remark,
+    Claim, Content, Finding, Head, Item, Jump, Label, Notice, Problem, Quote, Reference, Remark,
     SeatCard, Section, Source, Table,
 };
 
@@ -16,6 +17,7 @@ pub(super) fn head(head: &Head) -> Markup {
         header class=(head.label.tone.name()) {
             p.kind { "Tribunal" (SEPARATOR) (head.kind) }
             div.headline { h1 { (marked_word(&head.label)) } (figures(&head.figures)) }
+            (paragraph("about", Some(&head.about.join(SEPARATOR))))
             (paragraph("subject", head.subject.as_deref()))
             (tallies(&head.tallies))
             (paragraph("summary", head.summary.as_deref()))
@@ -34,30 +36,52 @@ pub(super) fn notice(class: &str, notice: &Notice) -> Markup {
 }
 
 pub(super) fn section(section: &Section) -> Markup {
+    let content = html! {
+        (paragraph("note", section.note.as_deref()))
+        @match &section.content {
+            Content::Items(all) => (items(all)),
+            Content::Jumps(all) => (list("jumps", all, jump)),
+            Content::Problems(all) => (list("problems", all, problem)),
+            Content::Quotes(all) => (quotes(all)),
+            Content::Remarks(all) => (remarks("checks", all)),
+            Content::Claims(all) => { @for one in all { (claim(one, one.origin.as_deref())) } }
+            Content::References(all) => (references(all)),
+            Content::Seats(all) => { div.seats { @for one in all { (seat(one)) } } }
+            Content::Findings(all) => (list("findings", all, finding)),
+            Content::Sources(all) => (sources(all)),
+        }
+    };
+    match section.folded {
+        Some(count) => folded(section.title, count, &content),
+        None => html! { section { h2 { (section.title) } (content) } },
+    }
+}
+
+fn jump(jump: &Jump) -> Markup {
     html! {
-        section {
-            h2 { (section.title) }
-            (paragraph("note", section.note.as_deref()))
-            @match &section.content {
-                Content::Items(all) => (items(all)),
-                Content::Problems(all) => (list("problems", all, problem)),
-                Content::Quotes(all) => (quotes(all)),
-                Content::Remarks(all) => (remarks("checks", all)),
-                Content::Claims(all) => { @for one in all { (claim(one, one.origin.as_deref())) } }
-                Content::References(all) => (references(all)),
-                Content::Seats(all) => { div.seats { @for one in all { (seat(one)) } } }
-                Content::Findings(all) => (list("findings", all, finding)),
-                Content::Sources(all) => (sources(all)),
+        li {
+            a href={ "#claim-" (jump.number) } {
+                (label(&jump.label)) " " (quoted(&jump.words))
+                @if let Some(correction) = &jump.correction { " → " (quoted(correction)) }
+                @if let Some(place) = &jump.place { " " span.facts { (line(place)) } }
             }
         }
     }
 }
 
+fn quoted(words: &str) -> Markup {
+    html! { q dir=[direction::of(words)] { (line(words)) } }
+}
+
 pub(super) fn claim(claim: &Claim, origin: Option<&str>) -> Markup {
     html! {
         article class={ "claim " (claim.label.tone.name()) } id={ "claim-" (claim.number) } {
-            div.top { span.id { (claim.number) } (label(&claim.label)) (figures(&claim.figures)) }
-            h3 { (line(&claim.claim)) }
+            div.top {
+                span.id { (claim.number) } (label(&claim.label))
+                @if let Some(change) = &claim.change { (label(change)) }
+                (figures(&[claim.place.as_slice(), &claim.figures].concat()))
+            }
+            h3 dir=[direction::of(&claim.claim)] { (line(&claim.claim)) }
             (paragraph("note", origin))
             (paragraph("summary", Some(&claim.summary)))
             (remarks("caveats", &claim.caveats))
@@ -74,7 +98,7 @@ pub(super) fn other_sources(all: &[Source]) -> Markup {
 
 pub(super) fn table(table: &Table) -> Markup {
     let grid = html! {
-        div.scroll {
+        div.scroll tabindex="0" role="group" aria-label=(table.title) {
             table {
                 thead { tr { @for column in table.columns { th { (column) } } } }
                 tbody { @for row in &table.rows { tr { @for cell in row { td { (line(cell)) } } } } }
@@ -84,24 +108,24 @@ pub(super) fn table(table: &Table) -> Markup {
     folded(table.title, table.rows.len(), &grid)
 }
 
-fn folded(title: &str, count: usize, content: &Markup) -> Markup {
+pub(super) fn folded(title: &str, count: usize, content: &Markup) -> Markup {
     html! { details { summary { (title) " (" (count) ")" } (content) } }
 }
 
 fn items(items: &[Item]) -> Markup {
     list("items", items, |item| {
-        html! { li { p { (line(&item.text)) } (paragraph("detail", item.detail.as_deref())) } }
+        html! { li { (paragraph("said", Some(&item.text))) (paragraph("detail", item.detail.as_deref())) } }
     })
 }
 
 fn problem(problem: &Problem) -> Markup {
     html! {
         li class=(problem.label.tone.name()) {
-            p.words { (label(&problem.label)) " " q { (line(&problem.words)) } }
+            p.words { (label(&problem.label)) " " (quoted(&problem.words)) }
             (quotes(&problem.quotes))
             (paragraph("note", problem.note.as_deref()))
             @if let Some(correction) = &problem.correction {
-                p.correction { b { (correction.title) ":" } " " q { (line(&correction.words)) } }
+                p.correction { b { (correction.title) ":" } " " (quoted(&correction.words)) }
             }
         }
     }
@@ -112,7 +136,9 @@ fn quotes(quotes: &[Quote]) -> Markup {
         @for quote in quotes {
             figure {
                 @if let Some(side) = &quote.side { (label(side)) }
-                blockquote { (line(&quote.text)) }
+                (paragraph("context", quote.before.as_deref()))
+                blockquote dir=[direction::of(&quote.text)] { (line(&quote.text)) }
+                (paragraph("context", quote.after.as_deref()))
                 figcaption.source { (source(&quote.source)) }
             }
         }
@@ -193,9 +219,10 @@ fn finding(finding: &Finding) -> Markup {
         li {
             div.side {
                 (label(&finding.severity))
+                @if let Some(change) = &finding.change { (label(change)) }
                 p.facts { (line(&finding.id)) (SEPARATOR) (finding.kind) }
             }
-            div { p { (line(&finding.text)) } (quotes(&finding.quotes)) }
+            div { (paragraph("said", Some(&finding.text))) (quotes(&finding.quotes)) }
         }
     }
 }
@@ -219,7 +246,7 @@ fn figures(figures: &[String]) -> Markup {
 /// Nothing at all when there is no text.
 fn paragraph(class: &str, text: Option<&str>) -> Markup {
     let text = line(text.unwrap_or_default());
-    html! { @if !text.is_empty() { p class=(class) { (text) } } }
+    html! { @if !text.is_empty() { p class=(class) dir=[direction::of(&text)] { (text) } } }
 }
 
 /// Nothing at all when there are no entries.

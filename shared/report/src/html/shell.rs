@@ -6,17 +6,14 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::safe::line;
 
-const STYLE: &str = include_str!("../../assets/report.css");
+pub(crate) const STYLE: &str = include_str!("../../assets/report.css");
 
 /// A whole page. Its policy allows its own style and `script`, by digest, and nothing else.
 pub(crate) fn page(title: &str, body: &Markup, script: Option<&str>) -> String {
     let mut policy = "default-src 'none'; base-uri 'none'; form-action 'none'".to_owned();
     let mut allowed = |kind: &str, source: &str| {
-        // A browser drops carriage returns before it takes the digest.
-        let source = source.replace('\r', "");
-        let hash = BASE64_STANDARD.encode(digest(&SHA256, source.as_bytes()));
-        policy += &format!("; {kind}-src 'sha256-{hash}'");
-        PreEscaped(source)
+        policy += &format!("; {kind}-src {}", allowance(source));
+        PreEscaped(source.to_owned())
     };
     let style = allowed("style", STYLE);
     let script = script.map(|script| allowed("script", script));
@@ -39,4 +36,11 @@ pub(crate) fn page(title: &str, body: &Markup, script: Option<&str>) -> String {
         }
     };
     page.into_string() + "\n"
+}
+
+/// How a Content Security Policy names one inline style or script.
+pub fn allowance(source: &str) -> String {
+    // A browser drops carriage returns before it takes the digest.
+    let hash = digest(&SHA256, source.replace('\r', "").as_bytes());
+    format!("'sha256-{}'", BASE64_STANDARD.encode(hash))
 }

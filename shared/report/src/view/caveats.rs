@@ -73,7 +73,11 @@ pub(super) fn weakens_every_claim(result: &RunResult) -> bool {
                 | LinkDead
                 | ReferencesUnlisted
         );
-        !is_of_references && !matches!(caveat.code, ClaimsUnchecked | PartUnread | NotSaved)
+        !is_of_references
+            && !matches!(
+                caveat.code,
+                ClaimsUnchecked | PartUnread | NotSaved | Cancelled
+            )
     };
     within(result, None).any(|caveat| is_grave(caveat) && bears(caveat))
 }

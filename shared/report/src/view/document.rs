@@ -1,19 +1,23 @@
 //! The view of a document's verdicts.
 
-use tribunal_core::caveat::CaveatCode;
+use std::cmp::Reverse;
+
+use tribunal_core::caveat::{Caveat, CaveatCode};
 use tribunal_core::result::{Counts, DocumentClaim, DocumentVerdicts, Place, RunResult, Verdict};
 
 use super::label::{Label, Tone};
-use super::model::{Block, Claim, Content, Head, Item};
-use super::{caveats, gaps, grounds, references, verdict, words};
+use super::model::{Block, Claim, Content, Head, Item, Jump, Problem};
+use super::{caveats, changes, gaps, grounds, references, verdict, words};
+
+/// More passes with a caveat than this would bury the problems, and are folded too.
+const FEW_DOUBTED: usize = 3;
 
 pub(super) fn document(result: &RunResult, document: &DocumentVerdicts) -> (Head, Vec<Block>) {
     let all_are_weakened = caveats::weakens_every_claim(result);
     let found = document.claims.iter().enumerate();
-    let claims = found.map(|(position, found)| {
-        let mut claim = claim(result, position, found, all_are_weakened);
-        claim.figures.splice(..0, located(document, &found.place));
-        claim
+    let claims = found.map(|(position, found)| Claim {
+        place: located(document, &found.place),
+        ..claim(result, position, found, all_are_weakened)
     });
     let claims: Vec<Claim> = claims.collect();
     let head = head(result, document, &claims);
@@ -27,12 +31,80 @@ pub(super) fn document(result: &RunResult, document: &DocumentVerdicts) -> (Head
         .collect();
     let (listed, total) = (unchecked.len(), document.claims_not_checked);
     let note = (listed < total).then(|| format!("{listed} of {total} are listed."));
+    let (mut sound, mut faulty): (Vec<_>, Vec<_>) =
+        claims.into_iter().partition(|own| own.is_sound);
+    let doubted = sound.extract_if(.., |own| caveats::weakens_claim(result, own.number - 1));
+    let mut doubted: Vec<Claim> = doubted.collect();
+    let fold = if doubted.len() > FEW_DOUBTED {
+        Block::folded
+    } else {
+        std::convert::identity
+    };
+    if doubted.len() <= FEW_DOUBTED {
+        doubted.iter_mut().for_each(|own| own.is_sound = false);
+    }
+    // The lead gives their cause, once.
+    let lost = faulty.extract_if(.., |own| {
+        caveats::lead_explains(result, Some(own.number - 1))
+    });
+    let lost: Vec<Claim> = lost.collect();
+    faulty.sort_by_key(|own| Reverse(gravity(own)));
+    let jumps = faulty
+        .iter()
+        .chain(doubted.iter().filter(|own| !own.is_sound))
+        .flat_map(jumps)
+        .collect();
+    let passed = match all_are_weakened {
+        true => "Claims that passed, with the caveats above",
+        false => "Claims that passed",
+    };
     let blocks = [
-        Block::section("Claims", None, Content::Claims(claims)),
+        Block::section("What to look at", None, Content::Jumps(jumps)),
+        Block::section("Problems", None, Content::Claims(faulty)),
+        Block::section("Claims that got no verdict", None, Content::Claims(lost))
+            .map(Block::folded),
         Block::section("Found, and not checked", note, Content::Items(unchecked)),
         references::table(&document.references, document.document_name.as_deref()),
+        changes::fixed(result),
+        Block::section(
+            "Claims that passed, each with a caveat",
+            None,
+            Content::Claims(doubted),
+        )
+        .map(fold),
+        Block::section(passed, None, Content::Claims(sound)).map(Block::folded),
     ];
     (head, blocks.into_iter().flatten().collect())
+}
+
+fn gravity(claim: &Claim) -> Tone {
+    claim
+        .problems
+        .iter()
+        .map(|own| own.label.tone)
+        .fold(claim.label.tone, Ord::max)
+}
+
+/// One for each problem, or one for a claim that has some other trouble.
+fn jumps(claim: &Claim) -> Vec<Jump> {
+    let jump = |label: &Label, words: &str, correction| Jump {
+        number: claim.number,
+        label: label.clone(),
+        words: words.to_owned(),
+        correction,
+        place: claim.place.clone(),
+    };
+    let of_problem = |own: &Problem| {
+        jump(
+            &own.label,
+            &own.words,
+            own.correction.as_ref().map(|c| c.words.clone()),
+        )
+    };
+    match &claim.problems[..] {
+        [] => vec![jump(&claim.label, &claim.claim, None)],
+        problems => problems.iter().map(of_problem).collect(),
+    }
 }
 
 fn located(document: &DocumentVerdicts, place: &Place) -> Option<String> {
@@ -55,8 +127,12 @@ fn claim(
         figures.push("see the caveats on the whole document".to_owned());
     }
     let (problems, quotes) = grounds::of(result, verdict);
+    let is_sound = verdict.holds() && !result.caveats_on(position).any(Caveat::asks_for_review);
     Claim {
         number: position + 1,
+        place: None,
+        change: changes::label(verdict.change).filter(|_| !is_sound && verdict.verdict.is_some()),
+        is_sound,
         label: label.weakened_if(all_are_weakened || caveats::weakens_claim(result, position)),
         figures,
         claim: verdict.claim.clone(),
@@ -99,6 +175,7 @@ fn head(result: &RunResult, document: &DocumentVerdicts, claims: &[Claim]) -> He
         _ => "These are the claims that were identified. The document may make others.",
     };
     Head {
+        about: Vec::from_iter(document.document_name.clone()),
         figures: coverage.causes(),
         tallies: tallies.into_iter().filter(|t| t.0 > 0).map(tally).collect(),
         summary: Some(summary.to_owned()),

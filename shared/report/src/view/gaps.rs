@@ -15,12 +15,15 @@ pub(super) fn lead(result: &RunResult) -> Option<Notice> {
     let mut items = Vec::new();
     let mut title = "Not every claim was checked";
     if is_incomplete(result) {
-        title = "This result is incomplete";
+        title = match result.status {
+            Status::Cancelled => "This run was cancelled, so its result is incomplete",
+            _ => "This result is incomplete",
+        };
         items.extend(unread_parts(result).iter().map(unread));
         items.extend(grouped_failures(result));
         items.extend(cut_short(result));
         items.extend(not_looked_up(result));
-        if items.is_empty() {
+        if items.is_empty() && result.status != Status::Cancelled {
             items.push(Item::new("A stage gave no outcome. Run it again."));
         }
     }
@@ -90,11 +93,27 @@ fn grouped_failures(result: &RunResult) -> Vec<Item> {
             None => groups.push((record.stage, failure, record.claim.into_iter().collect())),
         }
     }
-    let item = |(stage, failure, claims)| {
-        let what = format!("{} failed{}", words::stage(stage), on_claims(claims));
-        explained(&what, failure)
-    };
-    groups.into_iter().map(item).collect()
+    // Three seats on one key fail alike, and one remedy serves them all.
+    let mut items: Vec<Item> = Vec::new();
+    for alike in groups.chunk_by(|a, b| a.1 == b.1) {
+        let cause = alike[0].1;
+        let each = alike
+            .iter()
+            .map(|(stage, _, claims)| match *cause == Failure::cancelled() {
+                true => format!("{}{}", words::stage(*stage), on_claims(claims.clone())),
+                false => format!(
+                    "{} failed{}",
+                    words::stage(*stage),
+                    on_claims(claims.clone())
+                ),
+            });
+        let item = explained(&listed(&Vec::from_iter(each)), cause);
+        if let Some(last) = items.last_mut().filter(|last| last.detail == item.detail) {
+            last.detail = None;
+        }
+        items.push(item);
+    }
+    items
 }
 
 /// Says why a result that has its verdicts is still incomplete.

@@ -34,6 +34,10 @@ impl Label {
         }
     }
 
+    pub fn marked(self, mark: &'static str) -> Self {
+        Self { mark, ..self }
+    }
+
     /// Good news under a grave caveat must not look like plain good news.
     pub fn weakened_if(self, is_weakened: bool) -> Self {
         match self.tone {

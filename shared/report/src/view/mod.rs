@@ -1,6 +1,8 @@
 //! What a report says, apart from how it looks. Every string here is still untrusted.
 
+mod batch;
 mod caveats;
+mod changes;
 mod document;
 mod gaps;
 mod grounds;
@@ -14,6 +16,7 @@ pub(crate) mod words;
 
 use tribunal_core::result::{Body, RunResult, Status};
 
+pub use self::batch::Tally;
 pub(crate) use self::label::{Label, Tone};
 pub(crate) use self::model::*;
 
@@ -25,6 +28,18 @@ impl View {
             return Self::with_caveats(&result.clone().upgraded());
         }
         Self::with_caveats(result)
+    }
+
+    /// Adds what a review was asked about, which its result does not hold.
+    pub fn describing(mut self, description: &str) -> Self {
+        let paragraphs = description.lines().filter(|line| !line.trim().is_empty());
+        let block = Block::section(
+            "What was reviewed",
+            None,
+            Content::Items(paragraphs.map(Item::new).collect()),
+        );
+        self.blocks.extend(block);
+        self
     }
 
     fn with_caveats(result: &RunResult) -> Self {
@@ -40,6 +55,13 @@ impl View {
         head.label = head.label.weakened_if(is_weakened);
         head.caveats = caveats::beside(result, None);
         head.tallies.splice(..0, standing(result, is_weakened));
+        head.tallies.extend(changes::tallies(result));
+        head.about.extend(
+            result
+                .created_at
+                .iter()
+                .filter_map(|at| Some(at.split('T').next()?.to_owned())),
+        );
 
         let cuts = result.cuts.iter().map(Item::new).collect();
         let (sources, other_sources) = record::sources(result);

@@ -21,6 +21,8 @@ pub(crate) struct View {
 #[derive(Serialize)]
 pub(crate) struct Head {
     pub kind: &'static str,
+    /// Such as the file's name and the date.
+    pub about: Vec<String>,
     pub label: Label,
     pub figures: Vec<String>,
     pub tallies: Vec<Label>,
@@ -54,12 +56,15 @@ pub(crate) struct Section {
     pub title: &'static str,
     pub note: Option<String>,
     pub content: Content,
+    /// How many entries it has, when a reader is to see only that until they ask for more.
+    pub folded: Option<usize>,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "of", content = "entries", rename_all = "snake_case")]
 pub(crate) enum Content {
     Items(Vec<Item>),
+    Jumps(Vec<Jump>),
     Problems(Vec<Problem>),
     Quotes(Vec<Quote>),
     Remarks(Vec<Remark>),
@@ -68,6 +73,16 @@ pub(crate) enum Content {
     Seats(Vec<SeatCard>),
     Findings(Vec<Finding>),
     Sources(Vec<Source>),
+}
+
+/// One line of the list that leads to each claim with a problem.
+#[derive(Serialize)]
+pub(crate) struct Jump {
+    pub number: usize,
+    pub label: Label,
+    pub words: String,
+    pub correction: Option<String>,
+    pub place: Option<String>,
 }
 
 /// Words of a claim that do not hold.
@@ -92,6 +107,9 @@ pub(crate) struct Quote {
     /// Which side it is on. A finding's quotation has none.
     pub side: Option<Label>,
     pub text: String,
+    /// The sentences on either side, where the result has them.
+    pub before: Option<String>,
+    pub after: Option<String>,
     pub source: Source,
 }
 
@@ -118,6 +136,10 @@ pub(crate) struct Remark {
 pub(crate) struct Claim {
     pub number: usize,
     pub label: Label,
+    pub place: Option<String>,
+    pub change: Option<Label>,
+    /// It passed, and a report folds it away.
+    pub is_sound: bool,
     pub figures: Vec<String>,
     pub claim: String,
     /// Gives the document's own words, where they are not simply the claim.
@@ -169,7 +191,8 @@ pub(crate) struct Score {
 pub(crate) struct Finding {
     pub id: String,
     pub severity: Label,
-    pub kind: &'static str,
+    pub change: Option<Label>,
+    pub kind: String,
     pub text: String,
     pub quotes: Vec<Quote>,
 }
@@ -182,15 +205,20 @@ pub(crate) struct Table {
 }
 
 impl View {
-    pub fn claims(&self) -> &[Claim] {
-        let claims = self.blocks.iter().find_map(|block| match block {
-            Block::Section(Section {
+    /// In the document's order.
+    pub fn claims(&self) -> Vec<&Claim> {
+        let mut all = Vec::new();
+        for block in &self.blocks {
+            if let Block::Section(Section {
                 content: Content::Claims(claims),
                 ..
-            }) => Some(claims.as_slice()),
-            _ => None,
-        });
-        claims.unwrap_or_default()
+            }) = block
+            {
+                all.extend(claims);
+            }
+        }
+        all.sort_by_key(|claim| claim.number);
+        all
     }
 }
 
@@ -198,6 +226,7 @@ impl Head {
     pub(super) fn new(kind: &'static str, label: Label) -> Self {
         Self {
             kind,
+            about: Vec::new(),
             label,
             figures: Vec::new(),
             tallies: Vec::new(),
@@ -220,26 +249,35 @@ impl Block {
         note: Option<String>,
         content: Content,
     ) -> Option<Self> {
-        (note.is_some() || !content.is_empty()).then_some(Self::Section(Section {
+        (note.is_some() || content.len() > 0).then_some(Self::Section(Section {
             title,
             note,
             content,
+            folded: None,
         }))
+    }
+
+    pub(super) fn folded(mut self) -> Self {
+        if let Self::Section(section) = &mut self {
+            section.folded = Some(section.content.len());
+        }
+        self
     }
 }
 
 impl Content {
-    fn is_empty(&self) -> bool {
+    fn len(&self) -> usize {
         match self {
-            Self::Items(list) => list.is_empty(),
-            Self::Problems(list) => list.is_empty(),
-            Self::Quotes(list) => list.is_empty(),
-            Self::Remarks(list) => list.is_empty(),
-            Self::Claims(list) => list.is_empty(),
-            Self::References(list) => list.is_empty(),
-            Self::Seats(list) => list.is_empty(),
-            Self::Findings(list) => list.is_empty(),
-            Self::Sources(list) => list.is_empty(),
+            Self::Items(list) => list.len(),
+            Self::Jumps(list) => list.len(),
+            Self::Problems(list) => list.len(),
+            Self::Quotes(list) => list.len(),
+            Self::Remarks(list) => list.len(),
+            Self::Claims(list) => list.len(),
+            Self::References(list) => list.len(),
+            Self::Seats(list) => list.len(),
+            Self::Findings(list) => list.len(),
+            Self::Sources(list) => list.len(),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use tribunal_core::document::Locator;
 use tribunal_core::limits::grouped;
-use tribunal_core::result::{self, Body, RunResult};
+use tribunal_core::result::{self, Body, RunResult, ShownPassage};
 use tribunal_core::search::{SearchOutcome, SearchRecord};
 use tribunal_core::stage::{Stage, StageRecord};
 
@@ -60,11 +60,33 @@ pub(super) fn quote(result: &RunResult, side: Option<Label>, quoted: Quoted<'_>)
     source
         .facts
         .extend(quoted.columns.map(|columns| format!("columns {columns}")));
+    let (before, after) = neighbours(result, quoted).unwrap_or_default();
     Quote {
         side,
         text: quoted.text.to_owned(),
+        before,
+        after,
         source,
     }
+}
+
+/// Only for a sentence that stands against a claim, which is the one that a reader has to weigh.
+fn neighbours(result: &RunResult, quoted: Quoted<'_>) -> Option<(Option<String>, Option<String>)> {
+    let problems = result.body.verdicts().flat_map(|own| &own.problems);
+    problems
+        .flat_map(|own| &own.evidence)
+        .find(|own| quoted == (*own).into() && quoted.columns.is_none())?;
+    let mut passages = result
+        .passages
+        .iter()
+        .filter(|own| own.source == quoted.source);
+    passages.find_map(|ShownPassage { sentences, .. }| {
+        let at = sentences.iter().position(|own| own == quoted.text)?;
+        Some((
+            sentences[..at].last().cloned(),
+            sentences.get(at + 1).cloned(),
+        ))
+    })
 }
 
 /// A section for the quoted and the retracted, and the rest, which may run to thousands.
@@ -94,11 +116,7 @@ pub(super) fn sources(result: &RunResult) -> (Option<Block>, Vec<Source>) {
 }
 
 fn quoted_sources(body: &Body) -> HashSet<&str> {
-    let findings = match body {
-        Body::Review(review) => review.findings.as_slice(),
-        Body::Consult(consult) => &consult.findings,
-        _ => &[],
-    };
+    let findings = body.findings();
     let problems = body.verdicts().flat_map(|verdict| &verdict.problems);
     let of_problems = problems.flat_map(|problem| &problem.evidence);
     let quotations = of_problems.chain(findings.iter().flat_map(|finding| &finding.evidence));
@@ -159,6 +177,12 @@ pub(super) fn footer(result: &RunResult) -> Vec<String> {
     let mut totals =
         Vec::from_iter(calls_models.then(|| format!("{} tokens", number(result.tokens_used))));
     totals.extend(result.estimated_cost_usd.filter(|_| calls_models).map(cost));
+    let is_reply = |own: &&StageRecord| {
+        own.reused && own.stage != Stage::Search && own.stage != Stage::Extract
+    };
+    let reused = result.stages.iter().filter(is_reply).count();
+    let replies = words::counted(reused, "reply", "replies");
+    totals.extend((reused > 0).then(|| format!("{replies} reused from the earlier result")));
     // Reports get shared, and an anonymous run's id is all that guards it. A saved run has an owner.
     if result.saved_to_history {
         totals.push(format!("saved to history as {}", result.run_id));
@@ -224,7 +248,7 @@ fn stage_row(record: &StageRecord) -> Vec<String> {
         record.attempts.to_string(),
         format!("{} ms", number(record.ms)),
         number(record.tokens),
-        outcome.unwrap_or_else(|| "done".to_owned()),
+        outcome.unwrap_or_else(|| if record.reused { "reused" } else { "done" }.to_owned()),
     ]
 }
 
@@ -239,11 +263,11 @@ fn distinct(title: &str, names: impl Iterator<Item = String>) -> Option<String> 
 }
 
 /// Rounds up, so that a run that cost something never reads as free.
-fn cost(dollars: f64) -> String {
+pub(super) fn cost(dollars: f64) -> String {
     let ten_thousandths = ((dollars * 1e6).round() / 100.0).ceil();
     format!("about ${:.4}", ten_thousandths / 1e4)
 }
 
-fn number(number: u64) -> String {
+pub(super) fn number(number: u64) -> String {
     grouped(usize::try_from(number).unwrap_or(usize::MAX))
 }

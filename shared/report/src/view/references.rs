@@ -5,7 +5,7 @@ use tribunal_core::search::ReferenceStatus;
 
 use super::label::{Label, Tone};
 use super::model::{Block, Content, Head, Reference, Remark};
-use super::words;
+use super::{changes, words};
 use crate::safe::web_address;
 
 const MEANING: &str = "That a work exists does not show that it says what it is cited for.";
@@ -27,7 +27,7 @@ pub(super) fn audit(audit: &ReferenceAudit) -> (Head, Vec<Block>) {
         (count(status) > 0).then_some(Label { word, ..label })
     };
     let head = Head {
-        figures: Vec::from_iter(audit.document_name.clone()),
+        about: Vec::from_iter(audit.document_name.clone()),
         tallies: ReferenceStatus::WORST_FIRST
             .into_iter()
             .filter_map(tally)
@@ -73,7 +73,10 @@ fn row(one: &result::Reference, document: Option<&str>) -> Reference {
         place: one.locator.as_ref().map(|own| words::place(own, document)),
         text: titled(one, &one.text),
         differences: one.differences.iter().map(differs).collect(),
-        note: one.note.clone(),
+        note: match changes::label(one.change).filter(|_| one.status != ReferenceStatus::Found) {
+            Some(change) => format!("{}. {}", change.word, one.note),
+            None => one.note.clone(),
+        },
         link: one.url.as_deref().and_then(web_address),
     }
 }

@@ -1,22 +1,32 @@
 //! The view of a Trinity review, and of one seat's consult.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 
 use tribunal_core::result::{
-    self, Consult, ConsultAnalysis, CsAnalysis, FindingKind, Review, RunResult, XAnalysis,
-    ZAnalysis,
+    self, Consult, ConsultAnalysis, CsAnalysis, FindingKind, Review, RunResult, Severity,
+    XAnalysis, ZAnalysis,
 };
 use tribunal_core::stage::Seat;
+use tribunal_core::synthesis::VETOED_SCORE_AT_MOST;
 use tribunal_core::wording::listed;
 
 use super::label::{Label, Tone};
 use super::model::{Block, Content, Finding, Head, Item, Score, SeatCard};
-use super::{record, words};
+use super::{changes, record, words};
 
 pub(super) fn review(result: &RunResult, review: &Review) -> (Head, Vec<Block>) {
     let synthesis = &review.synthesis;
+    let earlier = result
+        .since
+        .as_ref()
+        .and_then(|since| since.scores)
+        .unwrap_or_default();
     let score = match synthesis.overall_score {
-        Some(score) => format!("score {} of 10", words::score(score)),
+        Some(score) => format!(
+            "score {} of 10{}",
+            words::score(score),
+            moved(earlier.overall, Some(score)).map_or_else(String::new, |how| format!(", {how}"))
+        ),
         None => "score withheld".to_owned(),
     };
     // The veto has a notice of its own, just below.
@@ -30,14 +40,25 @@ pub(super) fn review(result: &RunResult, review: &Review) -> (Head, Vec<Block>) 
             .collect(),
         subject: Some(review.concept_name.clone()),
         summary: Some(summary.unwrap_or(verdict).to_owned()),
-        ..Head::new("Review", words::recommendation(synthesis.recommendation))
+        about: vec!["seats: X opportunity, Z ethics, CS security".to_owned()],
+        ..Head::new("Review", headline(review))
     };
-    let seats = vec![
+    let mut seats = vec![
         x_card(result, &review.x_analysis),
         z_card(result, &review.z_analysis),
         cs_card(result, &review.cs_analysis),
     ];
-    let findings = findings(result, &review.findings, &seats);
+    let now = review.scores();
+    let pairs = [
+        (earlier.opportunity, now.opportunity),
+        (earlier.ethics, now.ethics),
+        (earlier.security, now.security),
+    ];
+    for (card, (before, now)) in seats.iter_mut().zip(pairs) {
+        card.flags
+            .extend(moved(before, now).map(|how| Label::plain(&how)));
+    }
+    let mut findings = findings(result, &review.findings, &seats).into_iter();
     let independence = &review.independence;
     let (note, doubts) = match independence.independent {
         true => (Some(independence.summary.clone()), Vec::new()),
@@ -48,11 +69,38 @@ pub(super) fn review(result: &RunResult, review: &Review) -> (Head, Vec<Block>) 
     let disagreements = disagreements.map(Item::new).collect();
     let blocks = [
         veto_notice(synthesis.veto_triggered, veto),
+        findings.next(),
+        changes::fixed(result),
         Block::section("Seats", note, Content::Seats(seats)),
         Block::notice(Tone::Neutral, "Independence of the seats", doubts),
         Block::notice(Tone::Mixed, "Disagreements", disagreements),
     ];
     (head, blocks.into_iter().flatten().chain(findings).collect())
+}
+
+/// A high finding has to be solved before launch, so good news must not stand above it alone.
+fn headline(review: &Review) -> Label {
+    let label = words::recommendation(review.synthesis.recommendation);
+    let is_grave = |own: &&result::Finding| own.kind.is_problem() && own.severity >= Severity::High;
+    match review.findings.iter().filter(is_grave).count() {
+        count @ 1.. if label.tone == Tone::Good => {
+            let grave = words::counted(count, "grave problem", "grave problems");
+            Label::new(
+                Tone::Mixed,
+                format!("{}, with {grave} to solve", label.word),
+            )
+        }
+        _ => label,
+    }
+}
+
+fn moved(before: Option<f64>, now: Option<f64>) -> Option<String> {
+    let (before, now) = before.zip(now)?;
+    Some(match now.total_cmp(&before) {
+        Ordering::Greater => format!("up from {}", words::score(before)),
+        Ordering::Less => format!("down from {}", words::score(before)),
+        Ordering::Equal => "as before".to_owned(),
+    })
 }
 
 pub(super) fn consult(result: &RunResult, consult: &Consult) -> (Head, Vec<Block>) {
@@ -82,7 +130,15 @@ pub(super) fn consult(result: &RunResult, consult: &Consult) -> (Head, Vec<Block
 
 fn veto_notice(triggered: Option<bool>, reason: Option<&String>) -> Option<Block> {
     let reason = reason.map_or("Z gave no reason.", String::as_str);
-    let notice = Block::notice(Tone::Bad, "Vetoed by seat Z", vec![Item::new(reason)]);
+    let effect = format!(
+        "A veto rejects a concept whatever the other seats say, and caps a review's score at {}.",
+        words::score(VETOED_SCORE_AT_MOST)
+    );
+    let item = Item {
+        detail: Some(effect),
+        ..Item::new(reason)
+    };
+    let notice = Block::notice(Tone::Bad, "Vetoed by seat Z (ethics)", vec![item]);
     notice.filter(|_| triggered == Some(true))
 }
 
@@ -191,7 +247,7 @@ fn problems_note(result: &RunResult, problems: &[Finding], seats: &[SeatCard]) -
         [] => {
             "None is listed in this shortened result. That does not mean that none exists.".into()
         }
-        _ => "Others may exist. A finding with no quotation is the model's judgement alone.".into(),
+        _ => "Others may exist. A finding that quotes no outside source is the model's judgement alone.".into(),
     });
     let sentences: Vec<String> = withheld.into_iter().chain(rest).collect();
     sentences.join(" ")
@@ -207,7 +263,11 @@ fn finding(result: &RunResult, finding: &result::Finding) -> Finding {
     Finding {
         id: finding.id.clone(),
         severity,
-        kind: words::finding_kind(finding.kind),
+        change: changes::label(finding.change).filter(|_| finding.kind.is_problem()),
+        kind: match (finding.seat.subject(), words::finding_kind(finding.kind)) {
+            (subject, kind) if subject == kind => kind.to_owned(),
+            (subject, kind) => format!("{subject}{}{kind}", words::SEPARATOR),
+        },
         text: finding.text.clone(),
         quotes: quotes
             .map(|q| record::quote(result, None, q.into()))

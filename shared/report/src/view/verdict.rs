@@ -3,7 +3,7 @@
 use tribunal_core::result::{ClaimVerdict, RunResult};
 
 use super::model::{Block, Content, Head};
-use super::{caveats, grounds, words};
+use super::{caveats, changes, grounds, words};
 
 pub(super) fn claim(result: &RunResult, claim: &ClaimVerdict) -> (Head, Vec<Block>) {
     let head = Head {
@@ -22,6 +22,7 @@ pub(super) fn claim(result: &RunResult, claim: &ClaimVerdict) -> (Head, Vec<Bloc
         Block::section("Problems", None, Content::Problems(problems)),
         Block::section(evidence, None, Content::Quotes(quotes)),
         Block::section("Reference checks", None, Content::Remarks(checks)),
+        changes::fixed(result),
     ];
     (head, blocks.into_iter().flatten().collect())
 }

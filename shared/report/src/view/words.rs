@@ -162,9 +162,9 @@ pub fn stage(stage: Stage) -> &'static str {
         Stage::Extract => "Finding claims",
         Stage::Search => "Search",
         Stage::Judge => "Judge",
-        Stage::X => "Seat X",
-        Stage::Z => "Seat Z",
-        Stage::Cs => "Seat CS",
+        Stage::X => "Seat X (opportunity)",
+        Stage::Z => "Seat Z (ethics)",
+        Stage::Cs => "Seat CS (security)",
     }
 }
 

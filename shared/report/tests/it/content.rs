@@ -1,6 +1,6 @@
 //! What every format must say, in which order, and what none may say.
 
-use tribunal_core::result::{RunResult, Status};
+use tribunal_core::result::{Body, Recommendation, RunResult, Status};
 
 use crate::{SAMPLES, readings, sample};
 
@@ -162,9 +162,13 @@ fn a_document_shows_what_was_left_out() {
         "true: 1",
         "not checked: 3",
         "from: “its main span",
-        "nine million",
     ];
     check("document-incomplete", &in_order, &["finding claims failed"]);
+    check(
+        "document-incomplete",
+        &["nine million", "claims that passed"],
+        &[],
+    );
     check(
         "document",
         &[
@@ -202,16 +206,12 @@ fn a_document_shows_what_was_left_out() {
 }
 
 #[test]
-fn a_review_gives_advice_then_scores_then_findings_by_severity() {
+fn a_review_gives_advice_then_problems_by_severity_then_scores() {
     let in_order = [
         "proceed with caution",
         "score 6.5 of 10",
         "needs a person's review",
         "the seats disagree",
-        "shared no model family",
-        "7.75",
-        "7.0",
-        "4.5",
         "problems",
         "high",
         "cs-1",
@@ -220,6 +220,10 @@ fn a_review_gives_advice_then_scores_then_findings_by_severity() {
         "x-2",
         "low",
         "z-1",
+        "shared no model family",
+        "7.75",
+        "7.0",
+        "4.5",
         "cs-2",
         "x-3",
         "x-1",
@@ -230,7 +234,13 @@ fn a_review_gives_advice_then_scores_then_findings_by_severity() {
 
 #[test]
 fn a_veto_stands_beside_the_recommendation() {
-    let veto = ["reject", "vetoed by seat z", "sold to insurers", "seats"];
+    let veto = [
+        "reject",
+        "vetoed by seat z",
+        "sold to insurers",
+        "caps a review's score at 3.0",
+        "seats",
+    ];
     check("review-vetoed", &veto, &["withheld"]);
     check("review-vetoed-incomplete", &veto, &["veto unknown"]);
     check(
@@ -248,10 +258,11 @@ fn a_veto_stands_beside_the_recommendation() {
 #[test]
 fn a_failed_seat_is_withheld_and_never_zero() {
     let in_order = [
-        "seat z failed",
+        "seat z (ethics) failed",
         "no recommendation",
         "score withheld",
         "needs a person's review",
+        "findings from z are withheld",
         "7.75",
         "ethics",
         "withheld",
@@ -259,7 +270,6 @@ fn a_failed_seat_is_withheld_and_never_zero() {
         "4.5",
         "independence",
         "not established",
-        "findings from z are withheld",
     ];
     check("review-incomplete", &in_order, &["proceed"]);
     let never = ["/10", "of 10", "█", "░", "identified", "✓", "confidence"];
@@ -315,5 +325,20 @@ fn an_unfinished_run_has_no_verdict() {
         "cancelled",
         &["cancelled", "no result", stages],
         &["✓", "✗"],
+    );
+}
+
+#[test]
+fn advice_to_proceed_is_not_green_above_a_grave_problem() {
+    let mut result = sample("review").result.clone();
+    let Body::Review(review) = &mut result.body else {
+        panic!()
+    };
+    review.synthesis.recommendation = Some(Recommendation::Proceed);
+    result.set_caveats(Vec::new());
+    check_result(
+        &result,
+        &["! proceed, with", "grave problem"],
+        &["✓ proceed"],
     );
 }

@@ -40,6 +40,7 @@ fn no_format_carries_a_control_character_or_a_forged_line() {
             Terminal {
                 colour: true,
                 width: Some(40),
+                unfolded: true,
             },
         );
         for own in ["0", "1", "2", "1;31", "1;32", "1;33", "1;36"] {

@@ -34,6 +34,7 @@ fn wrapping_fits_the_width_and_loses_nothing() {
                 Terminal {
                     colour,
                     width: Some(width),
+                    unfolded: true,
                 },
             );
             assert_eq!(output.contains('\x1b'), colour);
@@ -52,7 +53,8 @@ fn marks_count_characters_and_the_gravest_wins_an_overlap() {
     let sample = sample("document");
     let page = html(&sample.result, sample.document.as_deref()).unwrap();
     assert!(page.contains(
-        "estuary. <mark class=\"bad\">The bridge opened in 1925, and </mark>\
+        "estuary. <mark class=\"bad\">The bridge opened in </mark>\
+         <mark class=\"bad wrong\">1925</mark><mark class=\"bad\">, and </mark>\
          <mark class=\"bad\">its main span is 412 metres long.</mark><a class=\"tag bad\""
     ));
     assert!(page.contains("café. <mark class=\"mixed\">Crossing has been free since 1998.</mark>"));
@@ -79,7 +81,7 @@ fn a_cut_passage_still_finds_its_place() {
     let Body::Document(verdicts) = &mut result.body else {
         panic!()
     };
-    verdicts.claims[0].place.passage = "The bridge op… [cut]".into();
+    verdicts.claims[0].place.passage = "The bridge opened in 1925, a… [cut]".into();
     let document = sample.document.as_deref();
     assert_eq!(html(&result, document), html(&sample.result, document));
 }
@@ -110,4 +112,19 @@ fn any_placing_of_claims_keeps_all_the_text_and_every_card() {
             (300, 20)
         );
     }
+}
+
+#[test]
+fn a_text_runs_the_way_that_most_of_its_letters_do() {
+    let mut result = sample("claim-false").result.clone();
+    assert!(!html(&result, None).unwrap().contains("\" dir="));
+    let Body::Claim(verdict) = &mut result.body else {
+        panic!()
+    };
+    verdict.claim = "NASA أطلقت المركبة إلى القمر".into();
+    assert!(
+        html(&result, None)
+            .unwrap()
+            .contains("<p class=\"subject\" dir=\"rtl\">NASA")
+    );
 }

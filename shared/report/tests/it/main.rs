@@ -18,6 +18,7 @@ static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| samples::all().unwrap()
 const PIPE: Terminal = Terminal {
     colour: false,
     width: None,
+    unfolded: true,
 };
 
 fn sample(name: &str) -> &'static Sample {

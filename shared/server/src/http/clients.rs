@@ -38,7 +38,7 @@ pub(super) fn ways(url: &str, anonymous: Anonymous, has_oauth: bool) -> Vec<Way>
     };
     let mut ways = Vec::new();
     if anonymous == Anonymous::Hosted {
-        let note = "Runs use this server's models. Only an owner can save anything.";
+        let note = "Runs use this server's models, if it has any. Only an owner can save anything.";
         ways.push(way("open", "No key", note, &[]));
     } else if has_oauth {
         let note = "Your client opens a sign-in page when one is needed.";

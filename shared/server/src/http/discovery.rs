@@ -26,10 +26,6 @@ const CARD_TYPE: &str = "application/mcp-server-card+json";
 const CARD_SCHEMA: &str =
     "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json";
 
-pub(super) async fn health(State(site): State<Arc<Site>>) -> Response {
-    reply::json(&status::health(&site.app))
-}
-
 /// RFC 9728. AWS renames the challenge header, so clients must be able to find this unaided.
 pub(super) async fn protected_resource(
     State(site): State<Arc<Site>>,

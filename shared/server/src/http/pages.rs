@@ -5,18 +5,27 @@ use std::sync::{Arc, LazyLock};
 use axum::Extension;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, Uri, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use minijinja::{Environment, UndefinedBehavior};
 use serde_json::{Value, json};
 use tribunal_core::limits::grouped;
+use tribunal_report::{allowance, app_script, app_style};
 
 use super::guard::Visit;
 use super::site::Site;
 use super::{clients, reply};
 use crate::status;
 
-const NO_SCRIPTS: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; \
-                          base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const NOTHING_ELSE: &str = "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const COPY_SCRIPT: &str = include_str!("../../pages/copy.js");
+const CHECK_STYLE: &str = include_str!("../../pages/check/page.css");
+const CHECK_SCRIPTS: [&str; 5] = [
+    include_str!("../../pages/check/server.js"),
+    include_str!("../../pages/check/files.js"),
+    include_str!("../../pages/check/draft.js"),
+    include_str!("../../pages/check/form.js"),
+    include_str!("../../pages/check/run.js"),
+];
 
 /// A page for a browser, and JSON for anything else.
 pub(super) async fn setup(
@@ -25,11 +34,57 @@ pub(super) async fn setup(
     headers: HeaderMap,
     uri: Uri,
 ) -> Response {
-    let asks_for_json = uri.query() == Some("format=json");
-    if asks_for_json || !reply::accepts(&headers, "text/html") {
+    if !is_for_a_browser(&headers, &uri) {
         return reply::json(&facts(&site, &visit));
     }
-    page("setup.html", &site, &visit)
+    let own = json!({"script": COPY_SCRIPT, "health": status::health(&site.app)});
+    let allowed = format!(
+        "style-src 'unsafe-inline'; script-src {}",
+        allowance(COPY_SCRIPT)
+    );
+    render("setup.html", &[facts(&site, &visit), own], &allowed)
+}
+
+/// As [`setup`].
+pub(super) async fn health(
+    State(site): State<Arc<Site>>,
+    headers: HeaderMap,
+    uri: Uri,
+) -> Response {
+    let health = status::health(&site.app);
+    match is_for_a_browser(&headers, &uri) {
+        true => render("health.html", &[health], "style-src 'unsafe-inline'"),
+        false => reply::json(&health),
+    }
+}
+
+/// It has no endpoint of its own: its script is an ordinary client of `/mcp`.
+pub(super) async fn check(State(site): State<Arc<Site>>) -> Response {
+    let (app, script) = (&site.app, app_script(&CHECK_SCRIPTS.join("\n")));
+    let facts = json!({"anonymous": app.config.anonymous, "routes": app.routes.routes, "limits": status::project(app)["limits"]});
+    let [style, own_style, own_script] = [app_style(), CHECK_STYLE, &script].map(allowance);
+    let values = json!({
+        "facts": facts.to_string(),
+        "access": app.config.anonymous.explanation(),
+        "providers": Vec::from_iter(tribunal_models::hosted_providers()),
+        "report_style": app_style(),
+        "page_style": CHECK_STYLE,
+        "script": script,
+    });
+    render(
+        "check.html",
+        &[values],
+        &format!("connect-src 'self'; style-src {style} {own_style}; script-src {own_script}"),
+    )
+}
+
+/// The pages' links are relative, so that they work under any prefix, and a final slash would break them.
+pub(super) async fn without_slash(uri: Uri) -> Redirect {
+    Redirect::permanent(&format!("..{}", uri.path().trim_end_matches('/')))
+}
+
+fn is_for_a_browser(headers: &HeaderMap, uri: &Uri) -> bool {
+    uri.query() != Some("format=json") && reply::accepts(headers, "text/html")
 }
 
 pub(super) async fn setup_json(
@@ -71,9 +126,22 @@ fn facts(site: &Site, visit: &Visit) -> Value {
 }
 
 fn page(name: &str, site: &Site, visit: &Visit) -> Response {
-    let template = PAGES.get_template(name);
-    match template.and_then(|template| template.render(facts(site, visit))) {
-        Ok(html) => ([(header::CONTENT_SECURITY_POLICY, NO_SCRIPTS)], Html(html)).into_response(),
+    render(name, &[facts(site, visit)], "style-src 'unsafe-inline'")
+}
+
+/// `allowed` is what the page's policy lets it use.
+fn render(name: &str, values: &[Value], allowed: &str) -> Response {
+    let values: serde_json::Map<_, _> = values
+        .iter()
+        .filter_map(Value::as_object)
+        .flat_map(Clone::clone)
+        .collect();
+    let policy = format!("{NOTHING_ELSE}; {allowed}");
+    match PAGES
+        .get_template(name)
+        .and_then(|template| template.render(values))
+    {
+        Ok(html) => ([(header::CONTENT_SECURITY_POLICY, policy)], Html(html)).into_response(),
         Err(error) => {
             tracing::error!(%error, "a page cannot be rendered");
             let message = "This page could not be made. /setup.json holds the same facts.";
@@ -91,6 +159,9 @@ static PAGES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         ("base.html", include_str!("../../pages/base.html")),
         ("style.css", include_str!("../../pages/style.css")),
         ("setup.html", include_str!("../../pages/setup.html")),
+        ("check.html", include_str!("../../pages/check/page.html")),
+        ("health.html", include_str!("../../pages/health.html")),
+        ("models.html", include_str!("../../pages/models.html")),
         ("terms.html", include_str!("../../pages/terms.html")),
         ("privacy.html", include_str!("../../pages/privacy.html")),
     ] {

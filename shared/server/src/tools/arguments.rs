@@ -78,6 +78,8 @@ fn value_of(value: Value, schema: &Value, path: &str) -> Result<Value, Refusal> 
             Value::Object(given) => fields(given, schema, &format!("{path}.")).map(Value::Object),
             _ => Err(wrong()),
         },
+        // It takes a result's JSON, which a client may well send as it got it.
+        _ if path == "since" && value.is_object() => Ok(value.to_string().into()),
         _ => text(value, schema).ok_or_else(wrong),
     }
 }

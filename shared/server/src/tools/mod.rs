@@ -9,8 +9,8 @@ mod templates;
 
 use std::sync::LazyLock;
 
-use self::definition::Tool;
-use crate::config::Config;
+use self::definition::{Access, Tool};
+use crate::config::{Config, Group};
 use crate::coordination;
 
 /// Every defined tool, in the order of `tools/list`.
@@ -29,7 +29,31 @@ pub(crate) fn all() -> &'static [Tool] {
 
 /// The answer to `tools/list`.
 pub(crate) fn listing(config: &Config) -> Vec<rmcp::model::Tool> {
-    all().iter().map(|tool| tool.listed(config)).collect()
+    listed(config).map(|tool| tool.listed(config)).collect()
+}
+
+/// Those in the groups that the operator chose. The others can still be called.
+pub(crate) fn listed(config: &Config) -> impl Iterator<Item = &'static Tool> {
+    let is_chosen = |tool: &&Tool| {
+        config.groups.is_empty()
+            || groups_of(tool)
+                .iter()
+                .any(|own| config.groups.contains(own))
+    };
+    all().iter().filter(is_chosen)
+}
+
+fn groups_of(tool: &Tool) -> &'static [Group] {
+    match (tool.name, tool.access) {
+        ("get_result", _) => &[Group::Verify, Group::Review, Group::History],
+        ("cancel_run", _) => &[Group::Verify, Group::Review],
+        (name, Access::Policy) if name.starts_with("verify") => &[Group::Verify],
+        (_, Access::Policy) => &[Group::Review],
+        (_, Access::Coordination) => &[Group::Coordination],
+        ("delete_records", _) => &[Group::History, Group::Templates, Group::Coordination],
+        ("list_history", _) => &[Group::History],
+        _ => &[Group::Templates],
+    }
 }
 
 pub(crate) fn named(name: &str) -> Option<&'static Tool> {

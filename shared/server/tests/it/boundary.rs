@@ -211,7 +211,9 @@ fn every_test_that_the_security_page_names_exists() {
     }
     let shared = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let (code, page) = (
-        sources(shared) + &sources(&shared.join("../tests/e2e")),
+        sources(shared)
+            + &sources(&shared.join("../tests/e2e"))
+            + &sources(&shared.join("../tests/browser")),
         read_to_string(shared.join("../docs/security.md")).unwrap(),
     );
     let cells = page

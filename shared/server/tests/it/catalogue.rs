@@ -128,6 +128,34 @@ async fn all_tools_together_stay_under_the_budget_even_when_switched_off() {
 }
 
 #[tokio::test]
+async fn the_listing_narrows_to_the_groups_that_are_named() {
+    let mut seen = Vec::new();
+    for (groups, count) in [
+        ("Verify", 5),
+        ("review", 6),
+        ("history", 3),
+        ("templates", 7),
+        ("coordination, verify", 9),
+    ] {
+        let deployment = Deployment::start(&[("TRIBUNAL_TOOLS", groups)]).await;
+        let tools = deployment.anonymous().tools().await;
+        let names: Vec<String> = tools
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|tool| tool["name"].as_str().unwrap().to_owned())
+            .collect();
+        assert_eq!(names.len(), count, "{groups}: {names:?}");
+        seen.extend(names);
+    }
+    assert!(
+        CONTRACT
+            .iter()
+            .all(|name| seen.contains(&(*name).to_owned()))
+    );
+}
+
+#[tokio::test]
 async fn a_disabled_tool_stays_listed_says_so_and_refuses() {
     let deployment =
         Deployment::start(&[("TRIBUNAL_DISABLED_TOOLS", "verify, list_history")]).await;

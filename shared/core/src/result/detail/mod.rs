@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::run::{Body, RunResult};
+use super::verdict::ClaimVerdict;
 use crate::caveat::{self, Gravity};
 use crate::limits::RESULT_BYTES;
 use crate::search::ReferenceStatus;
@@ -23,7 +24,17 @@ pub enum Detail {
 }
 
 /// What `summary` always gives up.
-const SUMMARY: [Cut; 3] = [Cut::Searches(0), Cut::Evidence(1), Cut::Uncited];
+const SUMMARY: [Cut; 5] = [
+    Cut::SoundClaims,
+    Cut::SoundReferences,
+    Cut::Searches(0),
+    Cut::Evidence(1),
+    Cut::Uncited,
+];
+/// So few claims that hold cost a summary little, and stay.
+const FEW_CLAIMS: usize = 3;
+/// Likewise the stages of a short run.
+const FEW_STAGES: usize = 12;
 
 /// From the least loss to the greatest. No step touches a verdict, a score, a status or a grave
 /// caveat, and every kind of problem that a claim has stays.
@@ -68,10 +79,17 @@ impl RunResult {
             return result;
         }
         result.passages = Vec::new();
+        result.reusable.clear();
+        if let Body::Document(found) = &mut result.body {
+            found.document_text = None;
+        }
         let mut notes = Vec::new();
         if detail == Detail::Summary {
             for cut in SUMMARY {
                 cut.apply(&mut result, &mut notes);
+            }
+            if result.stages.len() > FEW_STAGES {
+                Cut::Stages(4).apply(&mut result, &mut notes);
             }
         }
         for cut in WHEN_TOO_LARGE {
@@ -92,6 +110,8 @@ enum Cut {
     UncheckedClaims(usize),
     UnreadParts(usize),
     ReferenceChecks(usize),
+    /// Drops those that hold, and all but one of their caveats of each kind.
+    SoundClaims,
     /// Drops those that were found.
     SoundReferences,
     /// The worst stay.
@@ -143,6 +163,7 @@ impl Cut {
             (Self::ReferenceChecks(most), body) => any_of(parts::verdicts(body), |v| {
                 keep(&mut v.reference_checks, most)
             }),
+            (Self::SoundClaims, _) => drop_sound_claims(result),
             (Self::SoundReferences, body) => any_of(parts::references(body), |all| {
                 retain(all, |one| one.status != ReferenceStatus::Found)
             }),
@@ -181,6 +202,7 @@ impl Cut {
             Self::UnreadParts(most) => ("unread_parts", most),
             Self::ReferenceChecks(most) => ("reference_checks", most),
             Self::References(most) => ("references that were not found to be right", most),
+            Self::SoundClaims => ("claims that hold, and repeats of their caveats", 0),
             Self::SoundReferences => ("references that were found", 0),
             Self::Findings(most) => ("findings", most),
             Self::MinorCaveats(most) => ("minor caveats", most),
@@ -200,6 +222,31 @@ impl Cut {
             _ => (name, format!("{name}: only {most} shown.")),
         }
     }
+}
+
+fn drop_sound_claims(result: &mut RunResult) -> bool {
+    let is_sound = |(position, verdict): (usize, &ClaimVerdict)| {
+        let mut caveats = result.caveats_on(position);
+        verdict.holds() && caveats.all(|caveat| !caveat.asks_for_review())
+    };
+    let sound: Vec<bool> = result.body.verdicts().enumerate().map(is_sound).collect();
+    let Body::Document(found) = &mut result.body else {
+        return false;
+    };
+    if sound.iter().filter(|is_sound| **is_sound).count() <= FEW_CLAIMS {
+        return false;
+    }
+    for (position, claim) in found.claims.iter_mut().enumerate() {
+        claim.position = Some(position);
+    }
+    let goes = |position: Option<usize>| position.and_then(|at| sound.get(at)) == Some(&true);
+    found.claims.retain(|claim| !goes(claim.position));
+    // `warnings` still names every claim that each caveat is on.
+    let mut seen = HashSet::new();
+    result
+        .caveats
+        .retain(|caveat| !goes(caveat.claim) || seen.insert(caveat.code));
+    true
 }
 
 fn keep_minor_caveats(result: &mut RunResult, most: usize) -> bool {

@@ -77,6 +77,10 @@ pub(super) fn texts(result: &mut RunResult) -> Vec<&mut String> {
     // The run's own caveats are few, and nothing else in the result says what they say.
     let of_claims = result.caveats.iter_mut().filter(|c| c.claim.is_some());
     texts.extend(of_claims.map(|c| &mut c.message));
+    for fixed in result.fixed.iter_mut().flatten() {
+        texts.push(&mut fixed.text);
+        texts.extend(&mut fixed.words);
+    }
     texts.extend(&mut result.warnings);
     texts.extend(&mut result.human_review.reasons);
     texts.extend(result.sources.iter_mut().map(|s| &mut s.origin.title));

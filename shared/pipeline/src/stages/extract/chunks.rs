@@ -18,6 +18,9 @@ use super::statements::{is_refusal, states_something};
 /// Sentences before a chunk or a claim that are shown with it, for what its pronouns refer to.
 const EARLIER_SENTENCES: usize = 2;
 
+/// A claim, and the positions of its sentences in the document.
+pub(super) type Drawn = (String, Vec<usize>);
+
 pub(super) struct Chunk<'a> {
     /// The document's first sentence, which is often its title, and what this chunk stands under.
     pub earlier: String,
@@ -40,39 +43,63 @@ struct Span<'a> {
     citing: Citing,
 }
 
-/// Every sentence of the draft, apart from its references, is in exactly one chunk.
-pub(super) fn of<'a>(
-    draft: &'a Document,
-    bibliography: &Bibliography,
-    chunk_tokens: usize,
-) -> Vec<Chunk<'a>> {
-    let spans: Arc<[Span<'_>]> = spans(draft, bibliography).into();
-    let mut chunks = Vec::new();
-    let mut start = 0;
-    while start < spans.len() {
-        let mut used = 0;
-        let fitting = spans[start..].iter().take_while(|span| {
-            used += sentence_cost(&span.words);
-            used <= chunk_tokens
-        });
-        let own = &spans[start..start + fitting.count().max(1)];
-        let opening = spans[..start.saturating_sub(EARLIER_SENTENCES).min(1)]
-            .iter()
-            .map(|span| &*span.words);
-        let mut earlier: Vec<&str> = opening.chain(leading_to(&spans, start)).collect();
-        earlier.dedup();
-        chunks.push(Chunk {
-            earlier: earlier.join("\n"),
-            part: part(own.iter().map(|span| span.words.clone()).collect()),
-            spans: spans.clone(),
-            own: start..start + own.len(),
-        });
-        start += own.len();
+impl<'a> Chunk<'a> {
+    /// Every sentence of the draft, apart from its references. It is for cutting, and not for showing.
+    pub fn whole(draft: &'a Document, bibliography: &Bibliography) -> Self {
+        let spans: Arc<[Span<'_>]> = spans(draft, bibliography).into();
+        Self {
+            earlier: String::new(),
+            part: part(Vec::new()),
+            own: 0..spans.len(),
+            spans,
+        }
     }
-    chunks
-}
 
-impl Chunk<'_> {
+    /// Each sentence that `is_wanted` is in exactly one of these.
+    pub fn cut(&self, chunk_tokens: usize, is_wanted: impl Fn(usize) -> bool) -> Vec<Self> {
+        let (spans, mut chunks, mut from) = (&self.spans, Vec::new(), 0);
+        while let Some(start) = (from..spans.len()).find(|&at| is_wanted(at)) {
+            let mut used = 0;
+            let fitting = (start..spans.len()).take_while(|&at| {
+                used += sentence_cost(&spans[at].words);
+                used <= chunk_tokens && is_wanted(at)
+            });
+            let own = start..start + fitting.count().max(1);
+            let opening = spans[..start.saturating_sub(EARLIER_SENTENCES).min(1)]
+                .iter()
+                .map(|span| &*span.words);
+            let mut earlier: Vec<&str> = opening.chain(leading_to(spans, start)).collect();
+            earlier.dedup();
+            from = own.end;
+            chunks.push(Self {
+                earlier: earlier.join("\n"),
+                part: part(
+                    spans[own.clone()]
+                        .iter()
+                        .map(|span| span.words.clone())
+                        .collect(),
+                ),
+                spans: spans.clone(),
+                own,
+            });
+        }
+        chunks
+    }
+
+    /// Of its sentences in the document.
+    pub fn positions(&self) -> Range<usize> {
+        self.own.clone()
+    }
+
+    /// The claims that `raws` make, each with its sentences.
+    pub fn drawn(&self, raws: &[RawClaim]) -> Vec<Drawn> {
+        let claim =
+            |raw: &RawClaim| without_invented_links(&raw.claim, std::slice::from_ref(&self.part));
+        raws.iter()
+            .map(|raw| (claim(raw), self.sentences_of(raw)))
+            .collect()
+    }
+
     /// The positions in the document of the sentences that make the claim, in order. Empty when it
     /// names none of this chunk.
     pub fn sentences_of(&self, raw: &RawClaim) -> Vec<usize> {
@@ -106,15 +133,10 @@ impl Chunk<'_> {
     }
 
     /// All of it as one claim, unless it only declines to answer.
-    pub fn as_answer(&self) -> Option<RawClaim> {
-        let claim = self.words(&Vec::from_iter(self.own.clone()));
-        let sentences = (0..self.own.len()).map(|at| sentence_id(0, at)).collect();
-        (!is_refusal(&claim)).then_some(RawClaim { claim, sentences })
-    }
-
-    /// The claim without the links that the model added.
-    pub fn claim(&self, raw: &RawClaim) -> String {
-        without_invented_links(&raw.claim, std::slice::from_ref(&self.part))
+    pub fn as_answer(&self) -> Option<Drawn> {
+        let sentences = Vec::from_iter(self.own.clone());
+        let claim = self.words(&sentences);
+        (!is_refusal(&claim)).then_some((claim, sentences))
     }
 
     /// From the first of `sentences` to the last. Without any, it is empty, at this chunk's start.
@@ -190,7 +212,7 @@ impl Chunk<'_> {
         previous.is_some_and(|span| span.written.characters.end == end)
     }
 
-    fn words(&self, sentences: &[usize]) -> String {
+    pub fn words(&self, sentences: &[usize]) -> String {
         let each = sentences.iter().map(|&at| &*self.spans[at].words);
         each.collect::<Vec<_>>().join(" ")
     }

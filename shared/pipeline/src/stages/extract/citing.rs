@@ -3,7 +3,7 @@
 use tribunal_core::document::Document;
 use tribunal_references::Bibliography;
 
-use crate::docket::OpenRun;
+use crate::open_run::OpenRun;
 use crate::slot::Extracted;
 
 pub(super) fn bibliography(run: &OpenRun, draft: &Document) -> Bibliography {

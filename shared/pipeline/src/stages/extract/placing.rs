@@ -3,18 +3,13 @@
 use tribunal_core::checks::Draft;
 use tribunal_core::claim::Claim;
 use tribunal_core::limits::CLAIM_CHARS;
-use tribunal_core::reply::RawClaim;
 use tribunal_core::result::FoundClaim;
 
-use super::chunks::Chunk;
+use super::chunks::{Chunk, Drawn};
 use crate::slot::{DrawnClaim, Extracted};
 
-pub(super) fn add(extracted: &mut Extracted, chunk: &Chunk, raws: &[RawClaim], draft: &Draft) {
-    let drawn = raws
-        .iter()
-        .map(|raw| (chunk.claim(raw), chunk.sentences_of(raw)));
-    let drawn: Vec<(String, Vec<usize>)> = drawn.collect();
-    for (claim, sentences) in &drawn {
+pub(super) fn add(extracted: &mut Extracted, chunk: &Chunk, drawn: &[Drawn], draft: &Draft) {
+    for (claim, sentences) in drawn {
         let kindred = drawn
             .iter()
             .filter(|(_, own)| own.iter().any(|s| sentences.contains(s)));

@@ -96,8 +96,16 @@ impl StageContext<'_> {
         let mut readers = Vec::new();
         for &seat in self.task().seats() {
             let (concept, guidance) = (concept.clone(), options.guidance.clone());
+            let earlier = self.earlier().findings_of(seat);
             let reader = self.reader(seat.into(), move |passages, _, schemas| {
-                prompts::seat(seat, &concept, guidance.as_ref(), passages, schemas)
+                prompts::seat(
+                    seat,
+                    &concept,
+                    guidance.as_ref(),
+                    &earlier,
+                    passages,
+                    schemas,
+                )
             });
             readers.extend(reader.await);
         }

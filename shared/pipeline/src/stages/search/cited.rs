@@ -10,8 +10,8 @@ use tribunal_store::StoreError;
 
 use super::brief::Brief;
 use super::choice::choose;
-use crate::docket::OpenRun;
 use crate::ledger::Ledger;
+use crate::open_run::OpenRun;
 use crate::stages::context::StageContext;
 
 impl StageContext<'_> {

@@ -14,10 +14,10 @@ use tribunal_models::Answer;
 use tribunal_sources::{Retrieved, SearchOptions, Sources};
 
 use super::brief::{Brief, Queries};
+use crate::draft::Halt;
 use crate::prompts;
 use crate::stages::ask::Asking;
 use crate::stages::context::StageContext;
-use crate::stages::draft::Halt;
 
 const SEARCH_TIME: Duration = Duration::from_secs(25);
 const DEEP_SEARCH_TIME: Duration = Duration::from_secs(60);

@@ -22,6 +22,7 @@ use self::rules::{Lie, check, require};
 use self::store::{Dice, Flaky};
 use crate::world::*;
 
+const CONCEPT: &str = "A toll on the Harlow footbridge.";
 const CALLER_KEY: &str = "gsk_caller";
 
 /// Runs one seed, checks every invariant, and gives its result.
@@ -44,7 +45,7 @@ async fn simulate(seed: u64, stores: &Stores) -> Result<RunResult, Lie> {
             "The footbridge opened in 1932. It had 4 lamps. Harlow has 2 of them.",
             2,
         ),
-        kind => review("A toll on the Harlow footbridge.", |o| o.search = kind == 2),
+        kind => review(CONCEPT, |o| o.search = kind == 2),
     })
     .unwrap();
     let (owner, is_byok) = (

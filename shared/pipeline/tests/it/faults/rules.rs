@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use tribunal_core::citation::positions;
 use tribunal_core::failure::FailureCode;
-use tribunal_core::result::{Body, ClaimVerdict, RunResult, Status, Verdict};
+use tribunal_core::result::{Body, ClaimVerdict, DESCRIPTION, RunResult, Status, Verdict};
 use tribunal_core::stage::{Seat, Stage};
 
-use super::CALLER_KEY;
 use super::services::{PAPER, RETRIEVED};
+use super::{CALLER_KEY, CONCEPT};
 use crate::world::OPERATOR_KEY;
 
 pub type Lie = &'static str;
@@ -69,7 +69,10 @@ pub fn check(result: &RunResult, written: &Written) -> Result<(), Lie> {
             )?;
             let mut quotations = review.findings.iter().flat_map(|finding| &finding.evidence);
             require(
-                quotations.all(|q| is_retrieved(result, &q.quote, &q.source)),
+                quotations.all(|q| match result.source(&q.source) {
+                    Some(source) if source.origin.title == DESCRIPTION => q.quote == CONCEPT,
+                    _ => is_retrieved(result, &q.quote, &q.source),
+                }),
                 "an invented quotation",
             )
         }

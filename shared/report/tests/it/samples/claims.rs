@@ -182,6 +182,7 @@ fn document(name: &str, text: &str, places: &[(&str, &str)], has_gaps: bool) -> 
         let (conclusion, stage) = hear(claim, &mut sources)?;
         caveats.extend(conclusion.doubts.iter().map(|d| d.caveat(Some(position))));
         claims.push(DocumentClaim {
+            position: None,
             verdict: conclusion.verdict,
             place: place(passage)?,
             cites: Vec::new(),
@@ -209,6 +210,7 @@ fn document(name: &str, text: &str, places: &[(&str, &str)], has_gaps: bool) -> 
         unread_parts.push(UnreadPart { start, end, error });
     }
     let verdicts = DocumentVerdicts {
+        document_text: None,
         document_name: None,
         counts: claims.iter().map(|claim| claim.verdict.verdict).collect(),
         claims,

@@ -21,6 +21,8 @@ pub(super) struct Verify {
     #[serde(flatten)]
     pub evidence: EvidenceOptions,
     #[serde(flatten)]
+    pub again: Again,
+    #[serde(flatten)]
     pub saving: Saving,
     #[serde(flatten)]
     pub run: RunOptions,
@@ -35,8 +37,13 @@ pub(super) struct VerifyDocument {
     #[serde(default = "default_max_claims")]
     #[schemars(range(min = 1, max = limits::MAX_CLAIMS))]
     pub max_claims: usize,
+    /// Returns a file's text, at detail full.
+    #[serde(default)]
+    pub include_text: bool,
     #[serde(flatten)]
     pub evidence: EvidenceOptions,
+    #[serde(flatten)]
+    pub again: Again,
     #[serde(flatten)]
     pub saving: Saving,
     #[serde(flatten)]
@@ -90,6 +97,8 @@ pub(super) struct Trinity {
     #[serde(default)]
     pub documents: Vec<Given>,
     #[serde(flatten)]
+    pub again: Again,
+    #[serde(flatten)]
     pub saving: Saving,
     #[serde(flatten)]
     pub run: RunOptions,
@@ -124,14 +133,28 @@ pub(super) struct Informed {
 pub(super) struct Subject {
     #[schemars(description = up_to("A short name", limits::CONCEPT_NAME_CHARS))]
     pub concept_name: String,
-    #[schemars(description = up_to("What it does and for whom", limits::CONCEPT_TEXT_CHARS))]
+    #[schemars(description = up_to("What it does", limits::CONCEPT_TEXT_CHARS))]
     pub concept_description: String,
-    /// Market, jurisdiction or constraints.
+    /// Market, law or constraints.
     pub context: Option<String>,
     #[serde(default)]
     pub search: bool,
     /// From list_prompt_templates.
     pub template_id: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Again {
+    /// An earlier run_id or full result.
+    pub since: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Cancel {
+    #[serde(flatten)]
+    pub run: NamedRun,
+    #[serde(default)]
+    pub detail: Detail,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -145,9 +168,9 @@ pub(super) struct Saving {
 pub(super) struct RunOptions {
     #[serde(flatten)]
     pub collect: Collect,
-    /// With your own key: provider[/model].
+    /// For api_key: provider[/model].
     llm_provider: Option<String>,
-    /// Your own model key. Prefer the X-Provider-Key header.
+    /// Your own. Prefer the X-Provider-Key header.
     api_key: Option<String>,
 }
 

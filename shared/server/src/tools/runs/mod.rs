@@ -14,7 +14,7 @@ use tribunal_core::result::{
 use tribunal_core::stage::Seat;
 use tribunal_core::task::{Concept, ReviewOptions, Task};
 use tribunal_documents::Reading;
-use tribunal_pipeline::{CallerKeys, Job};
+use tribunal_pipeline::{CallerKeys, Earlier, Job};
 use tribunal_store::RunId;
 
 use self::arguments::*;
@@ -38,8 +38,8 @@ pub(super) fn tools() -> Vec<Tool> {
                 "verify",
                 "Verify a claim",
                 Effect::AsksAndAdds,
-                "Checks one factual claim against evidence that it retrieves, or your documents. \
-                 Gives true, false, partially_true or inconclusive, with quotations and sources. \
+                "Checks one factual claim against a search or your documents. \
+                 Gives true, false, partially_true or inconclusive, with quotations. \
                  problems names the wrong words, and passed says whether all is well. \
                  Status incomplete means not checked, never false. On status running, call \
                  get_result.",
@@ -54,8 +54,8 @@ pub(super) fn tools() -> Vec<Tool> {
                 Effect::AsksAndAdds,
                 "Checks each factual claim of a text as verify does, audits its citations, and \
                  counts what was left unchecked. To check your own answer, give it as text, with \
-                 its question, your sources as documents, and strategy grounding; then fix the \
-                 problems until passed is true.",
+                 its question, your sources as documents, and strategy grounding; fix the \
+                 problems, and call again with since, until passed is true.",
             ),
             verify_document,
             Shown::into_reply,
@@ -119,8 +119,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "get_result",
                 title: "Get a run's result",
-                description: "Waits for a running run, or reads a recent or saved one. The result \
-                              has the fields of the tool that started it.",
+                description: "Waits for a running run, or reads a recent or saved one.",
                 access: Access::Anyone,
                 effect: Effect::Reads,
             },
@@ -131,8 +130,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "cancel_run",
                 title: "Cancel a run",
-                description: "Stops a run, and erases its text and keys. A run that has already \
-                              finished gives its result.",
+                description: "Stops a run, erases its text and keys, and gives what it had finished.",
                 access: Access::Anyone,
                 effect: Effect::Erases,
             },
@@ -149,7 +147,8 @@ async fn verify(call: Call, given: Verify) -> Result<Shown<ClaimVerdict>, Refusa
         claim: given.claim_text,
         options,
     })?
-    .answering(question)?;
+    .answering(question)?
+    .since(earlier(&call, given.again).await?)?;
     job.keys.call = given.run.key(&call)?;
     job.save_to_history = given.saving.save_to_history;
     let files = supply.read(&call, job.uses_operator_models()).await?;
@@ -173,8 +172,10 @@ async fn verify_document(
         max_claims: given.max_claims,
         options,
     })?
-    .answering(question)?;
+    .answering(question)?
+    .since(earlier(&call, given.again).await?)?;
     job.keys.call = key;
+    job.includes_text = given.include_text;
     job.save_to_history = given.saving.save_to_history;
     start(&call, job.with_files(files), &given.run.collect).await
 }
@@ -230,7 +231,8 @@ async fn review(call: Call, given: Trinity) -> Result<Shown<Review>, Refusal> {
         concept,
         seat: None,
         options,
-    })?;
+    })?
+    .since(earlier(&call, given.again).await?)?;
     job.keys = keys;
     job.save_to_history = given.saving.save_to_history;
     let files = supply.read(&call, job.uses_operator_models()).await?;
@@ -273,6 +275,24 @@ async fn subject(call: &Call, given: Subject) -> Result<(Concept, ReviewOptions)
     Ok((concept, options))
 }
 
+async fn earlier(call: &Call, Again { since }: Again) -> Result<Earlier, Refusal> {
+    let result = match since.as_deref().map(str::trim) {
+        None => return Ok(Earlier::default()),
+        Some(json) if json.starts_with('{') => Earlier::parse(json).map_err(|cause| {
+            Refusal::invalid(format!(
+                "since cannot be read: {cause}. Give a run_id, or a whole result."
+            ))
+        })?,
+        Some(id) => waiting::look(call, &run_id(id)?).await?,
+    };
+    if result.status == Status::Running {
+        return Err(Refusal::invalid(
+            "since names a run that has not ended. Call get_result first.",
+        ));
+    }
+    Ok(Earlier::of(result))
+}
+
 /// `job` is valid by now, so a caller is never charged for a mistake.
 async fn start<K>(call: &Call, mut job: Job, collect: &Collect) -> Result<Shown<K>, Refusal> {
     job.owner = call.caller.owner.clone();
@@ -293,10 +313,10 @@ async fn get_result(call: Call, given: GetResult) -> Result<Shown<AnyKind>, Refu
     Ok(Shown::new(result, given.collect.detail))
 }
 
-async fn cancel_run(call: Call, given: NamedRun) -> Result<Shown<AnyKind>, Refusal> {
-    let (id, owner) = (run_id(&given.run_id)?, call.caller.owner.as_ref());
+async fn cancel_run(call: Call, given: Cancel) -> Result<Shown<AnyKind>, Refusal> {
+    let (id, owner) = (run_id(&given.run.run_id)?, call.caller.owner.as_ref());
     let result = call.app.runs.cancel(&id, owner).await?;
-    Ok(Shown::new(result, Default::default()))
+    Ok(Shown::new(result, given.detail))
 }
 
 fn run_id(text: &str) -> Result<RunId, Refusal> {

@@ -12,6 +12,7 @@ use tribunal_core::result::{Detail, RunResult};
 /// `K` is the body of a finished run of this tool.
 pub(super) struct Shown<K> {
     result: RunResult,
+    detail: Detail,
     kind: PhantomData<K>,
 }
 
@@ -21,19 +22,30 @@ pub(super) struct AnyKind {}
 
 impl<K> Shown<K> {
     pub fn new(result: RunResult, detail: Detail) -> Self {
-        // A whole result can be megabytes, which are not worth copying.
-        let result = match detail {
-            Detail::Full => result,
-            _ => result.shortened(detail),
-        };
         let kind = PhantomData;
-        Self { result, kind }
+        Self {
+            result,
+            detail,
+            kind,
+        }
     }
 
     /// The card's view goes in `_meta`, which stays out of the model's context.
-    pub fn into_reply(self) -> CallToolResult {
-        let mut reply = CallToolResult::structured(json!(self.result));
-        reply.meta = Some(MetaObject(tribunal_report::app_meta(&self.result)));
+    pub fn into_reply(Self { result, detail, .. }: Self) -> CallToolResult {
+        // A whole result can be megabytes, which are not worth copying.
+        let at = |detail| match detail {
+            Detail::Full => Cow::Borrowed(&result),
+            _ => Cow::Owned(result.shortened(detail)),
+        };
+        let shown = at(detail);
+        let mut reply = CallToolResult::structured(json!(shown));
+        // A summary spares a model's context, and a person can still be shown every claim.
+        let drawn = if detail == Detail::Summary {
+            at(Detail::Standard)
+        } else {
+            shown
+        };
+        reply.meta = Some(MetaObject(tribunal_report::app_meta(&drawn)));
         reply
     }
 }

@@ -35,7 +35,7 @@ pub(super) struct Given {
     url: Option<String>,
     text: Option<String>,
     name: Option<String>,
-    /// A file in base64, with its name.
+    /// A file in base64.
     data: Option<String>,
     /// Over stdio only.
     path: Option<String>,

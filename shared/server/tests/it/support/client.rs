@@ -78,6 +78,7 @@ impl Client {
     /// The tool's result, once it is known to be whole in both forms and to fit the schema.
     pub async fn ok(&self, tool: &str, arguments: Value) -> Value {
         static LISTED: OnceCell<Value> = OnceCell::const_new();
+        let is_summary = arguments["detail"] == "summary";
         let mut result = self.call(tool, arguments).await.result();
         assert_ne!(result["isError"], true, "{tool}: {result}");
         let structured = result["structuredContent"].take();
@@ -88,7 +89,15 @@ impl Client {
             let run = serde_json::from_value(structured.clone()).unwrap();
             Value::Object(tribunal_report::app_meta(&run))
         });
-        assert_eq!(result.get("_meta"), view.as_ref(), "{tool}");
+        // Under a summary the card shows more, and must lead with the same.
+        let part = if is_summary {
+            "/tribunal~1view/head/label"
+        } else {
+            ""
+        };
+        let [sent, made] = [result.get("_meta"), view.as_ref()]
+            .map(|own| own.map(|own| own.pointer(part).unwrap()));
+        assert_eq!(sent, made, "{tool}");
 
         let listed = LISTED
             .get_or_init(|| self.tools())

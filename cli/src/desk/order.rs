@@ -2,8 +2,11 @@
 
 use tribunal_core::files::Files;
 use tribunal_core::refusal::Refusal;
+use tribunal_core::result::RunResult;
 use tribunal_core::task::Task;
-use tribunal_pipeline::Job;
+use tribunal_pipeline::{Earlier, Job, Reusable};
+
+use crate::signals::Stop;
 
 pub struct Order {
     pub work: Work,
@@ -12,6 +15,21 @@ pub struct Order {
     /// A server looks it up, so it can be one of the caller's own.
     pub template: Option<String>,
     pub save: bool,
+    pub since: Option<Box<RunResult>>,
+    /// What a run that left no result had paid for. Only this process can use it.
+    pub begun: Reusable,
+}
+
+/// Whoever waits for an order.
+#[derive(Clone, Copy)]
+pub struct Watch<'a> {
+    pub stop: &'a Stop,
+    /// Hears of each stage.
+    pub tell: &'a (dyn Fn(&str) + Send + Sync),
+    /// Hears what should be said even in a pipe.
+    pub warn: &'a (dyn Fn(&str) + Send + Sync),
+    /// Is given all that has been paid for so far, whenever that grows.
+    pub keep: Option<&'a (dyn Fn(Reusable) + Send + Sync)>,
 }
 
 pub enum Work {
@@ -28,6 +46,8 @@ impl Order {
             question: None,
             template: None,
             save,
+            since: None,
+            begun: Reusable::new(),
         }
     }
 
@@ -36,7 +56,14 @@ impl Order {
             Work::Task(task) => Job::new(*task)?,
             Work::References(text) => Job::references(text, Vec::new())?,
         };
-        let mut job = job.with_files(self.files).answering(self.question)?;
+        let earlier = self.since.map_or_else(
+            || Earlier::resuming(self.begun),
+            |result| Earlier::of(*result),
+        );
+        let mut job = job
+            .with_files(self.files)
+            .answering(self.question)?
+            .since(earlier)?;
         job.save_to_history = self.save;
         Ok(job)
     }

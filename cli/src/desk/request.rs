@@ -8,11 +8,13 @@ use tribunal_core::limits::{EVIDENCE_BYTES, FILES_A_CALL, REQUEST_BYTES, grouped
 use tribunal_core::refusal::Refusal;
 use tribunal_core::task::Task;
 use tribunal_documents::pack;
+use tribunal_pipeline::slimmed;
 
 use super::order::{Order, Work};
 
 /// Leaves room for the rest of the request.
 const MOST_PACKED_BYTES: usize = REQUEST_BYTES - 64 * 1024;
+const MOST_EARLIER_BYTES: usize = REQUEST_BYTES / 4;
 
 pub struct Request {
     pub tool: &'static str,
@@ -20,6 +22,7 @@ pub struct Request {
     pub plain: Value,
     /// With each file as it was read, so that quotations get locators. `None` when that is too much.
     pub located: Option<Value>,
+    pub has_files: bool,
 }
 
 impl Request {
@@ -30,6 +33,8 @@ impl Request {
             question,
             template,
             save,
+            since,
+            ..
         }: Order,
     ) -> Result<Self, Refusal> {
         if files.evidence_bytes() > EVIDENCE_BYTES {
@@ -46,19 +51,39 @@ impl Request {
         if let Some(question) = question {
             plain["question"] = question.into();
         }
+        if let Some(earlier) = since {
+            // What was searched is the bulk of a result, and the cheapest part to get again.
+            let whole = json!(slimmed((*earlier).clone(), true)).to_string();
+            plain["since"] = match whole.len() <= MOST_EARLIER_BYTES {
+                true => whole,
+                false => json!(slimmed(*earlier, false)).to_string(),
+            }
+            .into();
+        }
+        let has_files = files.draft.is_some() || !files.evidence.is_empty();
+        let typed = plain["documents"].as_array().cloned().unwrap_or_default();
         let mut located = plain.clone();
         let as_text = |file: &File| json!({"title": file.name, "url": file.url, "text": file.document.text()});
-        plain["documents"] = files.evidence.iter().map(as_text).collect();
-        located["documents"] = files.evidence.iter().map(packed).collect();
+        plain["documents"] = typed
+            .iter()
+            .cloned()
+            .chain(files.evidence.iter().map(as_text))
+            .collect();
+        located["documents"] = typed
+            .into_iter()
+            .chain(files.evidence.iter().map(packed))
+            .collect();
         if let Some(draft) = files.draft.as_ref().filter(|_| plain["text"].is_string()) {
             (located["text"], located["document"]) = (Value::Null, packed(draft));
         }
-        let fits =
-            files.evidence.len() <= FILES_A_CALL && located.to_string().len() <= MOST_PACKED_BYTES;
+        let fits = has_files
+            && files.evidence.len() <= FILES_A_CALL
+            && located.to_string().len() <= MOST_PACKED_BYTES;
         Ok(Self {
             tool,
             located: fits.then_some(located),
             plain,
+            has_files,
         })
     }
 }

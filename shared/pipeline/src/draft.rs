@@ -11,26 +11,31 @@ use tribunal_core::throttle::Throttle;
 use tribunal_models::Trail;
 use tribunal_store::StoreError;
 
+use crate::reuse::Reusable;
+
 /// Why a stage stopped short of an outcome.
-pub(super) enum Halt {
+pub(crate) enum Halt {
     Store(StoreError),
     /// [`Draft::resumption`] says until when.
     Throttled,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Draft {
+pub(crate) struct Draft {
     /// By a name that the stage gives each of its questions.
     pub questions: BTreeMap<String, Asked>,
     /// The stage's earlier turns, with the waits between them.
     pub spent: Duration,
+    /// What a later run can take from it.
+    #[serde(default)]
+    pub reusable: Reusable,
     /// The soonest at which one of this turn's questions can go on.
     #[serde(skip)]
     pub resumption: Option<(Instant, Throttle)>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) enum Asked {
+pub(crate) enum Asked {
     Paused(Trail),
     Answered {
         reply: Option<Value>,
@@ -40,6 +45,15 @@ pub(super) enum Asked {
 }
 
 impl Draft {
+    /// Adds what its answered questions cost to `total`.
+    pub fn charge(&self, total: &mut StageRecord) {
+        for asked in self.questions.values() {
+            if let Asked::Answered { record, .. } = asked {
+                add_spending(total, record);
+            }
+        }
+    }
+
     pub fn pause(&mut self, name: &str, trail: Trail, until: Instant, throttle: Throttle) {
         self.questions.insert(name.to_owned(), Asked::Paused(trail));
         if self
@@ -56,4 +70,26 @@ impl From<StoreError> for Halt {
     fn from(error: StoreError) -> Self {
         Self::Store(error)
     }
+}
+
+/// A stage that makes several calls has one record: their spending, and the first failure among them.
+pub(crate) fn absorb(total: &mut StageRecord, mut part: StageRecord) {
+    let tells_more = part.error.is_some() || !part.fell_back_from.is_empty();
+    if total.error.is_none() && (tells_more || total.provider.is_none()) {
+        std::mem::swap(total, &mut part);
+    }
+    add_spending(total, &part);
+}
+
+fn add_spending(total: &mut StageRecord, part: &StageRecord) {
+    let cost = |record: &StageRecord| match record.tokens {
+        0 => Some(0.0),
+        _ => record.estimated_cost_usd,
+    };
+    if part.tokens > 0 {
+        total.estimated_cost_usd = cost(total).zip(cost(part)).map(|(a, b)| a + b);
+    }
+    total.tokens += part.tokens;
+    total.attempts += part.attempts;
+    total.reused = (total.reused || part.reused) && total.attempts == 0;
 }

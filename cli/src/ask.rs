@@ -1,10 +1,5 @@
 //! `tribunal verify`, `tribunal references` and `tribunal review`.
 
-mod here;
-mod order;
-mod remote;
-mod request;
-
 use std::path::{Path, PathBuf};
 
 use tribunal_core::files::{File, Files};
@@ -14,19 +9,20 @@ use tribunal_core::result::{RunResult, Status};
 use tribunal_core::settings::Settings;
 use tribunal_core::task::{Concept, Guidance, ReviewOptions, Task, VerifyOptions};
 use tribunal_documents::Reading;
+use tribunal_pipeline::{Earlier, strategy};
 
-use self::order::{Order, Work};
 use crate::args::{Common, References, Review, Route, Verify};
+use crate::desk::{Desk, Order, Watch, Work};
 use crate::error::{CliError, Exit};
 use crate::evidence::{Bounds, Shelf};
 use crate::fail_on::{Unwanted, objection};
-use crate::output::Output;
+use crate::output::{Output, Subject};
 use crate::terminal::{self, Progress};
-use crate::{bibliographies, files, wiring};
+use crate::{bibliographies, files, signals, wiring};
 
 pub async fn verify(arguments: Verify, settings: Settings) -> Result<Exit, CliError> {
     let common = &arguments.common;
-    let output = output(common, arguments.document.as_ref(), &settings)?;
+    let output = output(common, arguments.document.as_deref(), &settings)?.allowing_patch(true)?;
     let options = VerifyOptions {
         strategy: arguments.strategy,
         depth: arguments.depth.into(),
@@ -55,31 +51,37 @@ pub async fn verify(arguments: Verify, settings: Settings) -> Result<Exit, CliEr
         ..Order::new(work, files, common.save)
     };
     let result = run(order, common, settings).await?;
-    output.deliver(&result, draft.as_ref().map(|draft| &*draft.document))?;
+    output.deliver(
+        &result,
+        draft
+            .as_ref()
+            .map_or(Subject::Unknown, |draft| Subject::Draft(&draft.document)),
+    )?;
     Ok(exit(&result, &arguments.fail_on, arguments.strict))
 }
 
 pub async fn references(arguments: References, settings: Settings) -> Result<Exit, CliError> {
     let common = Common {
         evidence: arguments.bibliography,
+        since: None,
         save: arguments.save,
         endpoint: arguments.endpoint,
         route: Route::default(),
         show: arguments.show,
     };
-    let output = output(&common, Some(&arguments.file), &settings)?;
+    let output = output(&common, Some(&arguments.file), &settings)?.allowing_patch(false)?;
     let draft = files::named(&arguments.file, &*wiring::reader(), Reading::bibliography).await?;
     let work = Work::References(draft.document.text().to_owned());
     let mut files = evidence(&common, Some(&arguments.file), &settings).await?;
     files.draft = Some(draft);
     let result = run(Order::new(work, files, common.save), &common, settings).await?;
-    output.deliver(&result, None)?;
+    output.deliver(&result, Subject::Unknown)?;
     Ok(exit(&result, &arguments.fail_on, arguments.strict))
 }
 
 pub async fn review(arguments: Review, settings: Settings) -> Result<Exit, CliError> {
     let common = &arguments.common;
-    let output = output(common, arguments.document.as_ref(), &settings)?;
+    let output = output(common, arguments.document.as_deref(), &settings)?.allowing_patch(false)?;
     let template = arguments.template.as_deref();
     let built_in = template.filter(|_| common.endpoint.is_none());
     let options = ReviewOptions {
@@ -94,7 +96,7 @@ pub async fn review(arguments: Review, settings: Settings) -> Result<Exit, CliEr
     };
     let concept = Concept {
         name: arguments.name,
-        description,
+        description: description.clone(),
         context: arguments.context,
         prior_reasoning: None,
     };
@@ -119,25 +121,57 @@ pub async fn review(arguments: Review, settings: Settings) -> Result<Exit, CliEr
         settings,
     )
     .await?;
-    output.deliver(&result, None)?;
+    output.deliver(&result, Subject::Description(&description))?;
     Ok(exit(&result, &arguments.fail_on, false))
 }
 
-async fn run(order: Order, common: &Common, settings: Settings) -> Result<RunResult, CliError> {
-    match &common.endpoint {
-        Some(url) => remote::run(url, order, &common.route, &settings).await,
-        None => here::run(order, &common.route, settings).await,
+async fn run(mut order: Order, common: &Common, settings: Settings) -> Result<RunResult, CliError> {
+    order.since = common
+        .since
+        .as_deref()
+        .map(earlier)
+        .transpose()?
+        .map(Box::new);
+    let needs_a_model = matches!(order.work, Work::Task(_));
+    let desk = Desk::open(
+        common.endpoint.as_deref(),
+        &common.route,
+        needs_a_model,
+        &settings,
+    )
+    .await?;
+    if let Work::Task(task) = &order.work
+        && let Some(options) = task.verify_options()
+        && let Ok(strategy) = strategy::named(&options.strategy)
+    {
+        desk.prepare(strategy.name).await;
     }
+    let progress = Progress::start(&settings, order.doing());
+    let watch = Watch {
+        stop: &signals::stop(),
+        tell: &|line| progress.tell(line),
+        warn: &|line| progress.warn(line),
+        keep: None,
+    };
+    desk.run(order, watch).await
+}
+
+fn earlier(path: &Path) -> Result<RunResult, Refusal> {
+    Earlier::parse(&files::verbatim(path)?).map_err(|cause| {
+        Refusal::invalid(format!(
+            "--since {} cannot be used: {cause}. Give a file that --output or --json wrote.",
+            path.display()
+        ))
+    })
 }
 
 fn output(
     common: &Common,
-    document: Option<&PathBuf>,
+    document: Option<&Path>,
     settings: &Settings,
 ) -> Result<Output, CliError> {
-    let inputs = common.evidence.iter().chain(document);
-    let inputs: Vec<&Path> = inputs.map(PathBuf::as_path).collect();
-    Output::prepare(&common.show, &inputs, settings)
+    let inputs: Vec<&Path> = common.evidence.iter().map(PathBuf::as_path).collect();
+    Output::prepare(&common.show, document, &inputs, settings)
 }
 
 async fn draft(path: Option<&Path>) -> Result<Option<File>, Refusal> {
@@ -168,7 +202,14 @@ async fn evidence(
     }
     let except: Vec<&Path> = draft
         .into_iter()
-        .chain(common.show.output.as_deref())
+        .chain(
+            common
+                .show
+                .output
+                .iter()
+                .chain(&common.since)
+                .map(PathBuf::as_path),
+        )
         .collect();
     let (bounds, progress) = (
         Bounds {

@@ -1,0 +1,213 @@
+//! Delivers a result: to standard output, and to each `--output` file.
+
+mod patch;
+pub mod target;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use tribunal_core::document::Document;
+use tribunal_core::result::{Body, RunResult, Status};
+use tribunal_core::settings::Settings;
+use tribunal_documents::{decode_text, is_text};
+use tribunal_report::{Artifact, Terminal, checks};
+
+use self::target::{Format, Target, portable};
+use crate::args::Delivery;
+use crate::error::CliError;
+use crate::{files, terminal};
+
+pub struct Output {
+    json: bool,
+    terminal: Terminal,
+    targets: Vec<Target>,
+    /// The file that was checked, if it is on this machine.
+    path: Option<String>,
+    /// Its bytes, where it is text and an output needs them.
+    bytes: Option<Vec<u8>>,
+}
+
+/// What a page shows beside a result.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Unknown,
+    Draft(&'a Document),
+    Description(&'a str),
+}
+
+impl Output {
+    /// `draft` is the file that is checked, and `inputs` are the others that must not be overwritten.
+    pub fn prepare(
+        show: &Delivery,
+        draft: Option<&Path>,
+        inputs: &[&Path],
+        settings: &Settings,
+    ) -> Result<Self, CliError> {
+        let targets = Target::all(
+            &show.output,
+            &[inputs, draft.as_slice()].concat(),
+            Format::JsonLines,
+        )?;
+        let file = draft.filter(|path| *path != "-" && path.is_file());
+        let needs_bytes = targets
+            .iter()
+            .any(|own| matches!(own.format, Format::Sarif | Format::Patch));
+        let bytes = file.filter(|_| needs_bytes).map(files::raw).transpose()?;
+        Ok(Self {
+            json: show.json,
+            terminal: Terminal {
+                unfolded: show.all,
+                ..terminal::for_results(settings)
+            },
+            targets,
+            path: file.map(portable),
+            bytes: bytes.filter(|bytes| is_text(bytes)),
+        })
+    }
+
+    /// For a command that may, or may not, be checking a draft.
+    pub fn allowing_patch(self, is_draft: bool) -> Result<Self, CliError> {
+        let is_outside = |path: &String| path.starts_with('/') || path.starts_with("../");
+        let cause = match () {
+            () if self.targets.iter().all(|own| own.format != Format::Patch) => return Ok(self),
+            () if !is_draft || self.path.is_none() => "It needs `verify --document FILE`",
+            () if self.utf8().is_none() => {
+                "The draft is no text file in UTF-8. An .html report lists its corrections"
+            }
+            () if self.path.as_ref().is_some_and(is_outside) => {
+                "Git would refuse a file outside the working folder, so run this from the draft's folder"
+            }
+            () => return Ok(self),
+        };
+        Err(CliError::invalid(format!(
+            "--output names a patch, and none can be made. {cause}."
+        )))
+    }
+
+    pub fn deliver(&self, result: &RunResult, subject: Subject) -> Result<(), CliError> {
+        // Each is tried whatever became of the others, so that the result is not lost.
+        let mut outcome = match self.json {
+            true => terminal::print_json(result),
+            false => terminal::print(&tribunal_report::text(
+                &self.with_path(result),
+                self.terminal,
+            )),
+        };
+        let mut saved = None;
+        for target in &self.targets {
+            match target.write(result.is_empty(), |out| {
+                self.write(target.format, result, subject, out)
+            }) {
+                Ok(true) if target.format == Format::Json => saved = Some(&target.path),
+                written => outcome = outcome.and(written.map(drop)),
+            }
+        }
+        if result.status != Status::Complete && !result.reusable.is_empty() {
+            match saved {
+                Some(path) => tell_how_to_resume(path),
+                None if self.json => {
+                    terminal::note("To go on from here, save this result and give it as --since.")
+                }
+                None => outcome = outcome.and(keep_for_resuming(result)),
+            }
+        }
+        outcome
+    }
+
+    fn write(
+        &self,
+        format: Format,
+        result: &RunResult,
+        subject: Subject,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        match format {
+            Format::Json | Format::JsonLines => {
+                writeln!(out, "{}", serde_json::to_string_pretty(result)?)
+            }
+            Format::Markdown => out.write_all(tribunal_report::markdown(result).as_bytes()),
+            Format::Html => {
+                let page = match subject {
+                    Subject::Draft(draft) => tribunal_report::html_of_draft(result, draft).ok(),
+                    Subject::Description(text) => tribunal_report::html(result, Some(text)).ok(),
+                    Subject::Unknown => None,
+                };
+                // A page without the marked text is better than none.
+                let page = page.map_or_else(|| tribunal_report::html(result, None), Ok);
+                out.write_all(page.map_err(io::Error::other)?.as_bytes())
+            }
+            Format::Sarif => {
+                let text = self
+                    .bytes
+                    .as_deref()
+                    .and_then(|bytes| decode_text(bytes).ok());
+                let artifact = self.path.as_deref().map(|path| Artifact {
+                    path,
+                    text: text.as_deref(),
+                });
+                tribunal_report::sarif(artifact.as_ref(), checks(result).into_iter(), out)
+            }
+            Format::Junit => tribunal_report::junit(
+                self.path.as_deref().unwrap_or("Tribunal"),
+                || checks(result).into_iter(),
+                out,
+            ),
+            Format::Patch => {
+                let patch = patch::of(
+                    result,
+                    self.path.as_deref().unwrap_or_default(),
+                    self.utf8().unwrap_or_default(),
+                );
+                terminal::note(&match (patch.made, patch.left) {
+                    (0, 0) => "There is no correction, so the patch is empty.".to_owned(),
+                    (made, 0) => {
+                        format!("Corrections in the patch: {made}. Read them before you apply it.")
+                    }
+                    (made, left) => format!(
+                        "Corrections in the patch: {made}. To make by hand, as their place is not sure: {left}."
+                    ),
+                });
+                out.write_all(patch.diff.as_bytes())
+            }
+        }
+    }
+
+    fn utf8(&self) -> Option<&str> {
+        str::from_utf8(self.bytes.as_deref()?).ok()
+    }
+
+    /// A result names no folder, but `docs/draft.md:37` is what an editor can open.
+    fn with_path(&self, result: &RunResult) -> RunResult {
+        let mut result = result.clone();
+        match (&mut result.body, self.path.clone()) {
+            (Body::Document(found), path @ Some(_)) => found.document_name = path,
+            (Body::References(audit), path @ Some(_)) => audit.document_name = path,
+            _ => {}
+        }
+        result
+    }
+}
+
+/// In a file that only its owner can read.
+fn keep_for_resuming(result: &RunResult) -> Result<(), CliError> {
+    let keep = || -> io::Result<_> {
+        let (mut file, path) = tempfile::Builder::new()
+            .prefix("tribunal-")
+            .suffix(".json")
+            .tempfile()?
+            .keep()?;
+        file.write_all(&serde_json::to_vec(result)?).map(|()| path)
+    };
+    let path = keep().map_err(|error| {
+        CliError::failed(format!("What was finished could not be kept: {error}."))
+    })?;
+    tell_how_to_resume(&path);
+    Ok(())
+}
+
+fn tell_how_to_resume(path: &Path) {
+    terminal::note(&format!(
+        "To go on without paying twice, run it again with --since {}",
+        path.display()
+    ));
+}

@@ -1,0 +1,126 @@
+//! A file that is to be written, and its format.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, Write};
+use std::path::{Component, Path, PathBuf};
+
+use tribunal_core::wording::listed;
+
+use crate::error::CliError;
+use crate::terminal;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Json,
+    JsonLines,
+    Markdown,
+    Html,
+    Sarif,
+    Junit,
+    Patch,
+}
+
+/// The first ending of each is the one that a message offers.
+const ENDINGS: [(Format, &[&str]); 7] = [
+    (Format::Json, &["json"]),
+    (Format::JsonLines, &["jsonl", "ndjson"]),
+    (Format::Markdown, &["md", "markdown"]),
+    (Format::Html, &["html", "htm"]),
+    (Format::Sarif, &["sarif", "sarif.json"]),
+    (Format::Junit, &["xml"]),
+    (Format::Patch, &["patch", "diff"]),
+];
+
+pub struct Target {
+    pub path: PathBuf,
+    pub format: Format,
+}
+
+impl Target {
+    /// Finds out now whether each can be written, before any model call is paid for.
+    pub fn all(paths: &[PathBuf], inputs: &[&Path], except: Format) -> Result<Vec<Self>, CliError> {
+        let offered = || ENDINGS.iter().filter(|(format, _)| *format != except);
+        let target = |path: &PathBuf| {
+            let name = path.to_string_lossy().to_ascii_lowercase();
+            let is_it = |ending: &&str| {
+                name.strip_suffix(ending)
+                    .is_some_and(|stem| stem.ends_with('.'))
+            };
+            let Some(&(format, _)) = offered().rfind(|(_, endings)| endings.iter().any(is_it))
+            else {
+                let endings =
+                    Vec::from_iter(offered().map(|(_, endings)| format!(".{}", endings[0])));
+                return Err(CliError::invalid(format!(
+                    "--output {} names no known format. The formats are {}.",
+                    path.display(),
+                    listed(&endings)
+                )));
+            };
+            check_writable(path, inputs)?;
+            Ok(Self {
+                path: path.clone(),
+                format,
+            })
+        };
+        paths.iter().map(target).collect()
+    }
+
+    /// `is_empty` is a result that says nothing, which must not take the place of one that did.
+    pub fn write(
+        &self,
+        is_empty: bool,
+        content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<bool, CliError> {
+        let name = self.path.display();
+        if is_empty && fs::metadata(&self.path).is_ok_and(|own| own.len() > 0) {
+            terminal::note(&format!(
+                "Left {name} as it was, since nothing was checked."
+            ));
+            return Ok(false);
+        }
+        let written = File::create(&self.path)
+            .map(BufWriter::new)
+            .and_then(|mut out| {
+                content(&mut out)?;
+                out.flush()
+            });
+        written.map_err(|error| CliError::failed(format!("{name} was not written: {error}.")))?;
+        terminal::note(&format!("Wrote {name}"));
+        Ok(true)
+    }
+}
+
+/// As git and code scanning name a file: from the working folder, with forward slashes.
+pub fn portable(path: &Path) -> String {
+    let real = || Some((fs::canonicalize(path).ok()?, fs::canonicalize(".").ok()?));
+    let inside = real().and_then(|(real, here)| Some(real.strip_prefix(here).ok()?.to_owned()));
+    let parts = inside.as_deref().unwrap_or(path).components();
+    let parts = parts
+        .filter(|part| *part != Component::CurDir)
+        .map(|part| match part {
+            Component::RootDir => "".into(),
+            part => part.as_os_str().to_string_lossy(),
+        });
+    Vec::from_iter(parts).join("/")
+}
+
+/// Leaves an existing file as it is, and no new one behind.
+fn check_writable(path: &Path, inputs: &[&Path]) -> Result<(), CliError> {
+    let name = path.display();
+    let existing = fs::canonicalize(path).ok();
+    let is_input = |input: &&Path| existing.is_some() && fs::canonicalize(input).ok() == existing;
+    if inputs.iter().any(is_input) {
+        return Err(CliError::invalid(format!(
+            "--output {name} is also an input, and would be overwritten. Choose another name."
+        )));
+    }
+    let opened = match existing {
+        Some(_) => OpenOptions::new().append(true).open(path).map(drop),
+        None => File::create_new(path).and_then(|_| fs::remove_file(path)),
+    };
+    opened.map_err(|error| {
+        CliError::invalid(format!(
+            "--output {name} cannot be written: {error}. Choose another place."
+        ))
+    })
+}

@@ -1,0 +1,112 @@
+//! Reuses what a search found, for a day.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use serde::Deserialize;
+use serde_json::json;
+use tribunal_core::case::{Findings, Found};
+use tribunal_core::search::{ReferenceStatus, SearchOutcome};
+use tribunal_core::stage::{Stage, StageRecord};
+use tribunal_store::StoreError;
+
+use super::brief::Brief;
+use crate::reuse::{self, SEARCH};
+use crate::stages::context::StageContext;
+
+const LIFETIME: TimeDelta = TimeDelta::days(1);
+
+#[derive(Deserialize)]
+struct Recent {
+    at: DateTime<Utc>,
+    findings: Findings,
+}
+
+impl StageContext<'_> {
+    /// `None` when no service would be asked, so that choosing the passages again costs nothing.
+    pub(super) async fn search_key(&self, brief: &Brief) -> Option<String> {
+        let input = &self.docket.run.input;
+        if !input.task.searches() {
+            return None;
+        }
+        let sources = self.services.sources().await.ok()?.enabled();
+        sources.first()?;
+        let planner = self
+            .model(Stage::Search)
+            .await
+            .ok()
+            .and_then(|model| model.route());
+        let plan = brief
+            .queries
+            .planner
+            .as_ref()
+            .map(|plan| plan(brief.queries.tools).system);
+        let options = input.task.verify_options();
+        let scope = options.map(|own| (&own.strategy, own.depth, own.as_of, &own.exclude_domains));
+        let cited = Vec::from_iter(brief.cited.iter().map(|own| own.text()));
+        let shown = Vec::from_iter(
+            brief
+                .earlier
+                .shown
+                .iter()
+                .map(|own| (own.number, &own.sentences)),
+        );
+        let supplied = self.off_thread(|run| run.evidence_key().to_owned()).await;
+        let asked = (
+            &brief.topics,
+            &brief.queries.given,
+            &brief.own_sentence,
+            scope,
+            planner,
+            plan,
+        );
+        let known = (sources, input.keyless_sources_only, cited, shown, supplied);
+        Some(format!("{SEARCH}{}", reuse::key(&(asked, known))))
+    }
+
+    pub(super) async fn recent(
+        &self,
+        key: &str,
+        brief: &Brief,
+    ) -> Result<Option<(StageRecord, Findings)>, StoreError> {
+        let is_usable = |Recent { at, findings }: &Recent| {
+            let references = [&brief.references[..], &findings.references].concat();
+            (TimeDelta::zero()..LIFETIME).contains(&(Utc::now() - *at))
+                && brief
+                    .readers
+                    .iter()
+                    .all(|own| own.has_room(findings.passages(), &references))
+        };
+        let Some(Recent { at, findings }) = self.earlier().get(key).filter(is_usable) else {
+            return Ok(None);
+        };
+        // With its first time, so that checking every hour does not keep it for ever.
+        self.keep(key.to_owned(), json!(at)).await?;
+        let record = StageRecord {
+            reused: true,
+            ..StageRecord::new(Stage::Search)
+        };
+        Ok(Some((record, findings)))
+    }
+
+    /// A search in which anything failed is worth making again.
+    pub(super) async fn keep_search(
+        &self,
+        key: String,
+        record: &StageRecord,
+        findings: &Findings,
+    ) -> Result<(), StoreError> {
+        let is_whole = record.error.is_none()
+            && !matches!(findings.found, Found::SourcesFailed(_))
+            && findings
+                .searches
+                .iter()
+                .all(|own| own.outcome != SearchOutcome::Failed)
+            && findings
+                .references
+                .iter()
+                .all(|own| own.status != ReferenceStatus::NotChecked);
+        match is_whole {
+            true => self.keep(key, json!(Utc::now())).await,
+            false => Ok(()),
+        }
+    }
+}

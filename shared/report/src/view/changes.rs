@@ -1,0 +1,69 @@
+//! What is fixed, still open and new since an earlier result.
+
+use tribunal_core::result::{Change, Fixed, Remedy, RunResult};
+use tribunal_core::wording::listed;
+
+use super::label::{Label, Tone};
+use super::model::{Block, Content, Item};
+
+/// For something that is a problem.
+pub(super) fn label(change: Option<Change>) -> Option<Label> {
+    match change? {
+        Change::New => Some(Label::plain("New")),
+        Change::Open => Some(Label::plain("Still open")),
+        Change::Unchanged => None,
+    }
+}
+
+pub(super) fn tallies(result: &RunResult) -> Vec<Label> {
+    let Some(fixed) = &result.fixed else {
+        return Vec::new();
+    };
+    let count = |wanted| {
+        result
+            .changes_of_problems()
+            .filter(|change| *change == Some(wanted))
+            .count()
+    };
+    vec![
+        Label::new(
+            if fixed.is_empty() {
+                Tone::Neutral
+            } else {
+                Tone::Good
+            },
+            format!("Fixed: {}", fixed.len()),
+        )
+        .marked("•"),
+        Label::plain(&format!("Still open: {}", count(Change::Open))),
+        Label::plain(&format!("New: {}", count(Change::New))),
+    ]
+}
+
+pub(super) fn fixed(result: &RunResult) -> Option<Block> {
+    let is_review = !result.body.findings().is_empty();
+    let item = |Fixed {
+                    text,
+                    id,
+                    words,
+                    how,
+                }: &Fixed| {
+        let words: Vec<String> = words
+            .iter()
+            .filter(|own| *own != text)
+            .map(|own| format!("“{own}”"))
+            .collect();
+        let detail = match (how, id) {
+            (_, Some(id)) if is_review => format!("It was {id}. Its seat says that it is solved."),
+            (Remedy::Removed, _) => "It is no longer in the text.".to_owned(),
+            _ if words.is_empty() => "It was checked again, and now holds.".to_owned(),
+            _ => format!("The problem with {} is gone.", listed(&words)),
+        };
+        Item {
+            text: text.clone(),
+            detail: Some(detail),
+        }
+    };
+    let items = result.fixed.iter().flatten().map(item).collect();
+    Block::section("Fixed since the earlier check", None, Content::Items(items))
+}

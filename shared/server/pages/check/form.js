@@ -1,0 +1,149 @@
+// What the reader has entered, and the tool call that it stands for.
+
+const byId = (id) => document.getElementById(id);
+const form = byId("form");
+const FACTS = JSON.parse(form.dataset.facts);
+const FORMATS = "Word, PDF, Excel, PowerPoint, Markdown, HTML, CSV or text";
+/** Base64 takes four bytes for three, and the rest of a request needs some. */
+const ROOM = Math.floor(FACTS.limits.request_bytes * 0.75) - 50_000;
+
+const MODES = {
+  draft: { title: "Check a draft", field: "Draft", hint: "Paste it, or drop a file here.", sources: `Drop what it should agree with: ${FORMATS}.` },
+  claim: { title: "Check one claim", field: "Claim", hint: "One sentence that stands alone.", sources: `Drop what should bear it out: ${FORMATS}.` },
+  references: { title: "Check references", field: "References", hint: "Paste or drop a list, BibTeX, RIS or a whole paper.", sources: "Drop the .bib file, if the text cites its keys." },
+  review: { title: "Review a concept", field: "Description", hint: "What it does, and for whom.", sources: "Drop anything that the three seats should read." },
+};
+
+/** `draft` is the file that the text came from. It has `data` when only the server can read it. */
+const entered = { draft: null, sources: [] };
+const mode = () => form.elements.mode.value;
+const value = (id) => byId(id).value.trim();
+const keys = () => ({ accessKey: value("access-key"), provider: value("provider"), modelKey: value("model-key"), model: value("model") });
+
+/** Whether the file itself is sent. Once its text has been changed here, that text is. */
+const sendsFile = () => Boolean(entered.draft?.data) && byId("text").value === (entered.draft.text ?? "");
+
+function destination() {
+  const server = `this server (${location.host})`;
+  if (mode() === "references") {
+    return `Your text goes to ${server}. Each reference goes to public indexes, and its links are visited. No model reads it.`;
+  }
+  const stages = mode() === "review" ? ["X", "Z", "CS"] : ["extract", "search", "judge"];
+  const routes = FACTS.routes.filter((own) => stages.includes(own.stage)).flatMap((own) => [own.route, ...own.fallbacks]);
+  const providers = new Set(keys().modelKey ? [keys().provider || "the provider that you choose"] : routes.map((route) => route?.split("/")[0]));
+  const isBuiltin = providers.delete("builtin");
+  const named = (own) => (own === "local" ? "its operator's own model server" : (own ?? "a model provider that its operator chose"));
+  const models = providers.size
+    ? `, and from there to ${[...providers].map(named).join(" and ")}${keys().modelKey ? ", on your key" : ""}`
+    : `${isBuiltin ? ", whose built-in judge reads them" : ""}. No model provider sees them`;
+  const search = byId("search").checked ? "Search services get queries made from your text, and its references." : "Nothing is searched.";
+  return `Your text and sources go to ${server}${models}. ${search} The server erases them when the check ends, and its result after ${FACTS.limits.result_minutes} minutes.`;
+}
+
+function fileLine(file, remove) {
+  const made = button("Remove", () => {
+    const zone = made.closest(".zone");
+    remove();
+    filesChanged();
+    zone.querySelector("[type=file]").focus();
+  });
+  made.setAttribute("aria-label", `Remove ${line(file.name)}`);
+  return el("li", "", say("bdi", "", file.name), say("span", "facts", megabytes(file.size)), made);
+}
+
+function drawForm() {
+  const { title, field, hint, sources } = MODES[mode()];
+  const draft = mode() !== "claim" && entered.draft;
+  for (const part of form.querySelectorAll("[data-modes]")) part.hidden = !part.dataset.modes.includes(mode());
+  byId("title").textContent = title;
+  byId("text-label").textContent = field;
+  byId("text").rows = mode() === "claim" ? 3 : 11;
+  byId("text").placeholder = draft?.data ? "The file below will be read on the server." : "";
+  byId("text-hint").textContent =
+    draft?.data && !sendsFile() ? "This text will be checked in place of the file, without its footnotes' marks or its layout." : hint;
+  byId("sources-hint").textContent = sources;
+  byId("destination").textContent = destination();
+  byId("draft-list").replaceChildren(...present(draft && fileLine(draft, () => (entered.draft = null))));
+  const source = (file) => fileLine(file, () => entered.sources.splice(entered.sources.indexOf(file), 1));
+  byId("source-list").replaceChildren(...entered.sources.map(source));
+}
+
+const KEPT_FIELDS = ["text", "concept", "access-key", "provider", "model"];
+
+/** The model key is not among them. The access key is, since an owner's run cannot be collected without it. */
+function formChanged() {
+  const fields = Object.fromEntries(KEPT_FIELDS.map((id) => [id, byId(id).value]));
+  const files = entered.sources.length + Number(Boolean(entered.draft));
+  keep("form", { fields, files, mode: mode(), search: byId("search").checked });
+  drawForm();
+}
+
+function filesChanged() {
+  formChanged();
+  keep("files", entered);
+}
+
+/** Gives false when there were files, and they did not fit the tab's storage. */
+function restoreForm() {
+  const [saved, files] = [kept("form"), kept("files")];
+  Object.assign(entered, files);
+  if (saved) {
+    for (const [id, text] of Object.entries(saved.fields)) byId(id).value = text;
+    [form.elements.mode.value, byId("search").checked] = [saved.mode, saved.search];
+  }
+  byId("keys").open = FACTS.anonymous !== "hosted";
+  drawForm();
+  return Boolean(files) || !saved?.files;
+}
+
+const bytesOf = (files) => files.reduce((sum, file) => sum + (file?.size ?? 0), 0);
+
+async function takeDraft([file, ...others]) {
+  if (others.length) throw new Trouble("Give one file as the draft, and drop the others on Sources.");
+  const [{ data, ...draft }, text] = [await packed(file, ROOM - bytesOf(entered.sources)), await editable(file)];
+  if (text === null && !["draft", "references"].includes(mode())) {
+    throw new Trouble(`${file.name} is not plain text. Paste its words here, or add it as a source.`);
+  }
+  entered.draft = text === null ? { ...draft, data } : draft;
+  byId("text").value = text ?? "";
+  filesChanged();
+}
+
+/** One that is refused does not hold the others back. */
+async function takeSources(files) {
+  const troubles = [];
+  for (const file of files) {
+    const others = entered.sources.filter((own) => own.name !== file.name);
+    try {
+      entered.sources = [...others, await packed(file, ROOM - bytesOf([entered.draft, ...others]))];
+    } catch (error) {
+      troubles.push(error.message);
+    }
+  }
+  filesChanged();
+  if (troubles.length) throw new Trouble(troubles.join(" "));
+}
+
+/** The tool and its arguments. */
+function order() {
+  const [text, search, { draft, sources }] = [byId("text").value, byId("search").checked, entered];
+  const documents = sources.map(({ name, data }) => ({ name, data }));
+  const takesFile = ["draft", "references"].includes(mode());
+  if (!text.trim() && !(takesFile && sendsFile())) throw new Trouble(`There is nothing to check yet. Fill in “${MODES[mode()].field}”.`);
+  if (["draft", "claim"].includes(mode()) && !search && !documents.length) {
+    throw new Trouble("There is nothing to check it against. Add a source, or choose “Also search the web”.");
+  }
+  const asText = draft ? { document: { name: draft.data ? `${draft.name}.txt` : draft.name, text } } : { text };
+  const subject = sendsFile() ? { document: { name: draft.name, data: draft.data } } : asText;
+  switch (mode()) {
+    case "claim":
+      return ["verify", { claim_text: text, documents, search }];
+    case "references":
+      return ["verify_references", { ...subject, documents }];
+    case "review":
+      if (!value("concept")) throw new Trouble("Give the concept a name.");
+      return ["run_full_trinity", { concept_name: value("concept"), concept_description: text, documents, search }];
+    default:
+      return ["verify_document", { ...subject, documents, search, max_claims: FACTS.limits.max_claims, include_text: sendsFile() }];
+  }
+}

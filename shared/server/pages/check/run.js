@@ -1,0 +1,233 @@
+// Starts a check, follows it to its end, and shows what came of it.
+
+/** Short, so that the progress stays fresh and a reload loses nothing. */
+const WAIT_SECONDS = 2;
+const PAUSE_MS = 400;
+const MAX_FAILURES = 6;
+
+/** The check that is under way: its id, its mode, and the text that was sent. */
+let running = null;
+/** The last one that ended, with its result and its view. */
+let last = null;
+let isBusy = false;
+
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+function tell(text) {
+  if (byId("progress").textContent !== text) byId("progress").textContent = text;
+}
+
+function complain(error) {
+  const text = error instanceof Trouble ? error.message : "Something went wrong on this page. Reload it: your draft stays.";
+  byId("trouble").replaceChildren(el("div", "notice bad", say("p", "", text)));
+  if (error.code === "AUTH_REQUIRED") byId("keys").open = true;
+  byId("trouble").focus();
+}
+
+/** Runs what the reader asked for, and shows any failure. */
+async function attempt(act) {
+  byId("trouble").replaceChildren();
+  try {
+    await act();
+  } catch (error) {
+    complain(error);
+  }
+}
+
+function drawButtons() {
+  const verb = mode() === "review" ? "Review" : "Check";
+  const idle = running ? "Look for the result" : earlier() ? `${verb} again` : verb;
+  byId("go").textContent = isBusy ? "Working…" : idle;
+  byId("go").setAttribute("aria-disabled", isBusy);
+  byId("cancel").hidden = !running;
+  byId("reset").hidden = !last || Boolean(running) || isBusy;
+}
+
+const earlier = () => (last?.mode === mode() && ["draft", "review"].includes(mode()) ? last.result : null);
+
+/** With as much of the last result as fits, so that what has not changed is not paid for again. */
+function withEarlier(tool, values) {
+  const fits = (own) => new Blob([bodyFor(tool, own)]).size <= FACTS.limits.request_bytes;
+  const lean = earlier() && { ...earlier(), stages: [], searches: [], sources: [], document_text: undefined };
+  const forms = present(lean && [values.search && lean, { ...lean, passages: [] }, { ...lean, passages: [], reusable: undefined }]);
+  const chosen = [...forms.map((own) => ({ ...values, since: JSON.stringify(own) })), values].find(fits);
+  if (!chosen) throw new Trouble(`The text and its sources are too large together: the limit is about ${megabytes(ROOM)}. Remove a source.`);
+  return chosen;
+}
+
+async function check() {
+  isBusy = true;
+  drawButtons();
+  try {
+    if (!running) {
+      const [tool, values] = order();
+      const sent = { mode: mode(), text: sendsFile() && mode() === "draft" ? null : byId("text").value, name: entered.draft?.name };
+      tell("Sending…");
+      const { result } = await callTool(tool, withEarlier(tool, { ...values, wait_seconds: 0 }), keys());
+      running = { ...sent, id: result.run_id };
+      // The id matters more than the last result, which may have filled the storage.
+      if (!keep("running", running)) keep("last", null) && keep("running", running);
+      drawButtons();
+    }
+    await follow(running);
+  } catch (error) {
+    tell("");
+    throw error;
+  } finally {
+    isBusy = false;
+    drawButtons();
+  }
+}
+
+async function follow(run) {
+  for (let failures = 0, wait = 0; running === run; wait = WAIT_SECONDS) {
+    try {
+      const answer = await callTool("get_result", { run_id: run.id, wait_seconds: wait }, keys());
+      if (running !== run) return;
+      // Whoever cancels gets what was finished, and this has only the news of it.
+      if (answer.result.status === "cancelled" && run.cancelling) return await run.cancelling;
+      if (answer.result.status !== "running") return end(run, answer);
+      const stages = answer.view.blocks.flatMap((block) => block.content?.entries ?? []).map((own) => own.text);
+      const limit = /ended\.(.*) Call get_result/.exec(answer.result.next_step)?.[1] ?? "";
+      tell(`Working. ${stages.join(" · ")}${limit}`);
+      failures = 0;
+    } catch (error) {
+      if (error.code === "NOT_FOUND") forget();
+      if (!error.passes || ++failures === MAX_FAILURES) throw error;
+      tell("The server did not answer. Trying again…");
+    }
+    await sleep(PAUSE_MS * 2 ** failures);
+  }
+}
+
+async function cancel() {
+  const run = running;
+  tell("Cancelling…");
+  run.cancelling ??= callTool("cancel_run", { run_id: run.id }, keys()).then((answer) => running === run && end(run, answer));
+  await run.cancelling.finally(() => delete run.cancelling);
+}
+
+function forget() {
+  running = null;
+  keep("running", null);
+}
+
+function end({ mode: ofMode, text, name }, { result, view }) {
+  forget();
+  if (result.kind === "unfinished") {
+    drawButtons();
+    byId("go").focus();
+    return tell("Cancelled. Nothing had been checked yet.");
+  }
+  // The server has read a file that this page could not, so its text can now be corrected here.
+  if (result.document_text && entered.draft?.name === name && sendsFile()) {
+    byId("text").value = result.document_text;
+    entered.draft.text = byId("text").value;
+    filesChanged();
+  }
+  const ended = { mode: ofMode, text: text ?? result.document_text, name, result, view };
+  const hasNothing = result.status !== "complete" && !result.reusable && last?.mode === ofMode;
+  show(ended);
+  // A run that got nowhere, as on a wrong key, must not cost the next one what this one had.
+  last = hasNothing ? last : ended;
+  keep("last", last);
+  tell(result.status === "complete" ? "Done." : "It ended early. What is missing is said below.");
+  drawButtons();
+  byId("result").focus();
+}
+
+function show({ mode: ofMode, text, name, result, view }) {
+  const draft = ofMode === "draft" ? Draft.of(text, result, view) : null;
+  const holds = (block, kind) => block.content?.of === kind;
+  const stem = (name ?? ofMode).replace(/\.[^.]*$/, "");
+  const described = ofMode === "review" && section({ title: "What was reviewed", content: { of: "items", entries: text.split("\n").filter(line).map((own) => ({ text: own })) } });
+
+  const saveReport = () => {
+    const parts = layout(view);
+    const place = parts.findIndex((own) => own.tagName === "HEADER") + 1 + Number(view.blocks.some((own) => holds(own, "jumps")));
+    parts.splice(place, 0, ...present(draft?.still()));
+    parts.splice(-1, 0, ...present(described));
+    download(`${stem}-report.html`, "text/html", standalone(`${view.head.label.word} · Tribunal`, parts));
+  };
+  const ending = entered.draft && !entered.draft.data ? (/\.[^.]*$/.exec(entered.draft.name)?.[0] ?? "") : ".txt";
+  const saveText = () => download(`${stem}-corrected${ending}`, "text/plain", byId("text").value);
+  const actions = el(
+    "div",
+    "actions",
+    draft && button("Check the corrected draft", () => form.requestSubmit(), "primary"),
+    button("Download the report", saveReport),
+    draft && button("Download the corrected text", saveText),
+  );
+  const toggle = (claim, problem) =>
+    attempt(() => {
+      byId("text").value = draft.toggled(claim, problem, byId("text").value);
+      formChanged();
+    });
+
+  // The panel shows each claim that has a problem, one at a time.
+  const parts = layout(view, (block, element) => !(draft && holds(block, "claims") && !block.folded) && element);
+  const top = parts.findIndex((own) => own.tagName === "HEADER") + 1;
+  const jumps = parts[top]?.querySelector(".jumps") ? 1 : 0;
+  parts.splice(top + jumps, 0, ...present(draft?.workspace(toggle)));
+  parts.splice(top, 0, actions);
+  byId("result").replaceChildren(...parts);
+  byId("result").querySelector(".jumps")?.addEventListener("click", (event) => {
+    const number = event.target.closest("a")?.hash.replace("#claim-", "");
+    const chosen = draft?.claims.find((own) => own.card.number === Number(number));
+    if (!chosen) return;
+    event.preventDefault();
+    draft.choose(chosen, { moves: true });
+  });
+  // A link that took this tab elsewhere would take the model key's field with it.
+  for (const link of byId("result").querySelectorAll('a[href^="http"]')) link.target = "_blank";
+}
+
+function acceptFiles(zone, input, take) {
+  byId(input).addEventListener("change", async ({ target }) => {
+    if (target.files.length) await attempt(() => take([...target.files]));
+    target.value = "";
+  });
+  const hover = (isOver) => (event) => byId(zone).classList.toggle("over", isOver && event.dataTransfer.types.includes("Files"));
+  byId(zone).addEventListener("dragover", hover(true));
+  byId(zone).addEventListener("dragleave", hover(false));
+  byId(zone).addEventListener("drop", (event) => {
+    hover(false)(event);
+    if (event.dataTransfer.files.length) attempt(() => take([...event.dataTransfer.files]));
+  });
+}
+
+acceptFiles("draft-zone", "draft-file", takeDraft);
+acceptFiles("sources-zone", "source-files", takeSources);
+// A file that is dropped anywhere else would be opened in place of this page.
+for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+form.addEventListener("input", ({ target }) => {
+  if (target.type === "file") return;
+  formChanged();
+  drawButtons();
+});
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  byId("go").focus();
+  if (!isBusy) attempt(check);
+});
+byId("cancel").addEventListener("click", () => attempt(cancel));
+byId("reset").addEventListener("click", () => {
+  last = null;
+  keep("last", null);
+  Object.assign(entered, { draft: null, sources: [] });
+  byId("text").value = byId("concept").value = "";
+  for (const id of ["result", "trouble", "progress"]) byId(id).replaceChildren();
+  filesChanged();
+  drawButtons();
+  byId("text").focus();
+});
+
+attempt(async () => {
+  const isWhole = restoreForm();
+  [running, last] = [kept("running"), kept("last")];
+  if (last?.view.format !== SERVER.format) last = null;
+  if (last) show(last);
+  drawButtons();
+  if (!isWhole) complain(new Trouble("The files were too large to keep over the reload. Add them again before the next check."));
+  if (running) await check();
+});
