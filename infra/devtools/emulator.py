@@ -4,12 +4,13 @@ import json
 import shutil
 import urllib.parse
 import urllib.request
+import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-from . import environment, tools
+from . import environment, tools, zips
 from .shell import DIRECT, ROOT, TOOLS, Command, Problem, Server, fetch, output
 
 PROGRAM = TOOLS / "ministack" / "bin" / "ministack"
@@ -58,17 +59,20 @@ class Emulator:
         return fetch(f"{self.endpoint}/_ministack/health") is not None
 
     def package(self, binaries: Path) -> None:
-        """Lays out the unchanged template beside folders that hold binaries in place of source."""
+        """Lays out the unchanged template, with a zip file in place of each function's source.
+
+        Given folders, `sam deploy` would spend most of its time compressing them.
+        """
         staged = self.folder / "package"
         shutil.rmtree(staged, ignore_errors=True)
         (staged / "infra").mkdir(parents=True)
+        (staged / "functions").mkdir()
         for name in ("template.yaml", "infra/workflow.asl.json"):
             shutil.copy(ROOT / name, staged / name)
         for manifest in ROOT.glob("functions/*/Cargo.toml"):
-            name = manifest.parent.name
-            bootstrap = staged / "functions" / name / "bootstrap"
-            bootstrap.parent.mkdir(parents=True)
-            output(["strip", "-o", bootstrap, binaries / f"tribunal-{name}"])
+            code = staged / "functions" / manifest.parent.name
+            output(["strip", "-o", code, binaries / f"tribunal-{code.name}"])
+            code.write_bytes(zips.packed({"bootstrap": code.read_bytes()}, zipfile.ZIP_DEFLATED))
 
     def deploy(self, name: str, parameters: Mapping[str, str]) -> "Stack":
         """Creates or updates a stack from what `package` laid out."""

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import cargo, source, tools
+from .. import cargo, source, tools, zips
 from ..shell import ROOT, Problem, output, run
 from .parameters import read_template
 
@@ -93,16 +93,5 @@ def _pack(binaries: Mapping[str, Path], commit: str | None) -> Bundle:
     for code, binary in sorted(binaries.items()):
         if commit:
             source.require_built_from(binary, commit)
-        files[f"{code}.zip"] = _zip({"bootstrap": binary.read_bytes()}, zipfile.ZIP_DEFLATED)
-    return Bundle(_zip(files, zipfile.ZIP_STORED))
-
-
-def _zip(files: Mapping[str, bytes], method: int) -> bytes:
-    """It holds no dates, so the same files give the same digest."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in files.items():
-            member = zipfile.ZipInfo(name)
-            member.external_attr = 0o100755 << 16
-            archive.writestr(member, content, method, compresslevel=1)
-    return packed.getvalue()
+        files[f"{code}.zip"] = zips.packed({"bootstrap": binary.read_bytes()}, zipfile.ZIP_DEFLATED)
+    return Bundle(zips.packed(files, zipfile.ZIP_STORED))
