@@ -4,6 +4,9 @@ import json
 import os
 import re
 import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from . import tools
@@ -16,6 +19,18 @@ EVERYTHING = ("--locked", "--workspace", "--all-features")
 def build_everything() -> Path:
     # Asking for examples turns on the features of dev-dependencies, as `cargo test` does.
     return build(*EVERYTHING, "--bins", "--examples")
+
+
+@contextmanager
+def everything_set_aside() -> Iterator[Path]:
+    """A folder of the binaries and examples as built now, which later builds leave alone."""
+    built = build_everything()
+    # Cargo replaces a binary and never writes into it, so a link keeps the old one.
+    with tempfile.TemporaryDirectory(prefix="aside-", dir=built.parent) as folder:
+        (Path(folder) / "examples").mkdir()
+        for path in [*built.glob("tribunal*"), *built.glob("examples/*")]:
+            os.link(path, folder / path.relative_to(built))
+        yield Path(folder)
 
 
 def build_command() -> Path:
@@ -31,7 +46,7 @@ def build_for_glibc(version: str, *selection: str) -> Path:
     path = f"{tools.python_of('zig').parent}{os.pathsep}{tools.search_path()}"
     command = ["cargo", "zigbuild", "--release", "--target", f"{host()}.{version}", *selection]
     run(command, env=os.environ | {"PATH": path})
-    return _target_folder() / host() / "release"
+    return target_folder() / host() / "release"
 
 
 def host() -> str:
@@ -42,7 +57,7 @@ def build(*selection: str) -> Path:
     """Returns the folder that holds the binaries."""
     require_toolchain()
     run(["cargo", "build", *selection])
-    return _target_folder() / ("release" if "--release" in selection else "debug")
+    return target_folder() / ("release" if "--release" in selection else "debug")
 
 
 def require_toolchain() -> None:
@@ -55,6 +70,6 @@ def require_toolchain() -> None:
         )
 
 
-def _target_folder() -> Path:
+def target_folder() -> Path:
     metadata = json.loads(output(["cargo", "metadata", "--no-deps", "--format-version", "1"]))
     return Path(metadata["target_directory"])

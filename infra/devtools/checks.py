@@ -20,6 +20,8 @@ Step = Callable[[list[str]], None]
 
 # They are outside the workspace, and would otherwise fall behind the code that they call.
 FUZZ_TARGETS = ("--manifest-path", "tests/fuzz/Cargo.toml")
+# The end-to-end tests wait for half of their time, so three processes keep two cores busy.
+SIDE_BY_SIDE = ("--numprocesses", "3", "--dist", "loadgroup", "--no-loadscope-reorder")
 
 
 def rustfmt(_: list[str]) -> None:
@@ -105,13 +107,18 @@ def scripts(extra: list[str]) -> None:
 
 def e2e(extra: list[str]) -> None:
     tools.ensure("test", "ministack", "sam", "clients")
-    _run(["pytest", "tests/e2e", *extra], TRIBUNAL_BIN_DIR=str(cargo.build_everything()))
+    _test_binaries("tests/e2e", *SIDE_BY_SIDE, *extra)
 
 
 def browser(extra: list[str]) -> None:
     tools.ensure("test", "ministack", "sam", "clients")
     tools.ensure_chromium()
-    _run(["pytest", "tests/browser", *extra], TRIBUNAL_BIN_DIR=str(cargo.build_everything()))
+    _test_binaries("tests/browser", *extra)
+
+
+def _test_binaries(*arguments: str) -> None:
+    with cargo.everything_set_aside() as binaries:
+        _run(["pytest", *arguments], TRIBUNAL_BIN_DIR=str(binaries))
 
 
 _IN_ORDER = (
@@ -169,7 +176,9 @@ def _attempt(name: str, extra: list[str]) -> tuple[str, bool, float]:
 
 def _run(command: Command, **more: str) -> None:
     offline = {"PATH": tools.search_path(), "TRIBUNAL_SOURCES": "none"}
-    run(command, env=environment.without_accounts() | offline | more)
+    # The tools are installed without bytecode. If none is kept, each start compiles them again.
+    keeping_bytecode = {"PYTHONDONTWRITEBYTECODE": ""}
+    run(command, env=environment.without_accounts() | offline | keeping_bytecode | more)
 
 
 def _source_files() -> list[Path]:

@@ -3,7 +3,6 @@
 import functools
 import http.server
 import json
-import os
 import shutil
 import subprocess
 import threading
@@ -87,14 +86,10 @@ def visit(browser):
 
 
 @pytest.fixture(scope="session")
-def pages(tmp_path_factory):
+def pages(binaries, tmp_path_factory):
     """The folder of sample pages, with each one's result as JSON, the App and its test host."""
     folder = tmp_path_factory.mktemp("pages")
-    if built := os.environ.get("TRIBUNAL_BIN_DIR"):
-        command = [Path(built).resolve() / "examples" / "sample_pages"]
-    else:
-        command = ["cargo", "run", "-q", "-p", "tribunal-report", "--example", "sample_pages", "--"]
-    subprocess.run([*command, folder], cwd=HERE, check=True)
+    subprocess.run([binaries / "examples" / "sample_pages", folder], cwd=HERE, check=True)
     shutil.copy(HERE / "host.html", folder)
     return folder
 

@@ -9,10 +9,9 @@ from playwright.sync_api import expect
 
 from caller import eventually
 from deployments import DeployedStack, serving
-from devtools import cargo
 from devtools.emulator import Emulator
 from devtools.shell import ROOT, TOOLS, free_port
-from fakes import Fakes, HttpError, judgement
+from fakes import HttpError, judgement
 from terminal import TOWNS, by_figures, lamps
 
 FILES = ROOT / "tests" / "files"
@@ -32,19 +31,6 @@ DROP = """(zone, files) => {
   }
   zone.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
-
-
-@pytest.fixture(scope="module")
-def binaries():
-    given = os.environ.get("TRIBUNAL_BIN_DIR")
-    return Path(given).resolve() if given else cargo.build_everything()
-
-
-@pytest.fixture(scope="module")
-def fakes():
-    with Fakes() as server:
-        yield server
-        server.shutdown()
 
 
 @pytest.fixture

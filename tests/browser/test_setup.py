@@ -1,9 +1,7 @@
 """The pages that a running server shows to people."""
 
-import os
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -13,8 +11,7 @@ HOSTILE = "<img src=https://outside.invalid/x onerror=alert(1)>"
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    built = Path(os.environ.get("TRIBUNAL_BIN_DIR", Path(__file__).parents[2] / "target/debug"))
+def server(binaries, tmp_path_factory):
     settings = {
         "TRIBUNAL_SOURCES": "none",
         "TRIBUNAL_LOCAL_URL": "http://127.0.0.1:9/v1",
@@ -23,7 +20,7 @@ def server(tmp_path_factory):
         "AWS_EC2_METADATA_DISABLED": "true",
         "AWS_ENDPOINT_URL": "http://127.0.0.1:9",
     }
-    command = [built.resolve() / "tribunal", "serve", "--listen", "127.0.0.1:0"]
+    command = [binaries / "tribunal", "serve", "--listen", "127.0.0.1:0"]
     with subprocess.Popen(command, env=settings, stderr=subprocess.PIPE, text=True) as process:
         try:
             yield re.search(r"http://[\d.:]+", process.stderr.readline())[0]

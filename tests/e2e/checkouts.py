@@ -8,15 +8,14 @@ from contextlib import contextmanager
 
 import boto3
 
-from devtools import cargo
 from devtools.emulator import Emulator
 from devtools.shell import ROOT, TOOLS, fetch, free_port
 
 
 class Operator:
-    def __init__(self, checkout, emulator, binaries):
+    def __init__(self, checkout, emulator, target_folder):
         self.checkout, self.emulator = checkout, emulator
-        self.env = os.environ | {"CARGO_TARGET_DIR": str(binaries.parent)}
+        self.env = os.environ | {"CARGO_TARGET_DIR": str(target_folder)}
 
     def git(self, *words):
         author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
@@ -53,19 +52,17 @@ class Operator:
 
 
 @contextmanager
-def new_operator(binaries, folder):
+def new_operator(target_folder, folder):
     checkout = folder / "checkout"
     # The copies keep their times, so Cargo rebuilds only what a new commit must.
-    built = (".git", "target", ".tools", ".*_cache", ".aws-sam", "dist")
+    built = (".git", "target", ".tools", ".*_cache", "__pycache__", ".aws-sam", "dist")
     unwanted = shutil.ignore_patterns(*built, ".releases", ".local-stack", ".deployments.json")
     shutil.copytree(ROOT, checkout, symlinks=True, ignore=unwanted)
     (checkout / ".tools").symlink_to(TOOLS)
     emulator = Emulator(free_port(), folder / "emulator")
-    operator = Operator(checkout, emulator, binaries)
+    operator = Operator(checkout, emulator, target_folder)
     operator.git("init", "--quiet")
     operator.git("add", "--all")
     operator.commit()
     with emulator.start():
         yield operator
-    # The other tests expect binaries of this checkout's commit.
-    cargo.build_everything()

@@ -1,6 +1,5 @@
 import os
 import signal
-from pathlib import Path
 
 import pytest
 
@@ -8,17 +7,27 @@ from deployments import DeployedStack, serving, streaming_ingress
 from devtools import cargo, environment
 from devtools.emulator import Emulator
 from devtools.shell import free_port
-from fakes import Fakes
 from terminal import Terminal, by_figures
 
 # Being told to end must stop the emulator and the servers, as Ctrl-C does.
 signal.signal(signal.SIGTERM, signal.default_int_handler)
 
+# Two build commits of their own in Cargo's target folder, and one runs the command from there.
+IN_THE_TARGET_FOLDER = {"test_deploy", "test_manual", "test_release"}
+# These start first, so that none is left running alone at the end.
+LONGEST = {"target", "test_strict"}
 
-@pytest.fixture(scope="session")
-def binaries():
-    given = os.environ.get("TRIBUNAL_BIN_DIR")
-    return Path(given).resolve() if given else cargo.build_everything()
+
+def group_of(test):
+    """A group runs in order in one process, since a file's tests may share a stack."""
+    return "target" if test.path.stem in IN_THE_TARGET_FOLDER else test.path.stem
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda test: group_of(test) not in LONGEST)
+    for test in items:
+        test.add_marker(pytest.mark.xdist_group(group_of(test)))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -30,10 +39,11 @@ def no_accounts(binaries):
 
 
 @pytest.fixture(scope="session")
-def fakes():
-    with Fakes() as server:
-        yield server
-        server.shutdown()
+def target_folder():
+    """Lent to other checkouts, whose builds would take minutes in an empty one."""
+    yield cargo.target_folder()
+    # No binary of another checkout's commit stays behind.
+    cargo.build_everything()
 
 
 @pytest.fixture

@@ -25,8 +25,8 @@ QUESTION = re.compile(r"(\? \[\S+\]|\(not shown\):) $")
 
 
 @pytest.fixture(scope="module")
-def operator(binaries, tmp_path_factory):
-    with new_operator(binaries, tmp_path_factory.mktemp("deploy")) as operator:
+def operator(target_folder, tmp_path_factory):
+    with new_operator(target_folder, tmp_path_factory.mktemp("deploy")) as operator:
         operator.env["AWS_ENDPOINT_URL"] = operator.emulator.endpoint
         yield operator
 

@@ -20,8 +20,8 @@ pytestmark = pytest.mark.timeout(3600)
 
 
 @pytest.fixture(scope="module")
-def operator(binaries, tmp_path_factory):
-    with new_operator(binaries, tmp_path_factory.mktemp("release")) as operator:
+def operator(target_folder, tmp_path_factory):
+    with new_operator(target_folder, tmp_path_factory.mktemp("release")) as operator:
         yield operator
 
 
