@@ -12,7 +12,7 @@ from terminal import Terminal, by_figures
 # Being told to end must stop the emulator and the servers, as Ctrl-C does.
 signal.signal(signal.SIGTERM, signal.default_int_handler)
 
-# Two build commits of their own in Cargo's target folder, and one runs the command from there.
+# Each builds other binaries in Cargo's target folder, so only one can run at a time.
 IN_THE_TARGET_FOLDER = {"test_deploy", "test_manual", "test_release"}
 # These start first, so that none is left running alone at the end.
 LONGEST = {"target", "test_strict"}
@@ -40,9 +40,9 @@ def no_accounts(binaries):
 
 @pytest.fixture(scope="session")
 def target_folder():
-    """Lent to other checkouts, whose builds would take minutes in an empty one."""
+    """Lent to the tests that build, which would take far longer in an empty one."""
     yield cargo.target_folder()
-    # No binary of another checkout's commit stays behind.
+    # No binary of another commit, or with fewer features, stays behind.
     cargo.build_everything()
 
 

@@ -10,13 +10,17 @@ import subprocess
 import pytest
 
 from caller import eventually
-from devtools.shell import ROOT, fetch
+from devtools.shell import ROOT, fetch, run
 from fakes import judgement
+from terminal import Terminal
+
+pytestmark = pytest.mark.timeout(3600)
 
 JOBS = ["drafts", "references", "pipelines", "reviews", "clients", "deploy"]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
-# One is running this, and the other is the release build that `tests/bench` makes.
-RUN_ELSEWHERE = ["tests/run", "cargo install --locked --path cli"]
+INSTALL = "cargo install --locked --path cli"
+# One is running this, and the `installed` fixture runs the other.
+RUN_ELSEWHERE = ["tests/run", INSTALL]
 SOURCE = (ROOT / "infra/sample/footbridge.md").read_text()
 
 
@@ -29,6 +33,21 @@ def commands(page):
             r"`((?:tribunal|infra/|cargo|claude)[^`]+)`(?! \(needs an account)", text
         )
     return [line.split("  #")[0].strip() for line in lines]
+
+
+@pytest.fixture(scope="module")
+def installed(target_folder, tmp_path_factory):
+    """The folder of the command that a reader gets, which has fewer features than `binaries`."""
+    assert INSTALL in commands(ROOT / "README.md")
+    root = tmp_path_factory.mktemp("installed")
+    # Optimising would compile every dependency again.
+    run([*INSTALL.split(), "--debug", "--root", root])
+    return root / "bin"
+
+
+@pytest.fixture
+def terminal(installed, fakes, counting, tmp_path):
+    return Terminal.beside(fakes, installed, tmp_path)
 
 
 @pytest.fixture
@@ -53,8 +72,7 @@ def reader(terminal, counting):
         "labelled.jsonl": json.dumps(row | {"supported": True}),
         "claims.jsonl": json.dumps(row | {"label": "true", "gold_docs": ["s"]}),
         "corpus.jsonl": json.dumps({"id": "s", "text": SOURCE}),
-        # The quickstart's build is skipped, since the binary is there. A browser is only named.
-        "bin/cargo": f'#!/bin/sh\n[ "$1" = build ] || exec {shutil.which("cargo")} "$@"',
+        # A browser is only named.
         "bin/xdg-open": '#!/bin/sh\necho "$1" > opened',
         "bin/open": '#!/bin/sh\necho "$1" > opened',
     }.items():
