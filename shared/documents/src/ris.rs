@@ -65,8 +65,12 @@ pub(crate) fn write(builder: &mut Builder<'_>, text: &str) {
 
 /// The tag, in capitals, and its value.
 fn tagged(line: &str) -> Option<(String, &str)> {
-    let (tag, value) = line.trim().split_once('-')?;
-    let (name, is_apart) = (tag.trim_end(), tag.ends_with([' ', '\t']));
+    let line = line.trim();
+    let (tag, value) = line.split_once(['-', '–', '—'])?;
+    // A word processor lengthens the hyphen. The format's two spaces then tell it from prose.
+    let is_hyphen = line[tag.len()..].starts_with('-');
+    let is_apart = tag.ends_with("  ") || is_hyphen && tag.ends_with([' ', '\t']);
+    let name = tag.trim_end();
     let is_tag = name.len() == 2 && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
     (is_tag && is_apart).then(|| (name.to_ascii_uppercase(), value.trim()))
 }

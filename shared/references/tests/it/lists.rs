@@ -18,6 +18,7 @@ fn each_style_gives_its_authors_title_year_and_venue() {
         "@article{k, author = {Lee, Bo and M{\\\"u}ller, Carl J.}, title = {Tides of the {northern} lakes},\n journal = \"Lake Studies\", year = 2020}",
         "@string{ls = {Lake Studies}}\n@ARTICLE{k,\n AUTHOR = {Bo Lee and Carl M\\\"{u}ller},\n TITLE = {Tides of the northern lakes}, JOURNAL = ls, date = {2020-05}}",
         "TY  - JOUR\r\nAU  - Lee, Bo\r\nAU  - Müller, Carl\r\nTI  - Tides of the\r\n northern lakes\r\nJO  - Lake Studies\r\nPY  - 2020///\r\nZZ  - x\r\nER  - \r\n",
+        "TY  – JOUR\nAU  - Lee, Bo\nAU  – Müller, Carl\nTI  — Tides of the northern lakes\nJO  – Lake Studies\nPY  - 2020\nER  –\n",
     ] {
         let all = listed(entry);
         assert_eq!(all.len(), 1, "{entry}: {all:?}");
