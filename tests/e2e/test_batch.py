@@ -65,6 +65,11 @@ def test_a_file_gives_the_same_however_it_was_saved(terminal, content, line):
     assert result["line"] == line and result["passages"][0]["sentences"][0] == "Café."
 
 
+def test_lines_that_end_in_a_carriage_return_alone_are_named_as_the_cause(terminal):
+    terminal.write("a.jsonl", lines([row(0), row(1)]).replace("\n", "\r"))
+    assert "carriage return alone" in terminal("batch", "a.jsonl", code=1).stderr
+
+
 def test_a_bad_row_fails_with_its_line_and_the_rest_go_on(terminal):
     rows = [row(0), {"text": "No documents."}, row(1, is_right=False), row(2)]
     terminal.write("a.jsonl", lines(rows[:2]) + '\n{"text": "cut\n' + lines(rows[2:]))

@@ -68,6 +68,9 @@ fn fields(json: &str) -> Result<Fields, String> {
     match serde_json::from_str(json.trim_end()) {
         Ok(Value::Object(fields)) => Ok(Fields::new(fields)),
         Ok(_) => Err("the row is not a JSON object".to_owned()),
+        Err(_) if json.contains("}\r{") => {
+            Err("its lines end in a carriage return alone. Save it with line feeds".to_owned())
+        }
         Err(error) => Err(format!("the row is not JSON: {}", cause(&error))),
     }
 }
