@@ -12,6 +12,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from reader import serve
+from terminal import by_figures
+
 HERE = Path(__file__).parent
 # Only a guard against a hang on a busy machine.
 PATIENCE_MS = 120_000
@@ -117,3 +120,23 @@ def site(pages):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+@pytest.fixture
+def case(fakes, monkeypatch):
+    case = fakes.new_case()
+    monkeypatch.setattr(fakes, "case_in", lambda _: case)
+    case.script["judge"] = by_figures
+    yield case
+    case.close()
+
+
+@pytest.fixture(scope="session")
+def scripted(binaries, fakes, tmp_path_factory):
+    with serve(binaries, fakes, tmp_path_factory.mktemp("serve")) as server:
+        yield server.url.replace("/mcp", "/check")
+
+
+@pytest.fixture
+def page(visit, scripted, case):
+    return visit(scripted)

@@ -1,95 +1,33 @@
 """The page for checking a draft, against `tribunal serve` and against the local stack."""
 
-import base64
-import os
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 from caller import eventually
-from deployments import DeployedStack, serving
+from deployments import DeployedStack
 from devtools.emulator import Emulator
-from devtools.shell import ROOT, TOOLS, free_port
+from devtools.shell import free_port
 from fakes import HttpError, judgement
+from reader import (
+    DRAFT,
+    FILES,
+    MODEL_KEY,
+    SOURCE,
+    assert_accessible,
+    check,
+    download,
+    drop,
+    enter,
+    press,
+    serve,
+)
 from terminal import TOWNS, by_figures, lamps
 
-FILES = ROOT / "tests" / "files"
-AXE = TOOLS / "clients/node_modules/axe-core/axe.min.js"
 HOSTILE = "<img src=x onerror=alert(1)></script><b id=hostile>"
-SOURCE = "\n".join(lamps(town, 100 + n) for n, town in enumerate(TOWNS))
-DRAFT = "🌉 Ashby's bridge has 100 lamps. Ashton's has 7.\n\nAshley's bridge has 9 lamps."
-MODEL_KEY = "sk-proj-reader51c0ffee77"
 FOCUSED = """() => {
   const { ariaLabel, labels, textContent } = document.activeElement;
   return ariaLabel ?? labels?.[0]?.textContent ?? textContent;
 }"""
-DROP = """(zone, files) => {
-  const dataTransfer = new DataTransfer();
-  for (const [name, data] of files) {
-    dataTransfer.items.add(new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], name));
-  }
-  zone.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}"""
-
-
-@pytest.fixture
-def case(fakes, monkeypatch):
-    case = fakes.new_case()
-    monkeypatch.setattr(fakes, "case_in", lambda _: case)
-    case.script["judge"] = by_figures
-    yield case
-    case.close()
-
-
-def serve(binaries, fakes, folder, **settings):
-    return serving([binaries / "tribunal", "serve", "--listen"], fakes, folder, **settings)
-
-
-@pytest.fixture(scope="module")
-def scripted(binaries, fakes, tmp_path_factory):
-    with serve(binaries, fakes, tmp_path_factory.mktemp("serve")) as server:
-        yield server.url.replace("/mcp", "/check")
-
-
-@pytest.fixture
-def page(visit, scripted, case):
-    return visit(scripted)
-
-
-def drop(page, zone, name, data):
-    page.locator(zone).evaluate(DROP, [[name, base64.b64encode(data).decode()]])
-
-
-def enter(page, draft=DRAFT):
-    page.get_by_label("Draft", exact=True).fill(draft)
-    drop(page, "#sources-zone", "lamps.txt", SOURCE.encode())
-    expect(page.locator("#source-list")).to_contain_text("lamps.txt")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def check(page, name="Check"):
-    press(page, name)
-    expect(page.get_by_role("status")).to_have_text("Done.")
-
-
-def download(page, name):
-    with page.expect_download() as waiting:
-        press(page, name)
-    return waiting.value.suggested_filename, Path(waiting.value.path()).read_text()
-
-
-def assert_accessible(page, state):
-    """With SCREENSHOTS set to a folder, it also leaves a picture there."""
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=f"{folder}/{state}.png", full_page=True)
-    page.evaluate(AXE.read_text())
-    violations = page.evaluate("axe.run().then((found) => found.violations)")
-    assert [(own["id"], own["nodes"][0]["html"][:200]) for own in violations] == [], state
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), state
 
 
 def excuse_status(visit, status):

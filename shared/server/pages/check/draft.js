@@ -23,6 +23,7 @@ class Draft {
     const all = result.claims.map((own, at) => ({ ...own, card: cards.find((card) => card.number === at + 1) }));
     this.claims = all.filter((own) => own.verdict);
     this.faulty = this.claims.filter((own) => !own.card.is_sound);
+    this.problems = this.claims.flatMap((own) => own.problems);
     /** Problems whose corrections stand in the text. */
     this.accepted = new Set();
   }
@@ -43,15 +44,20 @@ class Draft {
   toggled(claim, problem, current) {
     const earlier = new Set(this.accepted);
     const [whole, sentence] = [this.corrected(), this.corrected(claim.start, claim.end)];
+    const copiesBefore = this.corrected(0, claim.start).split(sentence).length - 1;
     if (!this.accepted.delete(problem)) {
       for (const other of earlier) if (other.start < problem.end && problem.start < other.end) this.accepted.delete(other);
       this.accepted.add(problem);
     }
     if (current === whole) return this.corrected();
     const parts = current.split(sentence);
-    if (parts.length === 2) return parts.join(this.corrected(claim.start, claim.end));
+    // With a copy fewer or more, there is no telling which of them was checked.
+    if (parts.length === whole.split(sentence).length) {
+      const [before, after] = [parts.slice(0, copiesBefore + 1), parts.slice(copiesBefore + 1)];
+      return before.join(sentence) + this.corrected(claim.start, claim.end) + after.join(sentence);
+    }
     this.accepted = earlier;
-    throw new Trouble("You have edited this sentence since the check, so correct it in the text above.");
+    throw new Trouble("You have edited this sentence, or a copy of it, since the check, so correct it in the text above.");
   }
 
   /** `wrap` is given each claim that has a problem, with the element that is to lead to it. */

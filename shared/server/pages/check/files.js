@@ -2,7 +2,7 @@
 
 const megabytes = (bytes) => (bytes < 1e5 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`);
 
-/** As a tool takes it, with its size. `most` is the room in bytes that a request has left. */
+/** As a tool takes it, with its size, and an id since names repeat. `most` is the room in bytes that a request has left. */
 async function packed(file, most) {
   if (file.size > most) {
     throw new Trouble(
@@ -17,17 +17,28 @@ async function packed(file, most) {
     reader.readAsDataURL(new Blob([file]));
   });
   if (file.size === 0) throw new Trouble(`${file.name} is empty.`);
-  return { name: file.name, size: file.size, data: address.slice(address.indexOf(",") + 1) };
+  return { id: Math.random(), name: file.name, size: file.size, data: address.slice(address.indexOf(",") + 1) };
 }
 
 /** Its text, if it can be edited here as it is. The server reads any other file. */
 async function editable(file) {
   try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
+    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(await file.arrayBuffer());
     return text.includes("\0") || text.startsWith("%PDF") ? null : text;
   } catch {
     return null;
   }
+}
+
+/** A text area drops a byte order mark and carriage returns, so these are noted and put back. */
+const habitsOf = (text) => ({ mark: text.startsWith("\ufeff") ? "\ufeff" : "", lineEnd: text.includes("\r\n") ? "\r\n" : "\n" });
+const withHabits = (text, { mark, lineEnd }) => mark + text.replaceAll("\n", lineEnd);
+
+/** `name`, or with a number in it, as in `report (2).txt`, if one of `files` has it. */
+function freeName(name, files) {
+  let free = name;
+  for (let number = 2; files.some((own) => own.name === free); number++) free = name.replace(/(\.[^.]*)?$/, ` (${number})$1`);
+  return free;
 }
 
 function download(name, type, content) {

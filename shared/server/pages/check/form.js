@@ -14,8 +14,11 @@ const MODES = {
   review: { title: "Review a concept", field: "Description", hint: "What it does, and for whom.", sources: "Drop anything that the three seats should read." },
 };
 
-/** `draft` is the file that the text came from. It has `data` when only the server can read it. */
-const entered = { draft: null, sources: [] };
+/**
+ * `draft` is the file that the text came from. It has `data` when only the server can read it.
+ * `displaced` is the text whose place that file took.
+ */
+const entered = { draft: null, displaced: null, sources: [] };
 const mode = () => form.elements.mode.value;
 const value = (id) => byId(id).value.trim();
 const keys = () => ({ accessKey: value("access-key"), provider: value("provider"), modelKey: value("model-key"), model: value("model") });
@@ -23,21 +26,44 @@ const keys = () => ({ accessKey: value("access-key"), provider: value("provider"
 /** Whether the file itself is sent. Once its text has been changed here, that text is. */
 const sendsFile = () => Boolean(entered.draft?.data) && byId("text").value === (entered.draft.text ?? "");
 
+/** All that a result depends on, to tell later whether it still stands. */
+function inputs() {
+  const text = sendsFile() && ["draft", "references"].includes(mode()) ? null : byId("text").value;
+  const sources = entered.sources.map((own) => own.id);
+  return { mode: mode(), text, file: text === null ? entered.draft.id : null, concept: value("concept"), sources, search: byId("search").checked };
+}
+
+/** Who would read the text. */
+function providersAsked() {
+  if (keys().modelKey) return new Set([keys().provider || "the provider that you choose"]);
+  const stages = mode() === "review" ? ["X", "Z", "CS"] : ["extract", "search", "judge"];
+  const routes = FACTS.routes.filter((own) => stages.includes(own.stage)).flatMap((own) => [own.route, ...own.fallbacks]);
+  return new Set(routes.map((route) => route?.split("/")[0]));
+}
+
+/** Why no model can be asked yet, if so. */
+function missingKey() {
+  const { provider, modelKey } = keys();
+  if (mode() === "references" || modelKey) return null;
+  if (provider) return `Under Keys, give your model key for ${provider}, which a reload does not keep, or set “Your provider” to None.`;
+  const hasOnlyTheJudge = [...providersAsked()].join() === "builtin";
+  return mode() === "review" && hasOnlyTheJudge ? "This server's built-in judge cannot review a concept. Under Keys, give a model key of your own." : null;
+}
+
 function destination() {
+  if (missingKey()) return `Nothing is sent yet. ${missingKey()}`;
   const server = `this server (${location.host})`;
   if (mode() === "references") {
     return `Your text goes to ${server}. Each reference goes to public indexes, and its links are visited. No model reads it.`;
   }
-  const stages = mode() === "review" ? ["X", "Z", "CS"] : ["extract", "search", "judge"];
-  const routes = FACTS.routes.filter((own) => stages.includes(own.stage)).flatMap((own) => [own.route, ...own.fallbacks]);
-  const providers = new Set(keys().modelKey ? [keys().provider || "the provider that you choose"] : routes.map((route) => route?.split("/")[0]));
+  const providers = providersAsked();
   const isBuiltin = providers.delete("builtin");
   const named = (own) => (own === "local" ? "its operator's own model server" : (own ?? "a model provider that its operator chose"));
   const models = providers.size
     ? `, and from there to ${[...providers].map(named).join(" and ")}${keys().modelKey ? ", on your key" : ""}`
     : `${isBuiltin ? ", whose built-in judge reads them" : ""}. No model provider sees them`;
   const search = byId("search").checked ? "Search services get queries made from your text, and its references." : "Nothing is searched.";
-  return `Your text and sources go to ${server}${models}. ${search} The server erases them when the check ends, and its result after ${FACTS.limits.result_minutes} minutes.`;
+  return `Your text and sources go to ${server}${models}. ${search} The server erases them when the check ends. It keeps the result, which can repeat your whole text and quotes the sources, for ${FACTS.limits.result_minutes} minutes.`;
 }
 
 function fileLine(file, remove) {
@@ -51,6 +77,9 @@ function fileLine(file, remove) {
   return el("li", "", say("bdi", "", file.name), say("span", "facts", megabytes(file.size)), made);
 }
 
+/** Checked as plain text, its citations would lead nowhere, or be missed. */
+const needsFile = ({ name }) => `This text lacks the numbers and links of the references in ${name}. Make your changes in that file, and choose it again.`;
+
 function drawForm() {
   const { title, field, hint, sources } = MODES[mode()];
   const draft = mode() !== "claim" && entered.draft;
@@ -59,8 +88,9 @@ function drawForm() {
   byId("text-label").textContent = field;
   byId("text").rows = mode() === "claim" ? 3 : 11;
   byId("text").placeholder = draft?.data ? "The file below will be read on the server." : "";
-  byId("text-hint").textContent =
-    draft?.data && !sendsFile() ? "This text will be checked in place of the file, without its footnotes' marks or its layout." : hint;
+  const whenEdited = draft?.cites ? needsFile(draft) : "This text will be checked in place of the file, without its footnotes' marks or its layout.";
+  byId("text-hint").textContent = draft?.data && !sendsFile() ? whenEdited : hint;
+  byId("bring-back").hidden = !entered.displaced;
   byId("sources-hint").textContent = sources;
   byId("destination").textContent = destination();
   byId("draft-list").replaceChildren(...present(draft && fileLine(draft, () => (entered.draft = null))));
@@ -76,6 +106,7 @@ function formChanged() {
   const files = entered.sources.length + Number(Boolean(entered.draft));
   keep("form", { fields, files, mode: mode(), search: byId("search").checked });
   drawForm();
+  drawState();
 }
 
 function filesChanged() {
@@ -104,18 +135,32 @@ async function takeDraft([file, ...others]) {
   if (text === null && !["draft", "references"].includes(mode())) {
     throw new Trouble(`${file.name} is not plain text. Paste its words here, or add it as a source.`);
   }
-  entered.draft = text === null ? { ...draft, data } : draft;
-  byId("text").value = text ?? "";
+  const habits = habitsOf(text ?? "");
+  replaceText(text?.slice(habits.mark.length) ?? "", text === null ? { ...draft, data } : { ...draft, habits });
+}
+
+/** What was typed or corrected here may be the only copy, so it can be brought back. */
+function replaceText(text, draft) {
+  if (value("text")) entered.displaced = { text: byId("text").value, draft: entered.draft?.data ? null : entered.draft };
+  [entered.draft, byId("text").value] = [draft, text];
   filesChanged();
+}
+
+function bringBack() {
+  const { text, draft } = entered.displaced;
+  entered.displaced = null;
+  replaceText(text, draft);
+  byId("text").focus();
 }
 
 /** One that is refused does not hold the others back. */
 async function takeSources(files) {
   const troubles = [];
   for (const file of files) {
-    const others = entered.sources.filter((own) => own.name !== file.name);
     try {
-      entered.sources = [...others, await packed(file, ROOM - bytesOf([entered.draft, ...others]))];
+      const source = await packed(file, ROOM - bytesOf([entered.draft, ...entered.sources]));
+      const isThere = entered.sources.some((own) => own.name === source.name && own.data === source.data);
+      if (!isThere) entered.sources.push({ ...source, name: freeName(source.name, entered.sources) });
     } catch (error) {
       troubles.push(error.message);
     }
@@ -133,6 +178,8 @@ function order() {
   if (["draft", "claim"].includes(mode()) && !search && !documents.length) {
     throw new Trouble("There is nothing to check it against. Add a source, or choose “Also search the web”.");
   }
+  if (takesFile && draft?.cites && !sendsFile()) throw new Trouble(needsFile(draft));
+  if (missingKey()) throw new Trouble(missingKey(), { code: "AUTH_REQUIRED" });
   const asText = draft ? { document: { name: draft.data ? `${draft.name}.txt` : draft.name, text } } : { text };
   const subject = sendsFile() ? { document: { name: draft.name, data: draft.data } } : asText;
   switch (mode()) {

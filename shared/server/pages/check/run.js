@@ -1,11 +1,11 @@
-// Starts a check, follows it to its end, and shows what came of it.
+// Starts a check, follows it to its end, and answers the form's controls.
 
 /** Short, so that the progress stays fresh and a reload loses nothing. */
 const WAIT_SECONDS = 2;
 const PAUSE_MS = 400;
 const MAX_FAILURES = 6;
 
-/** The check that is under way: its id, its mode, and the text that was sent. */
+/** The check that is under way: its id, and what was sent. */
 let running = null;
 /** The last one that ended, with its result and its view. */
 let last = null;
@@ -34,16 +34,17 @@ async function attempt(act) {
   }
 }
 
-function drawButtons() {
+function drawState() {
   const verb = mode() === "review" ? "Review" : "Check";
   const idle = running ? "Look for the result" : earlier() ? `${verb} again` : verb;
   byId("go").textContent = isBusy ? "Working…" : idle;
   byId("go").setAttribute("aria-disabled", isBusy);
   byId("cancel").hidden = !running;
   byId("reset").hidden = !last || Boolean(running) || isBusy;
+  drawOutdated();
 }
 
-const earlier = () => (last?.mode === mode() && ["draft", "review"].includes(mode()) ? last.result : null);
+const earlier = () => (last?.mode === mode() && ["draft", "review"].includes(mode()) && isVersionOf(last) ? last.result : null);
 
 /** With as much of the last result as fits, so that what has not changed is not paid for again. */
 function withEarlier(tool, values) {
@@ -57,17 +58,18 @@ function withEarlier(tool, values) {
 
 async function check() {
   isBusy = true;
-  drawButtons();
+  drawState();
   try {
     if (!running) {
       const [tool, values] = order();
-      const sent = { mode: mode(), text: sendsFile() && mode() === "draft" ? null : byId("text").value, name: entered.draft?.name };
+      const [given, file] = [inputs(), mode() === "claim" ? null : entered.draft];
+      const sent = { mode: mode(), text: given.text, name: file?.name, habits: file?.habits, inputs: given };
       tell("Sending…");
       const { result } = await callTool(tool, withEarlier(tool, { ...values, wait_seconds: 0 }), keys());
       running = { ...sent, id: result.run_id };
       // The id matters more than the last result, which may have filled the storage.
       if (!keep("running", running)) keep("last", null) && keep("running", running);
-      drawButtons();
+      drawState();
     }
     await follow(running);
   } catch (error) {
@@ -75,7 +77,7 @@ async function check() {
     throw error;
   } finally {
     isBusy = false;
-    drawButtons();
+    drawState();
   }
 }
 
@@ -112,74 +114,28 @@ function forget() {
   keep("running", null);
 }
 
-function end({ mode: ofMode, text, name }, { result, view }) {
+function end({ mode: ofMode, text, name, habits, inputs: given }, { result, view }) {
   forget();
   if (result.kind === "unfinished") {
-    drawButtons();
+    drawState();
     byId("go").focus();
     return tell("Cancelled. Nothing had been checked yet.");
   }
   // The server has read a file that this page could not, so its text can now be corrected here.
-  if (result.document_text && entered.draft?.name === name && sendsFile()) {
+  if (result.document_text && entered.draft?.id === given.file && sendsFile()) {
     byId("text").value = result.document_text;
-    entered.draft.text = byId("text").value;
+    Object.assign(entered.draft, { text: byId("text").value, cites: Boolean(result.references?.length) });
     filesChanged();
   }
-  const ended = { mode: ofMode, text: text ?? result.document_text, name, result, view };
+  const ended = { mode: ofMode, text: text ?? result.document_text, name, habits, inputs: given, result, view };
   const hasNothing = result.status !== "complete" && !result.reusable && last?.mode === ofMode;
   show(ended);
   // A run that got nowhere, as on a wrong key, must not cost the next one what this one had.
   last = hasNothing ? last : ended;
   keep("last", last);
   tell(result.status === "complete" ? "Done." : "It ended early. What is missing is said below.");
-  drawButtons();
+  drawState();
   byId("result").focus();
-}
-
-function show({ mode: ofMode, text, name, result, view }) {
-  const draft = ofMode === "draft" ? Draft.of(text, result, view) : null;
-  const holds = (block, kind) => block.content?.of === kind;
-  const stem = (name ?? ofMode).replace(/\.[^.]*$/, "");
-  const described = ofMode === "review" && section({ title: "What was reviewed", content: { of: "items", entries: text.split("\n").filter(line).map((own) => ({ text: own })) } });
-
-  const saveReport = () => {
-    const parts = layout(view);
-    const place = parts.findIndex((own) => own.tagName === "HEADER") + 1 + Number(view.blocks.some((own) => holds(own, "jumps")));
-    parts.splice(place, 0, ...present(draft?.still()));
-    parts.splice(-1, 0, ...present(described));
-    download(`${stem}-report.html`, "text/html", standalone(`${view.head.label.word} · Tribunal`, parts));
-  };
-  const ending = entered.draft && !entered.draft.data ? (/\.[^.]*$/.exec(entered.draft.name)?.[0] ?? "") : ".txt";
-  const saveText = () => download(`${stem}-corrected${ending}`, "text/plain", byId("text").value);
-  const actions = el(
-    "div",
-    "actions",
-    draft && button("Check the corrected draft", () => form.requestSubmit(), "primary"),
-    button("Download the report", saveReport),
-    draft && button("Download the corrected text", saveText),
-  );
-  const toggle = (claim, problem) =>
-    attempt(() => {
-      byId("text").value = draft.toggled(claim, problem, byId("text").value);
-      formChanged();
-    });
-
-  // The panel shows each claim that has a problem, one at a time.
-  const parts = layout(view, (block, element) => !(draft && holds(block, "claims") && !block.folded) && element);
-  const top = parts.findIndex((own) => own.tagName === "HEADER") + 1;
-  const jumps = parts[top]?.querySelector(".jumps") ? 1 : 0;
-  parts.splice(top + jumps, 0, ...present(draft?.workspace(toggle)));
-  parts.splice(top, 0, actions);
-  byId("result").replaceChildren(...parts);
-  byId("result").querySelector(".jumps")?.addEventListener("click", (event) => {
-    const number = event.target.closest("a")?.hash.replace("#claim-", "");
-    const chosen = draft?.claims.find((own) => own.card.number === Number(number));
-    if (!chosen) return;
-    event.preventDefault();
-    draft.choose(chosen, { moves: true });
-  });
-  // A link that took this tab elsewhere would take the model key's field with it.
-  for (const link of byId("result").querySelectorAll('a[href^="http"]')) link.target = "_blank";
 }
 
 function acceptFiles(zone, input, take) {
@@ -201,9 +157,7 @@ acceptFiles("sources-zone", "source-files", takeSources);
 // A file that is dropped anywhere else would be opened in place of this page.
 for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 form.addEventListener("input", ({ target }) => {
-  if (target.type === "file") return;
-  formChanged();
-  drawButtons();
+  if (target.type !== "file") formChanged();
 });
 form.addEventListener("submit", (event) => {
   event.preventDefault();
@@ -211,23 +165,23 @@ form.addEventListener("submit", (event) => {
   if (!isBusy) attempt(check);
 });
 byId("cancel").addEventListener("click", () => attempt(cancel));
+byId("bring-back").addEventListener("click", bringBack);
 byId("reset").addEventListener("click", () => {
-  last = null;
+  last = shown = null;
   keep("last", null);
-  Object.assign(entered, { draft: null, sources: [] });
+  Object.assign(entered, { draft: null, displaced: null, sources: [] });
   byId("text").value = byId("concept").value = "";
   for (const id of ["result", "trouble", "progress"]) byId(id).replaceChildren();
   filesChanged();
-  drawButtons();
   byId("text").focus();
 });
 
 attempt(async () => {
   const isWhole = restoreForm();
   [running, last] = [kept("running"), kept("last")];
-  if (last?.view.format !== SERVER.format) last = null;
+  if (last?.view.format !== SERVER.format || !last.inputs) last = null;
   if (last) show(last);
-  drawButtons();
+  drawState();
   if (!isWhole) complain(new Trouble("The files were too large to keep over the reload. Add them again before the next check."));
   if (running) await check();
 });

@@ -19,11 +19,12 @@ use crate::status;
 const NOTHING_ELSE: &str = "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 const COPY_SCRIPT: &str = include_str!("../../pages/copy.js");
 const CHECK_STYLE: &str = include_str!("../../pages/check/page.css");
-const CHECK_SCRIPTS: [&str; 5] = [
+const CHECK_SCRIPTS: [&str; 6] = [
     include_str!("../../pages/check/server.js"),
     include_str!("../../pages/check/files.js"),
     include_str!("../../pages/check/draft.js"),
     include_str!("../../pages/check/form.js"),
+    include_str!("../../pages/check/result.js"),
     include_str!("../../pages/check/run.js"),
 ];
 

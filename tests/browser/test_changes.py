@@ -1,0 +1,179 @@
+"""The page when the form changes after a check: no result misleads, and no text is lost."""
+
+from playwright.sync_api import expect
+
+from reader import (
+    DRAFT,
+    FILES,
+    MODEL_KEY,
+    SOURCE,
+    assert_accessible,
+    check,
+    download,
+    drop,
+    enter,
+    press,
+    serve,
+)
+from terminal import lamps
+
+WRONG = "Ashton's bridge has 7 lamps."
+RIGHT = "Ashton's bridge has 101 lamps."
+
+
+def choose(page, name, data):
+    drop(page, "#draft-zone", name, data)
+    expect(page.locator("#draft-list")).to_contain_text(name)
+
+
+def add_source(page):
+    enter(page, page.locator("#text").input_value())
+
+
+def test_a_result_says_when_the_form_has_moved_on(page):
+    notice = page.get_by_text("changed since this result")
+    enter(page, RIGHT)
+    check(page)
+    expect(notice).to_be_hidden()
+    page.locator("#text").fill(WRONG)
+    expect(notice).to_be_visible()
+    page.reload()
+    expect(notice).to_be_visible()
+    assert_accessible(page, "outdated")
+    page.locator("#text").fill(RIGHT)
+    expect(notice).to_be_hidden()
+    press(page, "Remove lamps.txt")
+    expect(notice).to_be_visible()
+
+
+def test_two_sources_of_one_name_are_both_kept(page):
+    enter(page)
+    drop(page, "#sources-zone", "lamps.txt", SOURCE.encode())
+    drop(page, "#sources-zone", "lamps.txt", lamps("Ashton", 7).encode())
+    expect(page.locator("#source-list bdi")).to_have_text(["lamps.txt", "lamps (2).txt"])
+
+
+def test_a_correction_never_lands_on_another_copy_of_its_sentence(page):
+    draft = f"{WRONG}\n\nIt was printed as `{WRONG}`"
+    enter(page, draft)
+    check(page)
+    by_hand = draft.replace(WRONG, "Ashton has many lamps.", 1)
+    page.locator("#text").fill(by_hand)
+    press(page, "Accept the correction")
+    expect(page.get_by_role("alert")).to_contain_text("edited this sentence")
+    expect(page.locator("#text")).to_have_value(by_hand)
+    page.locator("#text").fill(f"Preface. {draft}")
+    press(page, "Accept the correction")
+    expect(page.locator("#text")).to_have_value(f"Preface. {draft.replace(WRONG, RIGHT, 1)}")
+
+
+def test_an_accepted_correction_can_be_undone_after_a_reload(page):
+    enter(page)
+    check(page)
+    press(page, "Accept the correction")
+    page.reload()
+    press(page, "Undo the correction")
+    expect(page.locator("#text")).to_have_value(DRAFT)
+
+
+def test_text_that_a_file_displaced_can_be_brought_back(page):
+    enter(page)
+    choose(page, "footbridge.pdf", (FILES / "footbridge.pdf").read_bytes())
+    page.reload()
+    assert_accessible(page, "displaced")
+    press(page, "Bring back the earlier text")
+    expect(page.locator("#text")).to_have_value(DRAFT)
+    expect(page.locator("#draft-list")).to_be_empty()
+
+
+def test_a_check_does_not_put_its_text_over_a_newer_file_of_that_name(page, case):
+    gate = case.hold("judge")
+    add_source(page)
+    choose(page, "draft.txt", WRONG.encode("utf-16"))
+    press(page, "Check")
+    gate.wait_until_reached()
+    choose(page, "draft.txt", (SOURCE * 2).encode("utf-16"))
+    expect(page.locator("#draft-list .facts")).not_to_have_text("1 KB")
+    gate.open()
+    expect(page.get_by_text("changed since this result")).to_be_visible()
+    expect(page.locator("#text")).to_have_value("")
+
+
+def test_the_corrected_text_is_the_checked_drafts_as_it_was_saved(page):
+    saved = "\ufeff" + DRAFT.replace("\n", "\r\n")
+    add_source(page)
+    choose(page, "draft.md", saved.encode())
+    check(page)
+    press(page, "Accept the correction")
+    corrected = ("draft-corrected.md", saved.replace("7", "101"))
+    assert download(page, "Download the corrected text") == corrected
+    for name, data in {"other.txt": b"Other words.", "a.pdf": b"%PDF"}.items():
+        choose(page, name, data)
+        assert download(page, "Download the corrected text") == corrected
+
+
+def test_other_work_gets_no_credit_for_the_last_ones_problems(page):
+    enter(page)
+    check(page)
+    choose(page, "other.txt", b"Visitors to Oakby count 115 lights on its crossing.")
+    press(page, "Check")
+    expect(page.locator("#result header")).to_contain_text("other.txt")
+    expect(page.locator("#result")).not_to_contain_text("Fixed")
+
+    page.get_by_label("A concept").check()
+    for name, text in {"Tools": "Neighbours lend drills.", "Bees": "Hives on roofs."}.items():
+        page.get_by_label("The concept's name").fill(name)
+        page.locator("#text").fill(text)
+        press(page, "Review")
+        expect(page.locator("#result .subject")).to_have_text(name)
+    expect(page.locator("#result")).not_to_contain_text("Still open")
+    page.locator("#text").fill("Rooftop honey, sold by the jar.")
+    press(page, "Review again")
+    expect(page.locator("#result")).to_contain_text("Still open")
+
+
+def test_a_papers_plain_text_is_not_checked_in_place_of_its_references(page, case):
+    paper = (FILES / "paper.docx").read_bytes()
+    add_source(page)
+    choose(page, "paper.docx", paper)
+    check(page)
+    case.requests.clear()
+    page.locator("#text").press_sequentially(" ")
+    press(page, "Check again")
+    expect(page.get_by_role("alert")).to_contain_text("Make your changes in that file")
+    assert case.requests == []
+    choose(page, "paper v2.docx", paper)
+    press(page, "Check again")
+    expect(page.locator("#result header")).to_contain_text("paper v2.docx")
+    expect(page.locator("#result")).not_to_contain_text("has no entry for it")
+
+
+def test_after_a_reload_the_text_does_not_go_to_a_provider_that_was_not_chosen(page, case):
+    enter(page)
+    page.get_by_text("Keys", exact=True).click()
+    page.get_by_label("Your provider").select_option("anthropic")
+    page.get_by_label("Your model key").fill(MODEL_KEY)
+    page.reload()
+    press(page, "Check")
+    expect(page.get_by_role("alert")).to_contain_text("give your model key for anthropic")
+    expect(page.get_by_label("Your model key")).to_be_visible()
+    assert case.requests == []
+
+
+def test_checking_the_corrected_draft_checks_a_draft_whatever_was_chosen_since(page):
+    enter(page)
+    check(page)
+    press(page, "Accept the correction")
+    page.get_by_label("A concept").check()
+    press(page, "Check the corrected draft")
+    expect(page.locator("#result header")).to_contain_text("Fixed: 1")
+
+
+def test_a_server_with_only_the_judge_says_so_before_a_review(visit, binaries, fakes, tmp_path):
+    with serve(binaries, fakes, tmp_path, TRIBUNAL_MODEL="builtin") as server:
+        page = visit(server.url.replace("/mcp", "/check"))
+        page.get_by_label("A concept").check()
+        page.get_by_label("The concept's name").fill("Tools")
+        page.locator("#text").fill("Neighbours lend drills.")
+        press(page, "Review")
+        expect(page.get_by_role("alert")).to_contain_text("cannot review a concept")
