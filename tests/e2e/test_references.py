@@ -101,6 +101,17 @@ def assert_six_findings(result):
     assert (result["status"], result["passed"]) == ("complete", False)
 
 
+def test_a_drafts_report_counts_its_faulty_references_at_the_top(tribunal, case, indexes):
+    report = tribunal("verify", "--document", SAVED / "paper.md", "--depth", "quick").stdout
+    head = " ".join(report.partition("These are the claims")[0].split())
+    for count in [
+        "References retracted: 1",
+        "References not found: 2",
+        "References that differ: 1",
+    ]:
+        assert count in head
+
+
 @pytest.mark.parametrize("name", PAPERS)
 def test_a_paper_gets_six_findings_on_a_server(anywhere, case, indexes, name):
     draft = {"name": name, "data": base64.b64encode((SAVED / name).read_bytes()).decode()}

@@ -170,6 +170,7 @@ fn head(result: &RunResult, document: &DocumentVerdicts, claims: &[Claim]) -> He
         (coverage.unchecked(), words::verdict(None)),
     ];
     let tally = |(count, Label { tone, word, .. })| Label::new(tone, format!("{word}: {count}"));
+    let of_claims = tallies.into_iter().filter(|t| t.0 > 0).map(tally);
     let summary = match (coverage.checked(), coverage.unchecked()) {
         (0, 0) => "That does not show that the document is accurate, or that it makes no claims.",
         _ => "These are the claims that were identified. The document may make others.",
@@ -177,7 +178,9 @@ fn head(result: &RunResult, document: &DocumentVerdicts, claims: &[Claim]) -> He
     Head {
         about: Vec::from_iter(document.document_name.clone()),
         figures: coverage.causes(),
-        tallies: tallies.into_iter().filter(|t| t.0 > 0).map(tally).collect(),
+        tallies: of_claims
+            .chain(references::faults(&document.references))
+            .collect(),
         summary: Some(summary.to_owned()),
         ..Head::new("Document", coverage.headline())
     }

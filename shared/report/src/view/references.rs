@@ -39,6 +39,19 @@ pub(super) fn audit(audit: &ReferenceAudit) -> (Head, Vec<Block>) {
     (head, Vec::from_iter(table))
 }
 
+/// For a document's head, where the claims' verdicts alone would hide them.
+pub(super) fn faults(all: &[result::Reference]) -> impl Iterator<Item = Label> {
+    let faults = [
+        (ReferenceStatus::Retracted, "References retracted"),
+        (ReferenceStatus::NotFound, "References not found"),
+        (ReferenceStatus::Differs, "References that differ"),
+    ];
+    faults.into_iter().filter_map(|(status, name)| {
+        let count = all.iter().filter(|one| one.status == status).count();
+        (count > 0).then(|| Label::new(words::standing(status).tone, format!("{name}: {count}")))
+    })
+}
+
 pub(super) fn table(all: &[result::Reference], document: Option<&str>) -> Option<Block> {
     let mut all: Vec<_> = all.iter().collect();
     all.sort_by_key(|one| one.status.rank());
