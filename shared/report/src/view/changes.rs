@@ -3,6 +3,7 @@
 use tribunal_core::result::{Change, Fixed, Remedy, RunResult};
 use tribunal_core::wording::listed;
 
+use super::gaps;
 use super::label::{Label, Tone};
 use super::model::{Block, Content, Item};
 
@@ -25,19 +26,21 @@ pub(super) fn tallies(result: &RunResult) -> Vec<Label> {
             .filter(|change| *change == Some(wanted))
             .count()
     };
-    vec![
-        Label::new(
-            if fixed.is_empty() {
-                Tone::Neutral
-            } else {
-                Tone::Good
-            },
-            format!("Fixed: {}", fixed.len()),
-        )
-        .marked("•"),
-        Label::plain(&format!("Still open: {}", count(Change::Open))),
-        Label::plain(&format!("New: {}", count(Change::New))),
-    ]
+    let (open, new) = (count(Change::Open), count(Change::New));
+    let tone = match fixed.is_empty() {
+        true => Tone::Neutral,
+        false => Tone::Good,
+    };
+    let of_fixed = Label::new(tone, format!("Fixed: {}", fixed.len())).marked("•");
+    let all = [
+        (fixed.len(), of_fixed),
+        (open, Label::plain(&format!("Still open: {open}"))),
+        (new, Label::plain(&format!("New: {new}"))),
+    ];
+    // A run with gaps cannot tell that there is none.
+    let is_whole = !gaps::is_incomplete(result);
+    let known = all.into_iter().filter(|(count, _)| is_whole || *count > 0);
+    known.map(|(_, label)| label).collect()
 }
 
 pub(super) fn fixed(result: &RunResult) -> Option<Block> {
