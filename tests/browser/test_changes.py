@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from fakes import HttpError
 from reader import (
     DRAFT,
     FILES,
@@ -57,11 +58,12 @@ def test_a_correction_never_lands_on_another_copy_of_its_sentence(page):
     draft = f"{WRONG}\n\nIt was printed as `{WRONG}`"
     enter(page, draft)
     check(page)
-    by_hand = draft.replace(WRONG, "Ashton has many lamps.", 1)
-    page.locator("#text").fill(by_hand)
-    press(page, "Accept the correction")
-    expect(page.get_by_role("alert")).to_contain_text("edited this sentence")
-    expect(page.locator("#text")).to_have_value(by_hand)
+    swapped = "\n\n".join(reversed(draft.split("\n\n")))
+    for edited in [draft.replace(WRONG, "Ashton has many lamps.", 1), swapped]:
+        page.locator("#text").fill(edited)
+        press(page, "Accept the correction")
+        expect(page.get_by_role("alert")).to_contain_text("edited this sentence")
+        expect(page.locator("#text")).to_have_value(edited)
     page.locator("#text").fill(f"Preface. {draft}")
     press(page, "Accept the correction")
     expect(page.locator("#text")).to_have_value(f"Preface. {draft.replace(WRONG, RIGHT, 1)}")
@@ -78,6 +80,7 @@ def test_an_accepted_correction_can_be_undone_after_a_reload(page):
 
 def test_text_that_a_file_displaced_can_be_brought_back(page):
     enter(page)
+    choose(page, "wrong.txt", b"Other words.")
     choose(page, "footbridge.pdf", (FILES / "footbridge.pdf").read_bytes())
     page.reload()
     assert_accessible(page, "displaced")
@@ -141,6 +144,11 @@ def test_a_papers_plain_text_is_not_checked_in_place_of_its_references(page, cas
     page.locator("#text").press_sequentially(" ")
     press(page, "Check again")
     expect(page.get_by_role("alert")).to_contain_text("Make your changes in that file")
+    press(page, "Remove paper.docx")
+    expect(page.locator("#text")).to_have_value("")
+    press(page, "Bring back the earlier text")
+    press(page, "Check again")
+    expect(page.get_by_role("alert")).to_contain_text("Make your changes in that file")
     assert case.requests == []
     choose(page, "paper v2.docx", paper)
     press(page, "Check again")
@@ -177,3 +185,72 @@ def test_a_server_with_only_the_judge_says_so_before_a_review(visit, binaries, f
         page.locator("#text").fill("Neighbours lend drills.")
         press(page, "Review")
         expect(page.get_by_role("alert")).to_contain_text("cannot review a concept")
+
+
+def test_starting_afresh_loses_no_text(page):
+    enter(page)
+    check(page)
+    page.locator("#text").fill(WRONG)
+    press(page, "Start afresh")
+    expect(page.locator("#result")).to_be_empty()
+    page.locator("#text").fill(RIGHT)
+    for text in [WRONG, RIGHT]:
+        press(page, "Bring back the earlier text")
+        expect(page.locator("#text")).to_have_value(text)
+
+
+def test_the_corrected_text_has_all_that_was_added(page):
+    added = " It was built by local masons over two long summers."
+    enter(page, WRONG)
+    check(page)
+    page.locator("#text").fill(WRONG + added)
+    press(page, "Accept the correction")
+    assert download(page, "Download the corrected text")[1] == RIGHT + added
+
+
+def test_a_correction_that_was_typed_away_is_not_shown_as_accepted(page):
+    enter(page)
+    check(page)
+    press(page, "Accept the correction")
+    expect(page.locator(".paper ins")).to_have_text("101")
+    page.locator("#text").fill(DRAFT)
+    expect(page.locator(".paper ins")).to_have_count(0)
+
+
+def test_the_next_file_of_a_series_is_other_work(page):
+    add_source(page)
+    for name, text in {"Essay 1.txt": WRONG, "Essay 2.txt": lamps("Oakby", 116)}.items():
+        choose(page, name, text.encode("utf-16"))
+        press(page, "Check")
+        expect(page.locator("#result header")).to_contain_text(name)
+    expect(page.locator("#result")).not_to_contain_text("Fixed")
+
+
+def test_a_failed_check_does_not_cost_the_next_one_its_comparison(page, case):
+    enter(page)
+    check(page)
+    press(page, "Accept the correction")
+    case.script["extract"] = lambda *_: HttpError(404, "No such model.", "model_not_found")
+    press(page, "Check again")
+    expect(page.get_by_role("status")).to_contain_text("It ended early")
+    expect(page.locator("#result header")).not_to_contain_text("Still open: 0")
+    del case.script["extract"]
+    check(page, "Check again")
+    for words in ["Fixed: 1", "Still open: 1"]:
+        expect(page.locator("#result header")).to_contain_text(words)
+
+
+def test_an_arabic_file_name_is_not_split_from_its_ending(page):
+    left_edges = """({ firstChild: text }) => [0, text.data.indexOf("txt"), text.length - 1]
+    .map((at) => {
+      const range = new Range();
+      range.setStart(text, at);
+      range.setEnd(text, at + 1);
+      return range.getBoundingClientRect().left;
+    })"""
+    add_source(page)
+    choose(page, "مسودة.txt", WRONG.encode())
+    check(page)
+    for line in ["header .about", ".panel .figures"]:
+        name, ending, rest = page.locator(line).evaluate(left_edges)
+        assert name < ending < rest

@@ -8,6 +8,15 @@ function button(text, act, name = "") {
   return made;
 }
 
+/** Where a sentence stands in the edited text, or `null` if it is gone or could be one of its copies. */
+function placeOf(sentence, { before, after }, edited) {
+  const [whole, copies] = [before + sentence + after, (text) => text.split(sentence).length - 1];
+  if (copies(edited) !== copies(whole)) return null;
+  if (edited.startsWith(before + sentence)) return before.length;
+  if (edited.endsWith(sentence + after)) return edited.length - (sentence + after).length;
+  return copies(whole) === 1 ? edited.indexOf(sentence) : null;
+}
+
 class Draft {
   /** `null` when `text` is not what the result's places count, since a wrong mark is worse than none. */
   static of(text, result, view) {
@@ -43,19 +52,15 @@ class Draft {
   /** Accepts a correction, or takes it back, and gives `current` with that one change. */
   toggled(claim, problem, current) {
     const earlier = new Set(this.accepted);
-    const [whole, sentence] = [this.corrected(), this.corrected(claim.start, claim.end)];
-    const copiesBefore = this.corrected(0, claim.start).split(sentence).length - 1;
+    const isUnedited = current === this.corrected();
+    const [before, sentence, after] = [[0, claim.start], [claim.start, claim.end], [claim.end]].map((span) => this.corrected(...span));
     if (!this.accepted.delete(problem)) {
       for (const other of earlier) if (other.start < problem.end && problem.start < other.end) this.accepted.delete(other);
       this.accepted.add(problem);
     }
-    if (current === whole) return this.corrected();
-    const parts = current.split(sentence);
-    // With a copy fewer or more, there is no telling which of them was checked.
-    if (parts.length === whole.split(sentence).length) {
-      const [before, after] = [parts.slice(0, copiesBefore + 1), parts.slice(copiesBefore + 1)];
-      return before.join(sentence) + this.corrected(claim.start, claim.end) + after.join(sentence);
-    }
+    if (isUnedited) return this.corrected();
+    const at = placeOf(sentence, { before, after }, current);
+    if (at !== null) return current.slice(0, at) + this.corrected(claim.start, claim.end) + current.slice(at + sentence.length);
     this.accepted = earlier;
     throw new Trouble("You have edited this sentence, or a copy of it, since the check, so correct it in the text above.");
   }

@@ -15,16 +15,22 @@ const MODES = {
 };
 
 /**
- * `draft` is the file that the text came from. It has `data` when only the server can read it.
- * `displaced` is the text whose place that file took.
+ * `draft` is the file that the text came from, with that `text`. It has `data` when only the server can read it.
+ * `displaced` holds the texts that were written here and then replaced, the latest last.
  */
-const entered = { draft: null, displaced: null, sources: [] };
+const entered = { draft: null, displaced: [], sources: [] };
 const mode = () => form.elements.mode.value;
 const value = (id) => byId(id).value.trim();
 const keys = () => ({ accessKey: value("access-key"), provider: value("provider"), modelKey: value("model-key"), model: value("model") });
 
 /** Whether the file itself is sent. Once its text has been changed here, that text is. */
 const sendsFile = () => Boolean(entered.draft?.data) && byId("text").value === (entered.draft.text ?? "");
+
+/** Whether two texts share most of their words, as two versions of one do. */
+function areAlike(...texts) {
+  const [first, second] = texts.map((text) => new Set(text?.toLowerCase().match(/[\p{Script=Han}]|[\p{L}\p{N}]+/gu)));
+  return 2 * [...first].filter((word) => second.has(word)).length > Math.max(first.size, second.size);
+}
 
 /** All that a result depends on, to tell later whether it still stands. */
 function inputs() {
@@ -77,7 +83,8 @@ function fileLine(file, remove) {
   return el("li", "", say("bdi", "", file.name), say("span", "facts", megabytes(file.size)), made);
 }
 
-/** Checked as plain text, its citations would lead nowhere, or be missed. */
+/** Whether the text is that of a file with references. Checked as it is, its citations would lead nowhere. */
+const lacksCitations = () => Boolean(entered.draft?.cites) && areAlike(entered.draft.text, value("text"));
 const needsFile = ({ name }) => `This text lacks the numbers and links of the references in ${name}. Make your changes in that file, and choose it again.`;
 
 function drawForm() {
@@ -88,12 +95,12 @@ function drawForm() {
   byId("text-label").textContent = field;
   byId("text").rows = mode() === "claim" ? 3 : 11;
   byId("text").placeholder = draft?.data ? "The file below will be read on the server." : "";
-  const whenEdited = draft?.cites ? needsFile(draft) : "This text will be checked in place of the file, without its footnotes' marks or its layout.";
+  const whenEdited = draft && lacksCitations() ? needsFile(draft) : "This text will be checked in place of the file, without its footnotes' marks or its layout.";
   byId("text-hint").textContent = draft?.data && !sendsFile() ? whenEdited : hint;
-  byId("bring-back").hidden = !entered.displaced;
+  byId("bring-back").hidden = entered.displaced.length === 0;
   byId("sources-hint").textContent = sources;
   byId("destination").textContent = destination();
-  byId("draft-list").replaceChildren(...present(draft && fileLine(draft, () => (entered.draft = null))));
+  byId("draft-list").replaceChildren(...present(draft && fileLine(draft, removeDraft)));
   const source = (file) => fileLine(file, () => entered.sources.splice(entered.sources.indexOf(file), 1));
   byId("source-list").replaceChildren(...entered.sources.map(source));
 }
@@ -136,21 +143,30 @@ async function takeDraft([file, ...others]) {
     throw new Trouble(`${file.name} is not plain text. Paste its words here, or add it as a source.`);
   }
   const habits = habitsOf(text ?? "");
-  replaceText(text?.slice(habits.mark.length) ?? "", text === null ? { ...draft, data } : { ...draft, habits });
+  const shownText = text?.slice(habits.mark.length).replace(/\r\n?/g, "\n");
+  replaceText(shownText ?? "", text === null ? { ...draft, data } : { ...draft, habits, text: shownText });
 }
 
 /** What was typed or corrected here may be the only copy, so it can be brought back. */
 function replaceText(text, draft) {
-  if (value("text")) entered.displaced = { text: byId("text").value, draft: entered.draft?.data ? null : entered.draft };
+  const old = { text: byId("text").value, draft: entered.draft };
+  if (old.text.trim() && old.text !== old.draft?.text) entered.displaced.push(old);
   [entered.draft, byId("text").value] = [draft, text];
   filesChanged();
 }
 
+/** Each press brings the next one, so the text that gives way goes to the far end. */
 function bringBack() {
-  const { text, draft } = entered.displaced;
-  entered.displaced = null;
+  const [{ text, draft }, others] = [entered.displaced.pop(), entered.displaced.splice(0)];
   replaceText(text, draft);
+  entered.displaced.push(...others);
+  filesChanged();
   byId("text").focus();
+}
+
+function removeDraft() {
+  if (lacksCitations()) replaceText("", null);
+  entered.draft = null;
 }
 
 /** One that is refused does not hold the others back. */
@@ -178,7 +194,7 @@ function order() {
   if (["draft", "claim"].includes(mode()) && !search && !documents.length) {
     throw new Trouble("There is nothing to check it against. Add a source, or choose “Also search the web”.");
   }
-  if (takesFile && draft?.cites && !sendsFile()) throw new Trouble(needsFile(draft));
+  if (takesFile && !sendsFile() && lacksCitations()) throw new Trouble(needsFile(draft));
   if (missingKey()) throw new Trouble(missingKey(), { code: "AUTH_REQUIRED" });
   const asText = draft ? { document: { name: draft.data ? `${draft.name}.txt` : draft.name, text } } : { text };
   const subject = sendsFile() ? { document: { name: draft.name, data: draft.data } } : asText;

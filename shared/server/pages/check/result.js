@@ -4,28 +4,33 @@
 let shown = null;
 const outdated = el("div", "notice mixed", say("p", "", "The text, the sources or the choices above have changed since this result. Check again to bring it up to date."));
 
-/** Whether two texts share most of their words, as two versions of one do. */
-function areAlike(...texts) {
-  const [first, second] = texts.map((text) => new Set(text?.toLowerCase().match(/[\p{Script=Han}]|[\p{L}\p{N}]+/gu)));
-  return 2 * [...first].filter((word) => second.has(word)).length > Math.max(first.size, second.size);
-}
+const stemOf = (name) => name.replace(/\.[^.]*$/, "");
 
 /** Whether the form holds a version of what `ended` checked. Other work gets no credit for its problems. */
 function isVersionOf(ended) {
   if (ended.mode === "review") return value("concept") === ended.inputs.concept || areAlike(ended.text, value("text"));
-  return value("text") ? areAlike(ended.text, value("text")) : sendsFile() && areAlike(ended.name, entered.draft.name);
+  if (value("text")) return areAlike(ended.text, value("text")) || (ended.result.claims ?? []).some((own) => value("text").includes(own.passage));
+  // The server has yet to read it, so there is only its name to go by, as `paper v2` follows `paper`.
+  if (!sendsFile() || !ended.name) return false;
+  const [before, now] = [stemOf(ended.name), stemOf(entered.draft.name)];
+  return now.startsWith(before) && !/^[\p{L}\p{N}]/u.test(now.slice(before.length));
 }
 
 function drawOutdated() {
   outdated.hidden = !shown || JSON.stringify(shown.inputs) === JSON.stringify(inputs());
+  if (!outdated.hidden || !shown?.accepted?.length) return;
+  // The text is again as it was checked, so no correction stands in it.
+  shown.accepted = [];
+  keep("last", last);
+  show(shown);
 }
 
 function show(ended) {
-  const { mode: ofMode, text, name, habits, result, view } = (shown = ended);
+  const { mode: ofMode, text, name, fileId, habits, result, view } = (shown = ended);
   const draft = ofMode === "draft" ? Draft.of(text, result, view) : null;
   for (const position of ended.accepted ?? []) draft.accepted.add(draft.problems[position]);
   const holds = (block, kind) => block.content?.of === kind;
-  const stem = (name ?? ofMode).replace(/\.[^.]*$/, "");
+  const stem = stemOf(name ?? ofMode);
   const described = ofMode === "review" && section({ title: "What was reviewed", content: { of: "items", entries: text.split("\n").filter(line).map((own) => ({ text: own })) } });
 
   const saveReport = () => {
@@ -36,7 +41,8 @@ function show(ended) {
     download(`${stem}-report.html`, "text/html", standalone(`${view.head.label.word} · Tribunal`, parts));
   };
   const saveText = () => {
-    const corrected = value("text") && isVersionOf(ended) ? byId("text").value : draft.corrected();
+    const holdsOtherFile = entered.draft && entered.draft.id !== fileId && !isVersionOf(ended);
+    const corrected = value("text") && !holdsOtherFile ? byId("text").value : draft.corrected();
     // Only a file that was read here keeps its format.
     const ending = habits ? (/\.[^.]*$/.exec(name)?.[0] ?? "") : ".txt";
     download(`${stem}-corrected${ending}`, "text/plain", habits ? withHabits(corrected, habits) : corrected);

@@ -63,7 +63,7 @@ async function check() {
     if (!running) {
       const [tool, values] = order();
       const [given, file] = [inputs(), mode() === "claim" ? null : entered.draft];
-      const sent = { mode: mode(), text: given.text, name: file?.name, habits: file?.habits, inputs: given };
+      const sent = { mode: mode(), text: given.text, name: file?.name, fileId: file?.id, habits: file?.habits, inputs: given };
       tell("Sending…");
       const { result } = await callTool(tool, withEarlier(tool, { ...values, wait_seconds: 0 }), keys());
       running = { ...sent, id: result.run_id };
@@ -114,7 +114,7 @@ function forget() {
   keep("running", null);
 }
 
-function end({ mode: ofMode, text, name, habits, inputs: given }, { result, view }) {
+function end({ mode: ofMode, text, name, fileId, habits, inputs: given }, { result, view }) {
   forget();
   if (result.kind === "unfinished") {
     drawState();
@@ -127,11 +127,12 @@ function end({ mode: ofMode, text, name, habits, inputs: given }, { result, view
     Object.assign(entered.draft, { text: byId("text").value, cites: Boolean(result.references?.length) });
     filesChanged();
   }
-  const ended = { mode: ofMode, text: text ?? result.document_text, name, habits, inputs: given, result, view };
-  const hasNothing = result.status !== "complete" && !result.reusable && last?.mode === ofMode;
+  const ended = { mode: ofMode, text: text ?? result.document_text, name, fileId, habits, inputs: given, result, view };
+  const verdicts = (own) => (own.claims ?? []).filter((claim) => claim.verdict).length;
+  const gotLessFar = result.status !== "complete" && last?.mode === ofMode && isVersionOf(last) && verdicts(result) <= verdicts(last.result);
   show(ended);
-  // A run that got nowhere, as on a wrong key, must not cost the next one what this one had.
-  last = hasNothing ? last : ended;
+  // A run that failed, as on a wrong key, must not cost the next one what the last one had.
+  last = gotLessFar ? last : ended;
   keep("last", last);
   tell(result.status === "complete" ? "Done." : "It ended early. What is missing is said below.");
   drawState();
@@ -169,10 +170,9 @@ byId("bring-back").addEventListener("click", bringBack);
 byId("reset").addEventListener("click", () => {
   last = shown = null;
   keep("last", null);
-  Object.assign(entered, { draft: null, displaced: null, sources: [] });
-  byId("text").value = byId("concept").value = "";
+  [entered.sources, byId("concept").value] = [[], ""];
   for (const id of ["result", "trouble", "progress"]) byId(id).replaceChildren();
-  filesChanged();
+  replaceText("", null);
   byId("text").focus();
 });
 
