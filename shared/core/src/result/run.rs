@@ -154,6 +154,11 @@ impl RunResult {
             .filter(move |caveat| caveat.claim == scope)
     }
 
+    /// Whether `verdict`, which is the claim at `position`, holds and asks for no review.
+    pub fn is_sound(&self, position: usize, verdict: &ClaimVerdict) -> bool {
+        verdict.holds() && !self.caveats_on(position).any(Caveat::asks_for_review)
+    }
+
     fn passes(&self) -> Option<bool> {
         let is_whole = match &self.body {
             Body::Review(_) | Body::Consult(_) => return None,

@@ -21,10 +21,6 @@ struct Seen<'a> {
     codes: Vec<CaveatCode>,
 }
 
-pub(super) fn is_sound(result: &RunResult, position: usize, verdict: &ClaimVerdict) -> bool {
-    verdict.holds() && !result.caveats_on(position).any(|own| own.asks_for_review())
-}
-
 /// The change of each of `now`'s verdicts, and what is fixed.
 pub(super) fn compare(
     earlier: &RunResult,

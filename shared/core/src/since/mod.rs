@@ -60,9 +60,8 @@ impl RunResult {
 
     /// The `change` of each claim, reference and finding that is at fault.
     pub fn changes_of_problems(&self) -> impl Iterator<Item = Option<Change>> {
-        let is_faulty_claim = |(at, own): &(usize, &ClaimVerdict)| {
-            own.verdict.is_some() && !claims::is_sound(self, *at, own)
-        };
+        let is_faulty_claim =
+            |(at, own): &(usize, &ClaimVerdict)| own.verdict.is_some() && !self.is_sound(*at, own);
         let claims = self.body.verdicts().enumerate().filter(is_faulty_claim);
         let references = self.body.references().iter().filter(|own| is_faulty(own));
         let findings = self

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use tribunal_core::caveat::{Caveat, CaveatCode};
+use tribunal_core::caveat::CaveatCode;
 use tribunal_core::result::{Counts, DocumentClaim, DocumentVerdicts, Place, RunResult, Verdict};
 
 use super::label::{Label, Tone};
@@ -127,7 +127,7 @@ fn claim(
         figures.push("see the caveats on the whole document".to_owned());
     }
     let (problems, quotes) = grounds::of(result, verdict);
-    let is_sound = verdict.holds() && !result.caveats_on(position).any(Caveat::asks_for_review);
+    let is_sound = result.is_sound(position, verdict);
     Claim {
         number: position + 1,
         place: None,

@@ -23,6 +23,7 @@ const mode = () => form.elements.mode.value;
 const value = (id) => byId(id).value.trim();
 const keys = () => ({ accessKey: value("access-key"), provider: value("provider"), modelKey: value("model-key"), model: value("model") });
 
+const takesFile = () => ["draft", "references"].includes(mode());
 /** Whether the file itself is sent. Once its text has been changed here, that text is. */
 const sendsFile = () => Boolean(entered.draft?.data) && byId("text").value === (entered.draft.text ?? "");
 
@@ -34,7 +35,7 @@ function areAlike(...texts) {
 
 /** All that a result depends on, to tell later whether it still stands. */
 function inputs() {
-  const text = sendsFile() && ["draft", "references"].includes(mode()) ? null : byId("text").value;
+  const text = sendsFile() && takesFile() ? null : byId("text").value;
   const sources = entered.sources.map((own) => own.id);
   return { mode: mode(), text, file: text === null ? entered.draft.id : null, concept: value("concept"), sources, search: byId("search").checked };
 }
@@ -139,7 +140,7 @@ const bytesOf = (files) => files.reduce((sum, file) => sum + (file?.size ?? 0), 
 async function takeDraft([file, ...others]) {
   if (others.length) throw new Trouble("Give one file as the draft, and drop the others on Sources.");
   const [{ data, ...draft }, text] = [await packed(file, ROOM - bytesOf(entered.sources)), await editable(file)];
-  if (text === null && !["draft", "references"].includes(mode())) {
+  if (text === null && !takesFile()) {
     throw new Trouble(`${file.name} is not plain text. Paste its words here, or add it as a source.`);
   }
   const habits = habitsOf(text ?? "");
@@ -189,12 +190,11 @@ async function takeSources(files) {
 function order() {
   const [text, search, { draft, sources }] = [byId("text").value, byId("search").checked, entered];
   const documents = sources.map(({ name, data }) => ({ name, data }));
-  const takesFile = ["draft", "references"].includes(mode());
-  if (!text.trim() && !(takesFile && sendsFile())) throw new Trouble(`There is nothing to check yet. Fill in “${MODES[mode()].field}”.`);
+  if (!text.trim() && !(takesFile() && sendsFile())) throw new Trouble(`There is nothing to check yet. Fill in “${MODES[mode()].field}”.`);
   if (["draft", "claim"].includes(mode()) && !search && !documents.length) {
     throw new Trouble("There is nothing to check it against. Add a source, or choose “Also search the web”.");
   }
-  if (takesFile && !sendsFile() && lacksCitations()) throw new Trouble(needsFile(draft));
+  if (takesFile() && !sendsFile() && lacksCitations()) throw new Trouble(needsFile(draft));
   if (missingKey()) throw new Trouble(missingKey(), { code: "AUTH_REQUIRED" });
   const asText = draft ? { document: { name: draft.data ? `${draft.name}.txt` : draft.name, text } } : { text };
   const subject = sendsFile() ? { document: { name: draft.name, data: draft.data } } : asText;

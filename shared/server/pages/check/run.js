@@ -49,7 +49,8 @@ const earlier = () => (last?.mode === mode() && ["draft", "review"].includes(mod
 /** With as much of the last result as fits, so that what has not changed is not paid for again. */
 function withEarlier(tool, values) {
   const fits = (own) => new Blob([bodyFor(tool, own)]).size <= FACTS.limits.request_bytes;
-  const lean = earlier() && { ...earlier(), stages: [], searches: [], sources: [], document_text: undefined };
+  const result = earlier();
+  const lean = result && { ...result, stages: [], searches: [], sources: [], document_text: undefined };
   const forms = present(lean && [values.search && lean, { ...lean, passages: [] }, { ...lean, passages: [], reusable: undefined }]);
   const chosen = [...forms.map((own) => ({ ...values, since: JSON.stringify(own) })), values].find(fits);
   if (!chosen) throw new Trouble(`The text and its sources are too large together: the limit is about ${megabytes(ROOM)}. Remove a source.`);
@@ -114,7 +115,7 @@ function forget() {
   keep("running", null);
 }
 
-function end({ mode: ofMode, text, name, fileId, habits, inputs: given }, { result, view }) {
+function end({ id, cancelling, ...sent }, { result, view }) {
   forget();
   if (result.kind === "unfinished") {
     drawState();
@@ -122,14 +123,14 @@ function end({ mode: ofMode, text, name, fileId, habits, inputs: given }, { resu
     return tell("Cancelled. Nothing had been checked yet.");
   }
   // The server has read a file that this page could not, so its text can now be corrected here.
-  if (result.document_text && entered.draft?.id === given.file && sendsFile()) {
+  if (result.document_text && entered.draft?.id === sent.inputs.file && sendsFile()) {
     byId("text").value = result.document_text;
     Object.assign(entered.draft, { text: byId("text").value, cites: Boolean(result.references?.length) });
     filesChanged();
   }
-  const ended = { mode: ofMode, text: text ?? result.document_text, name, fileId, habits, inputs: given, result, view };
+  const ended = { ...sent, text: sent.text ?? result.document_text, result, view };
   const verdicts = (own) => (own.claims ?? []).filter((claim) => claim.verdict).length;
-  const gotLessFar = result.status !== "complete" && last?.mode === ofMode && isVersionOf(last) && verdicts(result) <= verdicts(last.result);
+  const gotLessFar = result.status !== "complete" && last?.mode === sent.mode && isVersionOf(last) && verdicts(result) <= verdicts(last.result);
   show(ended);
   // A run that failed, as on a wrong key, must not cost the next one what the last one had.
   last = gotLessFar ? last : ended;

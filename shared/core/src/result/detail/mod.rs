@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::run::{Body, RunResult};
-use super::verdict::ClaimVerdict;
 use crate::caveat::{self, Gravity};
 use crate::limits::RESULT_BYTES;
 use crate::search::ReferenceStatus;
@@ -225,10 +224,7 @@ impl Cut {
 }
 
 fn drop_sound_claims(result: &mut RunResult) -> bool {
-    let is_sound = |(position, verdict): (usize, &ClaimVerdict)| {
-        let mut caveats = result.caveats_on(position);
-        verdict.holds() && caveats.all(|caveat| !caveat.asks_for_review())
-    };
+    let is_sound = |(position, verdict)| result.is_sound(position, verdict);
     let sound: Vec<bool> = result.body.verdicts().enumerate().map(is_sound).collect();
     let Body::Document(found) = &mut result.body else {
         return false;
