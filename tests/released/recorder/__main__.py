@@ -15,7 +15,7 @@ from devtools import cargo, environment
 from devtools.emulator import Emulator
 from devtools.shell import ROOT, Problem, free_port, output, run_script, say
 
-from . import in_flight, stored, surface
+from . import stored, surface
 from .runs import FakesWithCrossref
 
 EXAMPLE = "shared/pipeline/examples/verify.rs"
@@ -64,7 +64,6 @@ def record(binaries, fakes, scratch):
     with emulator.start() as server:
         stack = stored.deploy(emulator, server.process.pid, binaries, fakes)
         files |= stored.on_dynamodb(stack, fakes)
-        files |= in_flight.record(stack, fakes)
     return files
 
 

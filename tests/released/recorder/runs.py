@@ -2,10 +2,9 @@
 
 import urllib.parse
 
-from fakes import Case, Fakes, Handler, HttpError, judgement
+from fakes import Case, Fakes, Handler, judgement
 
 SOURCES = "wikipedia,crossref"
-NO_MODEL = HttpError(404, "The model does not exist.", "model_not_found")
 WORKS = {"10.5555/span.2021.4": [], "10.5555/span.2019.7": [{"type": "retraction"}]}
 
 
@@ -76,7 +75,7 @@ def _against_a_letter(case, verdict):
         verdict, usual["supporting"], request.citing(text)
     )
     letter = {"title": "A letter", "url": "https://example.org/letter", "text": text}
-    return "verify", {"claim_text": case.claim, "documents": [letter]}
+    return "verify", {"claim_text": case.claim, "documents": [letter], "search": True}
 
 
 def claim_no_evidence(case):
@@ -136,44 +135,36 @@ def review_vetoed_with_evidence(case):
     return "run_full_trinity", case.concept | guided
 
 
-def consult_x(case):
-    return "consult_agent_x", case.concept
+def document_from_a_file(case):
+    def wrong(request, usual):
+        ids = usual["supporting"]
+        problem = {"words": "2019", "kind": "contradicted", "sentences": ids, "correction": "2024"}
+        return (
+            judgement("false", refuting=ids, problems=[problem])
+            if "2019" in request.claim
+            else usual
+        )
+
+    case.script["judge"] = wrong
+    cited = f"{case.claim[:-1]} (doi:10.5555/span.2021.4)."
+    text = f"# Works\n\n{cited}\n\nThe {case.word} footbridge reopened in 2019.\n"
+    table = f"Bridge,Lamps\n{case.word},12\n"
+    sources = [{"name": "log.txt", "text": case.evidence}, {"name": "lamps.csv", "text": table}]
+    draft = {"name": "works.md", "text": text}
+    return "verify_document", {"document": draft, "documents": sources, "search": True}
 
 
-def consult_z(case):
-    return "consult_agent_z", case.concept | {"prior_reasoning": "X saw a market."}
+def document_checked_again(case):
+    """`since` names an earlier run of the recording."""
+    sources = [{"name": "log.txt", "text": case.evidence}]
+    again = {"documents": sources, "search": False, "since": document_from_a_file.__name__}
+    return "verify_document", {"text": f"{case.claim} It is the {case.word} one [4]."} | again
 
 
-def consult_cs(case):
-    return "consult_agent_cs", case.concept
-
-
-def claim_whose_judge_failed(case):
-    case.script["judge"] = lambda *_: NO_MODEL
-    return claim_true(case)
-
-
-def claim_whose_sources_failed(case):
-    case.script["wikipedia"] = lambda *_: HttpError(500)
-    return claim_true(case)
-
-
-def claim_with_nowhere_to_look(case):
-    return "verify", {"claim_text": case.claim, "search": False}
-
-
-def claim_whose_follow_up_failed(case):
-    call = claim_after_a_follow_up(case)
-    first = case.script["judge"]
-    case.script["judge"] = lambda request, usual: (
-        NO_MODEL if usual["supporting"] else first(request, usual)
-    )
-    return call
-
-
-def review_whose_seat_failed(case):
-    case.script["CS"] = lambda *_: NO_MODEL
-    return review(case)
+def references(_case):
+    dois = [*WORKS, "10.5555/span.2020.0"]
+    entries = (f"@article{{k{n}, doi={{{doi}}}}}" for n, doi in enumerate(dois))
+    return "verify_references", {"text": "\n".join(entries)}
 
 
 SAVED = (
@@ -191,23 +182,7 @@ SAVED = (
     document,
     review,
     review_vetoed_with_evidence,
-)
-IN_FLIGHT = (
-    claim_true,
-    claim_true_with_warnings,
-    claim_false,
-    claim_no_evidence,
-    claim_with_references,
-    claim_after_a_follow_up,
-    claim_whose_judge_failed,
-    claim_whose_sources_failed,
-    claim_with_nowhere_to_look,
-    claim_whose_follow_up_failed,
-    document,
-    review,
-    review_vetoed_with_evidence,
-    review_whose_seat_failed,
-    consult_x,
-    consult_z,
-    consult_cs,
+    document_from_a_file,
+    document_checked_again,
+    references,
 )

@@ -86,6 +86,8 @@ def _fill(anonymous, tribunal, fakes):
     questions, runs = [], {}
     for run in SAVED:
         tool, arguments = run(fakes.case_for(run.__name__))
+        if "since" in arguments:
+            arguments["since"] = runs[arguments["since"]]
         result = owner.run(tool, save_to_history=True, **arguments)
         assert result["saved_to_history"], result
         runs[run.__name__] = result["run_id"]
