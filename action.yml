@@ -47,7 +47,7 @@ runs:
       run: |
         shopt -s globstar nullglob
         words=("--max-claims=$MAX_CLAIMS")
-        if [ "$SEARCH" != true ]; then words+=(--no-search); fi
+        if [ "$SEARCH" = true ]; then words+=(--search); else words+=(--no-search); fi
         if [ -n "$FAIL_ON" ]; then words+=("--fail-on=$FAIL_ON"); fi
         while IFS= read -r source; do
           if [ -n "$source" ]; then words+=("--evidence=$source"); fi

@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 
 use chrono::NaiveDate;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use serde::Serialize;
 use tribunal_core::date::parse_as_of;
 use tribunal_core::task::{DEFAULT_STRATEGY, GROUNDING};
+use tribunal_pipeline::Consent;
 
 use crate::examples::*;
 use crate::fail_on::{self, Unwanted};
@@ -87,9 +89,8 @@ pub struct Verify {
     pub strategy: String,
     #[arg(long, value_enum, default_value_t = DepthName::Standard)]
     pub depth: DepthName,
-    /// Use only the --evidence files, and ask no search service
-    #[arg(long)]
-    pub no_search: bool,
+    #[command(flatten)]
+    pub outside: Outside,
     /// Leave out what was published after this day
     #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_as_of)]
     pub as_of: Option<NaiveDate>,
@@ -98,8 +99,8 @@ pub struct Verify {
     pub exclude_domain: Vec<String>,
     /// Exit with 3 on any of these: a problem (contradicted, misquoted, miscited, unconfirmed), a
     /// verdict (true, false, partially_true, inconclusive), a reference's status (not_found, differs,
-    /// retracted, not_checked), a caveat's code, or new: any problem that --since lacked. Claims
-    /// that were not checked count as every problem and verdict
+    /// retracted, not_checked), a caveat's code, or new: any problem that --since lacked. What was
+    /// not checked counts as all that it could have been
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = fail_on::of_verify(), hide_possible_values = true)]
     pub fail_on: Vec<Unwanted>,
     /// Exit with 3 unless everything was checked and is true, and no review is asked for
@@ -156,14 +157,13 @@ pub struct Batch {
     /// sum as .md or .html
     #[arg(long, short, value_name = "FILE")]
     pub output: Vec<PathBuf>,
-    /// grounding, or one that also searches: fact-check, legal or research
+    /// grounding, or one that can search: fact-check, legal or research
     #[arg(long, value_name = "NAME", default_value = GROUNDING)]
     pub strategy: String,
     #[arg(long, value_enum, default_value_t = DepthName::Standard)]
     pub depth: DepthName,
-    /// Ask no search service, whatever the strategy
-    #[arg(long)]
-    pub no_search: bool,
+    #[command(flatten)]
+    pub outside: Outside,
     /// Ask a hosted server, as `verify` does
     #[arg(long, value_name = "URL")]
     pub endpoint: Option<String>,
@@ -222,6 +222,36 @@ pub struct Common {
     pub route: Route,
     #[command(flatten)]
     pub show: Delivery,
+}
+
+#[derive(Args, Clone, Copy, Serialize)]
+pub struct Outside {
+    /// Send words of the text to search services, and look its references up. This is the default
+    /// only when there is no evidence
+    #[arg(long, conflicts_with = "no_search")]
+    pub search: bool,
+    /// Send only the references to indexes, and visit their links
+    #[arg(long)]
+    pub look_up: bool,
+    /// Ask no search service, and let references pass that were not looked up
+    #[arg(long)]
+    pub no_search: bool,
+}
+
+impl Outside {
+    pub const NO_SEARCH: Self = Self {
+        search: false,
+        look_up: false,
+        no_search: true,
+    };
+
+    pub fn consent(self, has_evidence: bool) -> Consent {
+        Consent {
+            search: (self.search || self.no_search).then_some(self.search),
+            look_up: self.look_up.then_some(true),
+            has_evidence,
+        }
+    }
 }
 
 #[derive(Args, Default)]

@@ -9,10 +9,10 @@ use tribunal_core::result::{RunResult, Status};
 use tribunal_core::settings::Settings;
 use tribunal_core::task::{Concept, Guidance, ReviewOptions, Task, VerifyOptions};
 use tribunal_documents::Reading;
-use tribunal_pipeline::{Earlier, strategy};
+use tribunal_pipeline::{Earlier, Request};
 
 use crate::args::{Common, References, Review, Route, Verify};
-use crate::desk::{Desk, Order, Watch, Work};
+use crate::desk::{Desk, Order, Watch};
 use crate::error::{CliError, Exit};
 use crate::evidence::{Bounds, Shelf};
 use crate::fail_on::{Unwanted, objection};
@@ -27,7 +27,8 @@ pub async fn verify(arguments: Verify, settings: Settings) -> Result<Exit, CliEr
         strategy: arguments.strategy,
         depth: arguments.depth.into(),
         documents: Vec::new(),
-        search: !arguments.no_search,
+        // The consent decides.
+        search: false,
         as_of: arguments.as_of,
         exclude_domains: arguments.exclude_domain,
     };
@@ -43,14 +44,13 @@ pub async fn verify(arguments: Verify, settings: Settings) -> Result<Exit, CliEr
             options,
         },
     };
-    let work = Work::Task(Box::new(task.checked()?));
+    let consent = arguments.outside.consent(!common.evidence.is_empty());
+    let request = Request::new(task)?
+        .with_consent(consent)
+        .answering(arguments.question)?;
     let mut files = evidence(common, arguments.document.as_deref(), &settings).await?;
     files.draft.clone_from(&draft);
-    let order = Order {
-        question: arguments.question,
-        ..Order::new(work, files, common.save)
-    };
-    let result = run(order, common, settings).await?;
+    let result = run(Order::new(request.with_files(files)), common, settings).await?;
     output.deliver(
         &result,
         draft
@@ -71,10 +71,10 @@ pub async fn references(arguments: References, settings: Settings) -> Result<Exi
     };
     let output = output(&common, Some(&arguments.file), &settings)?.allowing_patch(false)?;
     let draft = files::named(&arguments.file, &*wiring::reader(), Reading::bibliography).await?;
-    let work = Work::References(draft.document.text().to_owned());
+    let request = Request::references(draft.document.text().to_owned(), Vec::new())?;
     let mut files = evidence(&common, Some(&arguments.file), &settings).await?;
     files.draft = Some(draft);
-    let result = run(Order::new(work, files, common.save), &common, settings).await?;
+    let result = run(Order::new(request.with_files(files)), &common, settings).await?;
     output.deliver(&result, Subject::Unknown)?;
     Ok(exit(&result, &arguments.fail_on, arguments.strict))
 }
@@ -100,39 +100,29 @@ pub async fn review(arguments: Review, settings: Settings) -> Result<Exit, CliEr
         context: arguments.context,
         prior_reasoning: None,
     };
-    let task = Task::Review {
+    let request = Request::new(Task::Review {
         concept,
         seat: None,
         options,
-    }
-    .checked()?;
+    })?;
     let evidence = evidence(common, arguments.document.as_deref(), &settings).await?;
-    let order = Order::new(
-        Work::Task(Box::new(task)),
-        Files { draft, ..evidence },
-        common.save,
-    );
-    let result = run(
-        Order {
-            template: arguments.template,
-            ..order
-        },
-        common,
-        settings,
-    )
-    .await?;
+    let order = Order {
+        template: arguments.template,
+        ..Order::new(request.with_files(Files { draft, ..evidence }))
+    };
+    let result = run(order, common, settings).await?;
     output.deliver(&result, Subject::Description(&description))?;
     Ok(exit(&result, &arguments.fail_on, false))
 }
 
 async fn run(mut order: Order, common: &Common, settings: Settings) -> Result<RunResult, CliError> {
-    order.since = common
-        .since
-        .as_deref()
-        .map(earlier)
-        .transpose()?
-        .map(Box::new);
-    let needs_a_model = matches!(order.work, Work::Task(_));
+    order.save = common.save;
+    if let Some(path) = &common.since {
+        let earlier = earlier(path)?;
+        order.request.check_follows(&earlier)?;
+        order.since = Some(Box::new(earlier));
+    }
+    let needs_a_model = order.request.needs_a_model();
     let desk = Desk::open(
         common.endpoint.as_deref(),
         &common.route,
@@ -140,11 +130,16 @@ async fn run(mut order: Order, common: &Common, settings: Settings) -> Result<Ru
         &settings,
     )
     .await?;
-    if let Work::Task(task) = &order.work
-        && let Some(options) = task.verify_options()
-        && let Ok(strategy) = strategy::named(&options.strategy)
+    if let Some(notice) = desk.notice(&order.request) {
+        terminal::note(&notice);
+    }
+    if let Some(options) = order
+        .request
+        .task()
+        .verify_options()
+        .filter(|_| needs_a_model)
     {
-        desk.prepare(strategy.name).await;
+        desk.prepare(&options.strategy).await;
     }
     let progress = Progress::start(&settings, order.doing());
     let watch = Watch {
@@ -183,7 +178,6 @@ async fn draft(path: Option<&Path>) -> Result<Option<File>, Refusal> {
     }
 }
 
-/// An earlier report in the folder would be evidence for itself.
 async fn evidence(
     common: &Common,
     draft: Option<&Path>,
@@ -200,24 +194,13 @@ async fn evidence(
     if paths.is_empty() {
         return Ok(Files::default());
     }
-    let except: Vec<&Path> = draft
-        .into_iter()
-        .chain(
-            common
-                .show
-                .output
-                .iter()
-                .chain(&common.since)
-                .map(PathBuf::as_path),
-        )
-        .collect();
-    let (bounds, progress) = (
-        Bounds {
-            except: &except,
-            within: None,
-        },
-        Progress::start(settings, "Reading the evidence"),
-    );
+    let except = Vec::from_iter(draft.into_iter().chain(common.since.as_deref()));
+    let bounds = Bounds {
+        except: &except,
+        outputs: &common.show.output,
+        within: None,
+    };
+    let progress = Progress::start(settings, "Reading the evidence");
     let on_read = |done, total| progress.advance(done, total);
     Shelf(wiring::reader())
         .gather(&paths, bounds, on_read)

@@ -14,7 +14,8 @@ use tribunal_documents::{Hint, ReadError, Reader, Reading};
 use tribunal_server::Disk;
 
 use crate::files::{self, Unreadable};
-use crate::folder;
+use crate::folder::{Folder, OWN_RULES};
+use crate::output::target::would_overwrite;
 
 const FILES_AT_ONCE: usize = 2;
 
@@ -25,6 +26,8 @@ pub struct Shelf(pub Arc<dyn Reader>);
 pub struct Bounds<'a> {
     /// Such as the draft.
     pub except: &'a [&'a Path],
+    /// One that is among the evidence is refused, unless Tribunal wrote it.
+    pub outputs: &'a [PathBuf],
     pub within: Option<&'a [PathBuf]>,
 }
 
@@ -47,6 +50,7 @@ impl Shelf {
         let (total, used) = (wanted.len(), AtomicUsize::new(0));
         let mut fruitless: HashSet<usize> =
             (0..paths.len()).filter(|&at| paths[at].is_dir()).collect();
+        files.is_unordered = !fruitless.is_empty();
         let reads: Vec<_> = wanted.iter().map(|own| self.read(own, &used)).collect();
         let (mut reads, mut done) = (stream::iter(reads).buffered(FILES_AT_ONCE), 0);
         while let Some(read) = reads.try_next().await? {
@@ -59,10 +63,11 @@ impl Shelf {
                 }
                 Ok(file) => {
                     fruitless.retain(|&at| {
-                        wanted[done]
-                            .found
-                            .as_ref()
-                            .is_none_or(|found| found.0 != at)
+                        !file.is_evidence()
+                            || wanted[done]
+                                .found
+                                .as_ref()
+                                .is_none_or(|found| found.0 != at)
                     });
                     files.evidence.push(file);
                 }
@@ -72,7 +77,7 @@ impl Shelf {
             on_read(done, total);
         }
         match fruitless.into_iter().min() {
-            Some(folder) if files.evidence.is_empty() => {
+            Some(folder) if !files.evidence.iter().any(File::is_evidence) => {
                 Err(nothing_in(&paths[folder], &files.skipped))
             }
             Some(folder) => {
@@ -129,6 +134,7 @@ impl Disk for Shelf {
             paths,
             Bounds {
                 except: draft.as_slice(),
+                outputs: &[],
                 within: Some(within),
             },
             |_, _| {},
@@ -149,7 +155,14 @@ fn listed(
         .copied()
         .chain(paths.iter().map(PathBuf::as_path));
     let mut known: HashSet<PathBuf> = known.filter_map(|path| path.canonicalize().ok()).collect();
-    let mut wanted = Vec::new();
+    let real = |path: &PathBuf| path.canonicalize().ok();
+    let outputs = bounds
+        .outputs
+        .iter()
+        .filter_map(|own| Some((own, real(own)?)));
+    let (spare, precious): (Vec<_>, Vec<_>) = outputs.partition(|own| files::is_spare(own.0));
+    known.extend(spare.into_iter().map(|own| own.1));
+    let (mut wanted, mut folders) = (Vec::new(), Vec::new());
     for (position, path) in paths.iter().enumerate() {
         if !path.is_dir() {
             wanted.push(Wanted {
@@ -158,7 +171,8 @@ fn listed(
             });
             continue;
         }
-        for found in folder::files(path, bounds.within) {
+        let mut folder = Folder::new(path, bounds.within);
+        for found in folder.files() {
             match found {
                 Ok(own)
                     if own
@@ -175,13 +189,21 @@ fn listed(
                 break;
             }
         }
+        folders.push(folder);
     }
     if wanted.len() > EVIDENCE_DOCUMENTS {
         return Err(Refusal::too_large(format!(
-            "The evidence has more than {} files, which is the limit. Name a smaller folder, or leave some out with an .ignore file.",
+            "The evidence has more than {} files, which is the limit. Name a smaller folder, or leave some out with a {OWN_RULES} file.",
             grouped(EVIDENCE_DOCUMENTS)
         )));
     }
+    // A link in a folder can lead to a file anywhere.
+    if let Some((output, _)) = precious.iter().find(|own| known.contains(&own.1)) {
+        return Err(would_overwrite(output));
+    }
+    let is_known = |path: &Path| path.canonicalize().is_ok_and(|own| known.contains(&own));
+    let is_missed = |path: &Path| !is_known(path) && !files::is_spare(path);
+    skipped.extend(folders.iter().flat_map(|own| own.kept_back(is_missed)));
     Ok(wanted)
 }
 
@@ -195,7 +217,7 @@ fn too_much() -> Refusal {
 fn nothing_in(folder: &Path, skipped: &[Skipped]) -> Refusal {
     let why = match skipped.first() {
         Some(Skipped { name, cause }) => format!("{name}: {cause}."),
-        None => "Hidden and ignored files, and the draft itself, are left out.".to_owned(),
+        None => "The draft itself, and what Tribunal wrote, are no evidence.".to_owned(),
     };
     Refusal::invalid(format!(
         "The folder {} holds no file that can be read. {why}",

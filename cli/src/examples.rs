@@ -12,12 +12,12 @@ verifies claims on this machine. `tribunal doctor` shows what is in use.";
 pub const VERIFY_EXAMPLES: &str = "\
 Examples:
   tribunal verify \"The Eiffel Tower opened in 1889.\"
-  tribunal verify \"Sales doubled in May.\" --evidence report.pdf --no-search
-  tribunal verify --document draft.docx --evidence sources/ --no-search
+  tribunal verify \"Sales doubled in May.\" --evidence report.pdf
+  tribunal verify --document draft.docx --evidence sources/ --look-up
   tribunal verify --document draft.md --output draft.html --fail-on contradicted,misquoted
   tribunal verify --document draft.md --evidence sources/ -o last.json -o fixes.patch
   tribunal verify --document draft.md --evidence sources/ --since last.json --fail-on new
-  tribunal verify --document answer.txt --evidence source.md --no-search --strict
+  tribunal verify --document answer.txt --evidence source.md --strict
   echo \"Aspirin prevents strokes.\" | tribunal verify --strategy research --json
 
 Exit codes: 0 a complete result, 1 bad input or settings, 2 incomplete or failed,

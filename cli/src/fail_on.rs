@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tribunal_core::caveat::CaveatCode;
 use tribunal_core::result::{
-    Body, Change, ClaimVerdict, ProblemKind, Recommendation, RunResult, Verdict,
+    Body, Change, ClaimVerdict, Gap, ProblemKind, Recommendation, RunResult, Verdict,
 };
 use tribunal_core::search::ReferenceStatus;
 
@@ -70,22 +70,15 @@ pub fn rate(text: &str) -> Result<f64, &'static str> {
 pub fn objection(result: &RunResult, unwanted: &[Unwanted], is_strict: bool) -> Option<String> {
     let found = unwanted.iter().filter(|unwanted| unwanted.is_in(result));
     let names: Vec<String> = found.map(Unwanted::name).collect();
-    // A claim that nobody checked could have any verdict or problem.
-    let is_about_claims = |u: &Unwanted| {
-        matches!(
-            u,
-            Unwanted::Verdict(_) | Unwanted::Problem(_) | Unwanted::Change(_)
-        )
-    };
-    let has_unchecked =
-        matches!(&result.body, Body::Document(found) if found.claims_not_checked > 0);
+    let mut gaps = result.gaps().into_iter();
+    let gap = gaps.find(|gap| unwanted.iter().any(|own| own.could_be_in(*gap)));
     if !names.is_empty() {
         Some(format!(
             "The result does not pass --fail-on {}.",
             names.join(",")
         ))
-    } else if has_unchecked && unwanted.iter().any(is_about_claims) {
-        Some("The result does not pass --fail-on, since some claims were not checked.".to_owned())
+    } else if let Some(gap) = gap {
+        Some(format!("The result does not pass --fail-on, since {gap}."))
     } else {
         (is_strict && result.passed != Some(true))
             .then(|| "The result does not pass --strict.".to_owned())
@@ -97,19 +90,33 @@ impl Unwanted {
         let mut claims = result.body.verdicts();
         match self {
             Self::Verdict(verdict) => claims.any(|claim| claim.verdict == Some(verdict)),
-            Self::Problem(kind) => claims.any(|claim| may_have(claim, kind)),
-            Self::Reference(status) => {
-                let mut checks = claims.flat_map(|claim| &claim.reference_checks);
-                let mut references = result.body.references().iter();
-                checks.any(|one| one.status == status) || references.any(|one| one.status == status)
-            }
+            Self::Problem(kind) => claims.any(|claim| has(claim, kind)),
+            Self::Reference(status) => result.reference_statuses().any(|own| own == status),
             // With no earlier result, every problem is new.
             Self::Change(wanted) => result
                 .changes_of_problems()
                 .any(|own| own.is_none_or(|own| own == wanted)),
-            Self::Caveat(code) => result.caveats.iter().any(|caveat| caveat.code == code),
+            Self::Caveat(code) => result.has_caveat(code),
             Self::Recommendation(best) => {
                 matches!(&result.body, Body::Review(review) if review.synthesis.recommendation <= Some(best))
+            }
+        }
+    }
+
+    /// Whether checking what was left unchecked might have found it.
+    fn could_be_in(self, gap: Gap) -> bool {
+        let (is_about_references, is_about_claims) = match self {
+            Self::Reference(_) => (true, false),
+            Self::Caveat(code) => (code.is_about_references(), !code.is_about_references()),
+            Self::Change(_) => (true, true),
+            Self::Verdict(_) | Self::Problem(_) | Self::Recommendation(_) => (false, true),
+        };
+        match gap {
+            Gap::Text => true,
+            Gap::Claims | Gap::Evidence => is_about_claims,
+            Gap::References => is_about_references,
+            Gap::Citations => {
+                matches!(self, Self::Problem(ProblemKind::Miscited) | Self::Change(_))
             }
         }
     }
@@ -119,12 +126,10 @@ impl Unwanted {
     }
 }
 
-/// An older server finds fault without listing a problem, which could then be of any kind.
-fn may_have(claim: &ClaimVerdict, kind: ProblemKind) -> bool {
-    match &claim.problems[..] {
-        [] => matches!(claim.verdict, Some(Verdict::False | Verdict::PartiallyTrue)),
-        problems => problems.iter().any(|problem| problem.kind == kind),
-    }
+/// A claim that stays open is unconfirmed, whether or not its judge said which words.
+fn has(claim: &ClaimVerdict, kind: ProblemKind) -> bool {
+    let is_open = claim.verdict == Some(Verdict::Inconclusive) && !claim.holds();
+    kind == ProblemKind::Unconfirmed && is_open || claim.problems.iter().any(|own| own.kind == kind)
 }
 
 /// Takes the caveat codes too.

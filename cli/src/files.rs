@@ -5,6 +5,7 @@ use std::path::Path;
 
 use tribunal_core::files::File;
 use tribunal_core::limits::FILE_BYTES;
+use tribunal_core::own_output::{Authorship, authorship};
 use tribunal_core::refusal::Refusal;
 use tribunal_documents::{Hint, ReadError, Reader, Reading, decode_text};
 use tribunal_sources::{Fetcher, read_address};
@@ -68,6 +69,12 @@ pub fn raw(path: &Path) -> Result<Vec<u8>, Refusal> {
 pub fn verbatim(path: &Path) -> Result<String, Refusal> {
     let text = bytes(path).and_then(|bytes| decode_text(&bytes).map_err(Unreadable::Content));
     text.map_err(|why| why.refusal(path))
+}
+
+/// Whether nothing of the user's is in it: it is Tribunal's own output, or it is empty.
+pub fn is_spare(path: &Path) -> bool {
+    let is_spare = |text: String| text.is_empty() || authorship(&text) == Authorship::Ours;
+    path.is_file() && verbatim(path).is_ok_and(is_spare)
 }
 
 /// The argument when it was given, and otherwise standard input, unchanged.

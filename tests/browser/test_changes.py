@@ -254,3 +254,33 @@ def test_an_arabic_file_name_is_not_split_from_its_ending(page):
     for line in ["header .about", ".panel .figures"]:
         name, ending, rest = page.locator(line).evaluate(left_edges)
         assert name < ending < rest
+
+
+def test_a_veto_in_a_review_that_was_cut_short_outlives_a_reload(page, case):
+    page.get_by_label("A concept").check()
+    page.get_by_label("The concept's name").fill("Tools")
+    page.locator("#text").fill("Neighbours lend drills.")
+    check(page, "Review")
+    veto = {"veto_triggered": True, "veto_reason": "It tracks children."}
+    case.script |= {"Z": lambda _, usual: usual | veto, "CS": lambda *_: HttpError(400)}
+    press(page, "Review again")
+    expect(page.get_by_role("status")).to_contain_text("ended early")
+    page.reload()
+    expect(page.locator("#result")).to_contain_text("It tracks children.")
+    del case.script["Z"], case.script["CS"]
+    case.requests.clear()
+    check(page, "Review again")
+    assert [request.stage for request in case.requests] == ["CS"]
+    expect(page.locator("#result")).to_contain_text("It tracks children.")
+
+
+def test_references_stop_the_pass_until_the_reader_has_them_looked_up(page, fakes):
+    enter(page, f"{RIGHT}\n\n## References\n\n1. Lee, B. (2020). No lamps. doi:10.5555/none.2")
+    fakes.indexes.asked.clear()
+    check(page)
+    expect(page.locator("#result header")).to_contain_text("Did not pass")
+    assert fakes.indexes.asked == []
+    page.get_by_label("Look up its references").check()
+    expect(page.locator("#destination")).to_contain_text("Crossref")
+    check(page, "Check again")
+    expect(page.locator("table.references")).to_contain_text("Not found")

@@ -24,6 +24,8 @@ NEVER = 2**63 - 1
 # A schema accepts at least what it did when none of these has narrowed.
 UPPER_BOUNDS = ("maximum", "maxLength", "maxItems")
 LOWER_BOUNDS = ("minimum", "minLength", "minItems")
+# Each has its upgrade step in the changelog.
+CHANGED_DEFAULTS = {"verify.search": None, "verify_document.search": None}
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name)
@@ -36,7 +38,7 @@ def read(release, name):
 
 
 def test_there_is_a_release_to_keep_to():
-    assert "2503edd" in [path.name for path in RELEASES]
+    assert {"2503edd", "3e3f362"} <= {path.name for path in RELEASES}
 
 
 def test_the_library_example_is_unchanged(release):
@@ -56,9 +58,8 @@ def test_every_tool_takes_and_gives_what_it_did(release, binaries, fakes, tmp_pa
 
 def assert_accepts(now, then, place):
     assert set(now.get("required", [])) <= set(then.get("required", [])), place
-    assert [now.get(key) for key in ("type", "default")] == [
-        then.get(key) for key in ("type", "default")
-    ], place
+    assert now.get("type") == then.get("type"), place
+    assert now.get("default") == CHANGED_DEFAULTS.get(place, then.get("default")), place
     assert "enum" not in now or set(then["enum"]) <= set(now["enum"]), place
     assert all(now[key] >= then[key] for key in UPPER_BOUNDS if key in now), place
     assert all(now[key] <= then[key] for key in LOWER_BOUNDS if key in now), place

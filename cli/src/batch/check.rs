@@ -16,6 +16,7 @@ use tribunal_pipeline::Reusable;
 use tribunal_report::Check;
 
 use super::results::{Known, Results, RowKey};
+use crate::args::Outside;
 use crate::desk::{Desk, Order, Watch};
 use crate::error::CliError;
 use crate::rows::{Record, Row};
@@ -29,7 +30,10 @@ const BETWEEN_WARNINGS: Duration = Duration::from_secs(20);
 pub struct Checker<'a> {
     pub desk: Desk,
     pub options: VerifyOptions,
-    /// A digest of the routes, the prompts and `options`.
+    pub outside: Outside,
+    /// Those that have been given, of where the rows' words go.
+    pub notices: Mutex<HashSet<String>>,
+    /// A digest of the routes, the prompts and the options.
     pub setup: String,
     pub results: Results,
     pub places: Semaphore,
@@ -85,7 +89,7 @@ impl Checker<'_> {
         let order = row.and_then(|row| {
             Ok((
                 RowKey::of(&self.setup, &row),
-                row.order(self.options.clone())?,
+                row.order(self.options.clone(), self.outside)?,
             ))
         });
         let outcome = match order {
@@ -127,6 +131,12 @@ impl Checker<'_> {
             }
             Known::CutShort(result) => order.since = Some(result),
             Known::Begun(reusable) => order.begun = reusable,
+        }
+        if let Some(notice) = self.desk.notice(&order.request) {
+            let mut given = self.notices.lock().unwrap_or_else(PoisonError::into_inner);
+            if given.insert(notice.clone()) {
+                self.progress.warn(&notice);
+            }
         }
         let kept = Mutex::new(HashSet::new());
         let keep = |mut all: Reusable| {

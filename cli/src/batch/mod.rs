@@ -46,7 +46,6 @@ pub async fn run(arguments: Batch, settings: Settings) -> Result<Exit, CliError>
     let options = VerifyOptions {
         strategy: strategy.to_owned(),
         depth: arguments.depth.into(),
-        search: !arguments.no_search,
         ..VerifyOptions::default()
     };
     let results = Results::open(arguments.results.as_deref(), &arguments.file)?;
@@ -74,12 +73,14 @@ pub async fn run(arguments: Batch, settings: Settings) -> Result<Exit, CliError>
     );
     let checker = Checker {
         setup: tribunal_store::digest(
-            serde_json::json!([desk.setup(), options])
+            serde_json::json!([desk.setup(), options, arguments.outside])
                 .to_string()
                 .as_bytes(),
         ),
         desk,
         options,
+        outside: arguments.outside,
+        notices: Default::default(),
         results,
         places: Semaphore::new(jobs),
         outages: Default::default(),

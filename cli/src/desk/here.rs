@@ -9,6 +9,7 @@ use tribunal_core::result::RunResult;
 use tribunal_core::settings::Settings;
 use tribunal_models::RoutesReport;
 use tribunal_pipeline::{Progress as Event, prompts};
+use tribunal_sources::Destinations;
 use tribunal_store::Owner;
 
 use super::order::{Order, Watch};
@@ -18,6 +19,7 @@ use crate::error::CliError;
 use crate::wiring::{self, Wired};
 
 pub struct Here {
+    pub(super) destinations: Destinations,
     wired: Wired,
     settings: Settings,
 }
@@ -36,7 +38,11 @@ impl Here {
             Audience::Public
         };
         let wired = Wired::new(&settings, audience).await?;
-        Ok(Self { wired, settings })
+        Ok(Self {
+            destinations: Destinations::with_hosts(&settings),
+            wired,
+            settings,
+        })
     }
 
     pub async fn prepare(&self, strategy: &str) {

@@ -1,15 +1,16 @@
 //! Where orders are run: in this process, or on a hosted server.
 
+mod call;
 mod here;
 mod order;
 mod remote;
-mod request;
 
 use tribunal_core::result::RunResult;
 use tribunal_core::settings::Settings;
+use tribunal_pipeline::Request;
 
 pub use self::here::Here;
-pub use self::order::{Order, Watch, Work};
+pub use self::order::{Order, Watch};
 use self::remote::Remote;
 use crate::args::Route;
 use crate::error::CliError;
@@ -44,6 +45,14 @@ impl Desk {
         match self {
             Self::Here(here) => here.setup(),
             Self::Remote(remote) => remote.setup.clone(),
+        }
+    }
+
+    /// Who will be sent words of `request`, if anybody, besides a model.
+    pub fn notice(&self, request: &Request) -> Option<String> {
+        match self {
+            Self::Here(here) => request.notice(&here.destinations),
+            Self::Remote(remote) => remote.notice(request),
         }
     }
 

@@ -8,13 +8,15 @@ use futures::FutureExt;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep, timeout};
 use tribunal_client::{Client, ClientError, Credentials, Endpoint, ModelKey};
+use tribunal_core::caveat::Doubt;
 use tribunal_core::refusal::RefusalCode;
 use tribunal_core::result::RunResult;
 use tribunal_core::settings::Settings;
 use tribunal_models::{CallerKey, WORKSPACE};
+use tribunal_pipeline::Request;
 
+use super::call::Call;
 use super::order::{Order, Watch};
-use super::request::Request;
 use crate::args::Route;
 use crate::error::CliError;
 use crate::variables::ACCESS_KEY;
@@ -27,6 +29,7 @@ const LONGEST_REFUSAL: Duration = Duration::from_secs(600);
 
 pub struct Remote {
     client: Client,
+    endpoint: Endpoint,
     pub setup: String,
     /// Held after a refusal, so that one order at a time knocks on a server that is refusing.
     door: Mutex<()>,
@@ -46,20 +49,39 @@ impl Remote {
         Ok(Self {
             setup: format!("{endpoint} {model}"),
             client: Client::connect(&endpoint, &credentials).await?,
+            endpoint,
             door: Mutex::default(),
         })
     }
 
+    pub fn notice(&self, request: &Request) -> Option<String> {
+        let sent = match request.task().searches() {
+            true => "words of your text to search services, and any references to indexes",
+            false => "any references to indexes",
+        };
+        request.reaches_out().then(|| {
+            format!(
+                "The server at {} sends {sent}, and visits their links. Its page /privacy names them.",
+                self.endpoint
+            )
+        })
+    }
+
     pub async fn run(&self, order: Order, watch: Watch<'_>) -> Result<RunResult, CliError> {
-        let (unread, mut request, client) =
-            (order.files.doubts(), Request::new(order)?, &self.client);
+        let doubts = order.request.files.doubts();
+        let (call, client) = (Call::new(order)?, &self.client);
+        if call.is_plain {
+            (watch.warn)(
+                "The server is sent the files' text alone, so locators will count lines of that text.",
+            );
+        }
         let (mut turn, first_try) = (None, Instant::now());
         let started = loop {
             // A run that may have started can be cancelled only once the server has named it.
             let started = tokio::select! {
                 biased;
                 () = watch.stop.clone().then(|()| sleep(GRACE)) => return Err(uncancelled("It did not answer.")),
-                started = start(client, &mut request, watch) => started,
+                started = client.start(call.tool, call.arguments.clone()) => started,
             };
             // Only a batch has reason to sit a limit out.
             let is_patient = watch.keep.is_some() && first_try.elapsed() < LONGEST_REFUSAL;
@@ -98,14 +120,13 @@ impl Remote {
                 CliError::failed(format!("{error} The run may go on: get_result can collect {id}."))
             }),
         }?;
-        // The server knows nothing of the files that could not be read here.
-        let unread = unread.into_iter().map(|doubt| doubt.caveat(None));
-        let unknown: Vec<_> = unread
-            .filter(|caveat| !result.caveats.contains(caveat))
-            .collect();
-        unknown
-            .into_iter()
-            .for_each(|caveat| result.add_caveat(caveat));
+        // Bare text does not tell the server of pictures and the like, which stop no pass.
+        let left_out = |doubt: &&Doubt| call.is_plain && matches!(doubt, Doubt::ContentLeftOut(..));
+        for caveat in doubts.iter().filter(left_out).map(|own| own.caveat(None)) {
+            if !result.caveats.contains(&caveat) {
+                result.add_caveat(caveat);
+            }
+        }
         Ok(result)
     }
 }
@@ -145,26 +166,6 @@ fn model_key(route: &Route, settings: &Settings) -> Result<Option<ModelKey>, Cli
         key,
         workspace,
     }))
-}
-
-async fn start(
-    client: &Client,
-    request: &mut Request,
-    watch: Watch<'_>,
-) -> Result<RunResult, ClientError> {
-    if let Some(arguments) = &request.located {
-        match client.start(request.tool, arguments.clone()).await {
-            // The server is of a release that takes no files.
-            Err(error) if error.is_unknown_argument() => request.located = None,
-            started => return started,
-        }
-    }
-    if request.has_files {
-        (watch.warn)(
-            "The server is sent the files' text alone, so locators will count lines of that text.",
-        );
-    }
-    client.start(request.tool, request.plain.clone()).await
 }
 
 fn uncancelled(cause: impl std::fmt::Display) -> CliError {

@@ -11,6 +11,7 @@ use tribunal_core::task::VerifyOptions;
 use super::estimate::{Estimate, Share};
 use super::figures::{Rate, Spending};
 use super::journal::Trial;
+use crate::args::Outside;
 use crate::error::CliError;
 use crate::json_lines::{bad_line, word};
 use crate::rows::{self, Fields, Record, Row};
@@ -63,7 +64,7 @@ pub fn read(path: &Path, options: &VerifyOptions) -> Result<Vec<(String, Judged)
             return Err(format!("the id {id} is repeated"));
         }
         let (row, supported) = (Row::of(&fields)?, is_supported(&fields)?);
-        let order = row.clone().order(options.clone());
+        let order = row.clone().order(options.clone(), Outside::NO_SEARCH);
         order.map_err(|refusal| refusal.message.trim_end_matches('.').to_owned())?;
         Ok((id, Judged { row, supported }))
     };

@@ -7,17 +7,17 @@ mod figures;
 mod grounding;
 mod journal;
 
-use tribunal_core::files::Files;
 use tribunal_core::settings::Settings;
 use tribunal_core::task::{GROUNDING, Task, VerifyOptions};
+use tribunal_pipeline::Request;
 
 use self::bench::Bench;
 use self::data::{Corpus, Labelled};
 use self::figures::{Figures, Retrieval};
 use self::grounding::Judged;
 use self::journal::{Journal, Trial};
-use crate::args::Eval;
-use crate::desk::{Order, Work};
+use crate::args::{Eval, Outside};
+use crate::desk::Order;
 use crate::error::{CliError, Exit};
 use crate::terminal;
 
@@ -76,7 +76,9 @@ async fn score_rows(
     let bench = Bench::new(arguments, options, settings).await?;
     let mut journal = journal(arguments, &bench, setup)?;
     let trial = async |(id, Judged { row, .. }): &(String, Judged)| {
-        let result = bench.run(row.clone().order(options.clone())?).await?;
+        let result = bench
+            .run(row.clone().order(options.clone(), Outside::NO_SEARCH)?)
+            .await?;
         let (verdict, confidence) = grounding::outcome(&result);
         Ok(Trial {
             verdict,
@@ -113,8 +115,8 @@ async fn score_claims(
     let mut journal = journal(arguments, &bench, setup)?;
     let trial = async |labelled: &Labelled| {
         let (claim, options) = (labelled.claim.clone(), options.clone());
-        let work = Work::Task(Box::new(Task::Claim { claim, options }));
-        let result = bench.run(Order::new(work, Files::default(), false)).await?;
+        let request = Request::new(Task::Claim { claim, options })?;
+        let result = bench.run(Order::new(request)).await?;
         let shown = result.passages.iter().map(|passage| {
             let url = result
                 .source(&passage.source)

@@ -1,12 +1,14 @@
 //! Delivers a result: to standard output, and to each `--output` file.
 
 mod patch;
+mod replace;
 pub mod target;
 
 use std::io::{self, Write};
 use std::path::Path;
 
 use tribunal_core::document::Document;
+use tribunal_core::own_output::MARK;
 use tribunal_core::result::{Body, RunResult, Status};
 use tribunal_core::settings::Settings;
 use tribunal_documents::{decode_text, is_text};
@@ -36,18 +38,14 @@ pub enum Subject<'a> {
 }
 
 impl Output {
-    /// `draft` is the file that is checked, and `inputs` are the others that must not be overwritten.
+    /// `draft` is the file that is checked, against the files and folders in `evidence`.
     pub fn prepare(
         show: &Delivery,
         draft: Option<&Path>,
-        inputs: &[&Path],
+        evidence: &[&Path],
         settings: &Settings,
     ) -> Result<Self, CliError> {
-        let targets = Target::all(
-            &show.output,
-            &[inputs, draft.as_slice()].concat(),
-            Format::JsonLines,
-        )?;
+        let targets = Target::all(&show.output, draft.as_slice(), evidence, Format::JsonLines)?;
         let file = draft.filter(|path| *path != "-" && path.is_file());
         let needs_bytes = targets
             .iter()
@@ -93,7 +91,7 @@ impl Output {
                 self.terminal,
             )),
         };
-        let mut saved = None;
+        let (mut saved, is_printed) = (None, outcome.is_ok());
         for target in &self.targets {
             match target.write(result.is_empty(), |out| {
                 self.write(target.format, result, subject, out)
@@ -102,10 +100,12 @@ impl Output {
                 written => outcome = outcome.and(written.map(drop)),
             }
         }
-        if result.status != Status::Complete && !result.reusable.is_empty() {
+        // A result that reached nobody, as when the terminal was closed, has been paid for too.
+        let is_lost = outcome.is_err() && saved.is_none();
+        if (result.status != Status::Complete || is_lost) && !result.reusable.is_empty() {
             match saved {
                 Some(path) => tell_how_to_resume(path),
-                None if self.json => {
+                None if self.json && is_printed => {
                     terminal::note("To go on from here, save this result and give it as --since.")
                 }
                 None => outcome = outcome.and(keep_for_resuming(result)),
@@ -167,7 +167,11 @@ impl Output {
                         "Corrections in the patch: {made}. To make by hand, as their place is not sure: {left}."
                     ),
                 });
-                out.write_all(patch.diff.as_bytes())
+                match patch.diff.is_empty() {
+                    true => Ok(()),
+                    // Git and `patch` skip what stands before the first file's name.
+                    false => write!(out, "{MARK}\n\n{}", patch.diff),
+                }
             }
         }
     }
@@ -191,12 +195,12 @@ impl Output {
 /// In a file that only its owner can read.
 fn keep_for_resuming(result: &RunResult) -> Result<(), CliError> {
     let keep = || -> io::Result<_> {
-        let (mut file, path) = tempfile::Builder::new()
+        let mut file = tempfile::Builder::new()
             .prefix("tribunal-")
             .suffix(".json")
-            .tempfile()?
-            .keep()?;
-        file.write_all(&serde_json::to_vec(result)?).map(|()| path)
+            .tempfile()?;
+        file.write_all(&serde_json::to_vec(result)?)?;
+        Ok(file.keep()?.1)
     };
     let path = keep().map_err(|error| {
         CliError::failed(format!("What was finished could not be kept: {error}."))

@@ -1,13 +1,15 @@
 //! A file that is to be written, and its format.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
+use tribunal_core::refusal::Refusal;
 use tribunal_core::wording::listed;
 
+use super::replace::{check_replaceable, replace};
 use crate::error::CliError;
-use crate::terminal;
+use crate::{files, terminal};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -38,7 +40,13 @@ pub struct Target {
 
 impl Target {
     /// Finds out now whether each can be written, before any model call is paid for.
-    pub fn all(paths: &[PathBuf], inputs: &[&Path], except: Format) -> Result<Vec<Self>, CliError> {
+    /// None may be one of `inputs`, nor one of the `evidence` or within it unless Tribunal wrote it.
+    pub fn all(
+        paths: &[PathBuf],
+        inputs: &[&Path],
+        evidence: &[&Path],
+        except: Format,
+    ) -> Result<Vec<Self>, CliError> {
         let offered = || ENDINGS.iter().filter(|(format, _)| *format != except);
         let target = |path: &PathBuf| {
             let name = path.to_string_lossy().to_ascii_lowercase();
@@ -56,7 +64,7 @@ impl Target {
                     listed(&endings)
                 )));
             };
-            check_writable(path, inputs)?;
+            check_writable(path, inputs, evidence)?;
             Ok(Self {
                 path: path.clone(),
                 format,
@@ -78,12 +86,7 @@ impl Target {
             ));
             return Ok(false);
         }
-        let written = File::create(&self.path)
-            .map(BufWriter::new)
-            .and_then(|mut out| {
-                content(&mut out)?;
-                out.flush()
-            });
+        let written = replace(&self.path, content);
         written.map_err(|error| CliError::failed(format!("{name} was not written: {error}.")))?;
         terminal::note(&format!("Wrote {name}"));
         Ok(true)
@@ -104,23 +107,25 @@ pub fn portable(path: &Path) -> String {
     Vec::from_iter(parts).join("/")
 }
 
-/// Leaves an existing file as it is, and no new one behind.
-fn check_writable(path: &Path, inputs: &[&Path]) -> Result<(), CliError> {
-    let name = path.display();
-    let existing = fs::canonicalize(path).ok();
-    let is_input = |input: &&Path| existing.is_some() && fs::canonicalize(input).ok() == existing;
-    if inputs.iter().any(is_input) {
-        return Err(CliError::invalid(format!(
-            "--output {name} is also an input, and would be overwritten. Choose another name."
-        )));
+pub fn would_overwrite(path: &Path) -> Refusal {
+    Refusal::invalid(format!(
+        "--output {} is also an input, and would be overwritten. Choose another name.",
+        path.display()
+    ))
+}
+
+fn check_writable(path: &Path, inputs: &[&Path], evidence: &[&Path]) -> Result<(), Refusal> {
+    if let Ok(existing) = fs::canonicalize(path) {
+        let holds_it = |own: &&Path| fs::canonicalize(own).is_ok_and(|o| existing.starts_with(o));
+        if inputs.iter().any(holds_it) || evidence.iter().any(holds_it) && !files::is_spare(path) {
+            return Err(would_overwrite(path));
+        }
     }
-    let opened = match existing {
-        Some(_) => OpenOptions::new().append(true).open(path).map(drop),
-        None => File::create_new(path).and_then(|_| fs::remove_file(path)),
-    };
-    opened.map_err(|error| {
-        CliError::invalid(format!(
-            "--output {name} cannot be written: {error}. Choose another place."
+    check_replaceable(path).map_err(|error| {
+        Refusal::invalid(format!(
+            "--output {} cannot be written: {}. Choose another place.",
+            path.display(),
+            error.kind()
         ))
     })
 }

@@ -7,16 +7,16 @@ mod record;
 mod table;
 
 use serde_json::Value;
-use tribunal_core::files::Files;
 use tribunal_core::limits::MAX_CLAIMS;
 use tribunal_core::refusal::Refusal;
-use tribunal_core::task::{CallerDocument, Task, VerifyOptions, checked_question};
-use tribunal_pipeline::strategy;
+use tribunal_core::task::{CallerDocument, Task, VerifyOptions};
+use tribunal_pipeline::Request;
 
 pub use self::file::read;
 use self::record::TEXT;
 pub use self::record::{Fields, Record};
-use crate::desk::{Order, Work};
+use crate::args::Outside;
+use crate::desk::Order;
 
 /// For each part of a row: Tribunal's own name, then Ragas's and DeepEval's. The first that is there counts.
 const QUESTION: [&str; 3] = ["question", "user_input", "input"];
@@ -61,9 +61,8 @@ impl Row {
     }
 
     /// `options` may hold documents too, which every row shares.
-    pub fn order(self, mut options: VerifyOptions) -> Result<Order, Refusal> {
+    pub fn order(self, mut options: VerifyOptions, outside: Outside) -> Result<Order, Refusal> {
         options.documents.splice(..0, self.documents);
-        let searches = options.search && !strategy::named(&options.strategy)?.tools.is_empty();
         let has_documents = !options.documents.is_empty();
         let task = match (self.claim, self.text) {
             (Some(claim), None) => Task::Claim { claim, options },
@@ -79,19 +78,13 @@ impl Row {
                 )));
             }
         };
-        if !has_documents && !searches {
+        let request = Request::new(task)?.with_consent(outside.consent(has_documents));
+        if !has_documents && !request.reaches_out() {
             return Err(Refusal::invalid(
                 "it has no documents to be checked against",
             ));
         }
-        Ok(Order {
-            question: checked_question(self.question)?,
-            ..Order::new(
-                Work::Task(Box::new(task.checked()?)),
-                Files::default(),
-                false,
-            )
-        })
+        request.answering(self.question).map(Order::new)
     }
 
     /// Changes whenever what is to be checked does.

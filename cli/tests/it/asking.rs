@@ -11,7 +11,9 @@ async fn a_verdict_is_printed_plainly_with_its_quotation() {
     let ran = Shell::new(World::well().await)
         .run(&["verify", CLAIM])
         .await;
-    assert_eq!((ran.code, ran.err.as_str()), (0, ""));
+    let notice = "To search, words of your text go to SearXNG (127.0.0.1). Any links that it cites \
+        are visited.\n";
+    assert_eq!((ran.code, ran.err.as_str()), (0, notice));
     assert!(ran.out.starts_with("✓ TRUE"), "{ran:?}");
     assert!(ran.out.contains(OPENED) && !ran.out.contains('\u{1b}'));
 }

@@ -123,8 +123,7 @@ async fn a_model_key_is_sent_only_when_a_flag_names_its_provider() {
     let ran = stranger.run(&ask).await;
     assert_eq!(ran.code, 1);
     assert!(
-        ran.err
-            .starts_with("AUTH_REQUIRED: This server's own models"),
+        (ran.err).contains("names them.\nAUTH_REQUIRED: This server's own models"),
         "{ran:?}"
     );
     assert!(ran.err.contains("TRIBUNAL_ACCESS_KEY"));

@@ -31,8 +31,6 @@ pub use crate::dynamo::{DynamoLimits, DynamoRecords, DynamoRuns};
 pub use crate::sealing::{Sealed, Sealer};
 pub use crate::secret::{Freshness, Secret};
 pub use crate::services::SecretServices;
-#[expect(deprecated)]
-pub use crate::signer::BedrockSigner;
 pub use crate::signer::SigV4;
 pub use crate::workflow::Workflow;
 

@@ -15,9 +15,6 @@ use crate::clients::Aws;
 /// Credentials that end sooner than this are fetched again.
 const LEAST_LIFE: Duration = Duration::from_secs(5 * 60);
 
-#[deprecated = "renamed to `SigV4`"]
-pub type BedrockSigner = SigV4;
-
 pub struct SigV4 {
     aws: Aws,
     credentials: Mutex<Option<Credentials>>,

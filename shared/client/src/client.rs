@@ -133,12 +133,7 @@ impl Client {
     /// Gives what the run had finished, or its result if it had ended.
     pub async fn cancel(&self, run_id: &str) -> Result<RunResult, ClientError> {
         let whole = json!({ "run_id": run_id, "detail": "full" });
-        let result = as_run(match self.call("cancel_run", whole).await {
-            Err(error) if error.is_unknown_argument() => {
-                self.call("cancel_run", json!({ "run_id": run_id })).await
-            }
-            answer => answer,
-        }?)?;
+        let result = as_run(self.call("cancel_run", whole).await?)?;
         if result.status == Status::Cancelled {
             return Ok(result);
         }
@@ -231,6 +226,5 @@ async fn in_time<T, E: Into<ClientError>>(
 
 fn as_run(answer: Value) -> Result<RunResult, ClientError> {
     let unreadable = ClientError::Foreign("this version cannot read its result");
-    let result: RunResult = serde_json::from_value(answer).map_err(|_| unreadable)?;
-    Ok(result.upgraded())
+    serde_json::from_value(answer).map_err(|_| unreadable)
 }

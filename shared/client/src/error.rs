@@ -25,11 +25,6 @@ pub enum ClientError {
 }
 
 impl ClientError {
-    /// The server is of an older release.
-    pub fn is_unknown_argument(&self) -> bool {
-        matches!(self, Self::Refused(refusal) if refusal.message.contains("is not an argument"))
-    }
-
     pub fn code(&self) -> Option<RefusalCode> {
         match self {
             Self::Refused(refusal) => Some(refusal.code),

@@ -101,6 +101,11 @@ impl<'a> Citations<'a> {
         sentences
     }
 
+    /// Whether `id` names a sentence that was shown.
+    pub fn knows(&self, id: &str) -> bool {
+        self.find(id).is_some()
+    }
+
     /// `text` without the links and sites that were not retrieved.
     pub fn prose(&mut self, text: &str) -> String {
         let mut kept = String::new();

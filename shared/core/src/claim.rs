@@ -13,7 +13,6 @@ pub struct Claim {
     /// For a claim that was found in a document.
     pub context: Option<Context>,
     /// What the caller's text answers.
-    #[serde(default)]
     pub question: Option<String>,
 }
 

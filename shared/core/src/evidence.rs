@@ -27,9 +27,6 @@ pub struct Exhibit {
     pub document: Arc<document::Document>,
 }
 
-#[deprecated = "renamed to `Exhibit`"]
-pub type Document = Exhibit;
-
 /// Consecutive sentences of one document.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Passage {

@@ -1,6 +1,4 @@
 //! The files that were read for a task.
-//!
-//! They travel beside the task, whose types are the library's and so cannot gain fields.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,6 +17,8 @@ pub struct Files {
     pub evidence: Vec<File>,
     /// The files of a folder that could not be read.
     pub skipped: Vec<Skipped>,
+    /// Whether `evidence` is in an order that the caller did not choose, such as a folder's.
+    pub is_unordered: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -50,6 +50,27 @@ impl File {
         self.document.text().len() + labels.sum::<usize>()
     }
 
+    /// False for what Tribunal wrote itself.
+    pub fn is_evidence(&self) -> bool {
+        let is_own = |unread: &Unread| {
+            matches!(
+                unread,
+                Unread::HoldsReport | Unread::LeftOut(Omission::OwnOutput)
+            )
+        };
+        !self.document.unread().iter().any(is_own)
+    }
+
+    /// What of it was not read, and so stops a pass.
+    pub fn skipped(&self) -> impl Iterator<Item = Skipped> {
+        let all = self.document.unread().iter();
+        let missed = all.filter(|unread| !matches!(unread, Unread::LeftOut(_)));
+        missed.map(|unread| Skipped {
+            name: self.label("a file"),
+            cause: unread.to_string(),
+        })
+    }
+
     fn label(&self, otherwise: &str) -> String {
         let label = self.name.as_deref().or(self.url.as_deref());
         label.unwrap_or(otherwise).to_owned()
@@ -75,13 +96,14 @@ impl Files {
                         omissions.entry(*omission).or_default().push(name())
                     }
                     _ if is_draft => doubts.push(Doubt::DraftUnread(unread.to_string())),
-                    _ => causes.entry(unread.to_string()).or_default().push(name()),
+                    _ => {}
                 }
             }
         }
         doubts.truncate(MOST_CAUSES);
-        for Skipped { name, cause } in &self.skipped {
-            causes.entry(cause.clone()).or_default().push(name.clone());
+        let in_part = self.evidence.iter().flat_map(File::skipped);
+        for Skipped { name, cause } in in_part.chain(self.skipped.iter().cloned()) {
+            causes.entry(cause).or_default().push(name);
         }
         let mut causes = causes.into_iter();
         let named = causes.by_ref().take(MOST_CAUSES);

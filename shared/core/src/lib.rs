@@ -14,6 +14,7 @@ pub mod files;
 mod gate;
 pub mod limits;
 pub mod links;
+pub mod own_output;
 pub mod refusal;
 pub mod reply;
 pub mod result;

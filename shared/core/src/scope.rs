@@ -1,9 +1,6 @@
 //! Which addresses count: web addresses, and `exclude_domains`.
 
-use chrono::NaiveDate;
 use url::Url;
-
-use crate::date::PartialDate;
 
 /// An http or https URL. One with a user name is refused, since that can pose as the host.
 pub fn web_address(text: &str) -> Option<Url> {
@@ -41,12 +38,6 @@ pub fn is_excluded(url: &str, domains: &[String]) -> bool {
         let rest = host.strip_suffix(domain.strip_prefix("www.").unwrap_or(domain));
         rest.is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
     })
-}
-
-/// Whether `published` (`YYYY`, `YYYY-MM` or `YYYY-MM-DD…`) is certainly later than `as_of`.
-#[deprecated(note = "use `PartialDate::is_after`")]
-pub fn is_after(published: &str, as_of: NaiveDate) -> bool {
-    PartialDate::parse(published).is_some_and(|date| date.is_after(as_of))
 }
 
 #[cfg(test)]

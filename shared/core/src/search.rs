@@ -106,6 +106,10 @@ impl ReferenceStatus {
         Self::Found,
     ];
 
+    pub fn is_faulty(self) -> bool {
+        !matches!(self, Self::Found | Self::NotChecked)
+    }
+
     /// Its place in [`ReferenceStatus::WORST_FIRST`].
     pub fn rank(self) -> usize {
         Self::WORST_FIRST.iter().take_while(|s| **s != self).count()

@@ -46,6 +46,8 @@ impl fmt::Display for Seat {
 pub enum Stage {
     #[serde(rename = "extract")]
     Extract,
+    #[serde(rename = "look_up")]
+    LookUp,
     #[serde(rename = "search")]
     Search,
     #[serde(rename = "judge")]
@@ -57,7 +59,8 @@ pub enum Stage {
 }
 
 impl Stage {
-    pub const ALL: [Self; 6] = [
+    /// Those that can call a model.
+    pub const ROUTED: [Self; 6] = [
         Self::Extract,
         Self::Search,
         Self::Judge,

@@ -75,6 +75,7 @@ pub fn read_text(text: &str, hint: Hint, is_draft: bool) -> Document {
     let reading = Reading {
         hint,
         is_draft,
+        is_evidence: !is_draft,
         most_text: usize::MAX,
     };
     let read = match mail::is_mail(text.as_bytes(), &reading.hint) {
@@ -100,6 +101,9 @@ pub fn decode_text(bytes: &[u8]) -> Result<String, ReadError> {
 }
 
 fn parse(given: &str, reading: &Reading) -> Result<Document, ReadError> {
+    if let Some(document) = reading.own_output(given) {
+        return Ok(document);
+    }
     let source = Source::new(given);
     let (text, room) = (source.text(), LEAST_ROOM + MOST_GROWTH * given.len());
     let reading = &Reading {

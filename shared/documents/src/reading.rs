@@ -2,8 +2,9 @@
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
-use tribunal_core::document::{Builder, Document, Omission, Unread};
+use tribunal_core::document::{Builder, Document, Kind, Omission, Prose, Unread};
 use tribunal_core::limits::{BIBLIOGRAPHY_CHARS, DOCUMENT_CHARS, FILE_BYTES};
+use tribunal_core::own_output::{Authorship, MARK, authorship};
 
 use crate::error::ReadError;
 use crate::hint::Hint;
@@ -24,6 +25,8 @@ pub struct Reading {
     pub hint: Hint,
     /// A draft's sentences are tied to the file's own characters.
     pub is_draft: bool,
+    /// What Tribunal wrote itself is not read as evidence.
+    pub is_evidence: bool,
     /// In bytes. Reading stops as soon as the text is longer.
     pub most_text: usize,
 }
@@ -33,6 +36,7 @@ impl Reading {
         Self {
             hint,
             is_draft: false,
+            is_evidence: true,
             most_text,
         }
     }
@@ -42,17 +46,34 @@ impl Reading {
         Self {
             hint,
             is_draft: true,
+            is_evidence: false,
             most_text: DOCUMENT_CHARS * char::MAX.len_utf8(),
         }
     }
 
     /// For a text of which only the references are checked.
     pub fn bibliography(hint: Hint) -> Self {
-        Self::evidence(hint, BIBLIOGRAPHY_CHARS * char::MAX.len_utf8())
+        Self {
+            is_evidence: false,
+            ..Self::evidence(hint, BIBLIOGRAPHY_CHARS * char::MAX.len_utf8())
+        }
     }
 
     pub fn builder<'a>(&self) -> Builder<'a> {
         Builder::new(self.most_text).for_draft(self.is_draft)
+    }
+
+    /// What stands for a `text` that Tribunal wrote, wholly or in part: its mark, and none of its words.
+    pub(crate) fn own_output(&self, text: &str) -> Option<Document> {
+        let note = match self.is_evidence.then(|| authorship(text))? {
+            Authorship::Ours => Unread::LeftOut(Omission::OwnOutput),
+            Authorship::Mixed => Unread::HoldsReport,
+            Authorship::Theirs => return None,
+        };
+        let mut builder = Builder::new(usize::MAX);
+        builder.block(Kind::Paragraph, Prose::from(MARK));
+        builder.skip(note);
+        builder.finish().ok()
     }
 
     /// A file that gave no text is refused, for the cause that its reader noted.
@@ -61,7 +82,7 @@ impl Reading {
             most_bytes: self.most_text,
         })?;
         if !document.text().is_empty() {
-            return Ok(document);
+            return Ok(self.own_output(document.text()).unwrap_or(document));
         }
         let noted = document.unread();
         Err(

@@ -145,7 +145,7 @@ pub(crate) fn variable(stage: Stage, strategy: Option<&str>) -> String {
 }
 
 fn slots() -> impl Iterator<Item = (Stage, Option<&'static str>)> {
-    Stage::ALL.into_iter().flat_map(|stage| {
+    Stage::ROUTED.into_iter().flat_map(|stage| {
         let verifies = matches!(stage, Stage::Extract | Stage::Search | Stage::Judge);
         let strategies = STRATEGIES.into_iter().filter(move |_| verifies).map(Some);
         [None]

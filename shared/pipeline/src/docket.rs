@@ -105,7 +105,7 @@ impl<'a> Docket<'a> {
             Ok(_) if self.looks_up().await? && !ledger.has_ended => Next::LookUp {
                 turn: ledger.stages.len(),
             },
-            Ok(extracted) if !self.run.input.only_references => {
+            Ok(extracted) if !self.run.input.request.only_references => {
                 Next::claims(extracted.claims.len())
             }
             _ => Next::Done,
@@ -113,8 +113,8 @@ impl<'a> Docket<'a> {
     }
 
     async fn looks_up(&self) -> Result<bool, StoreError> {
-        let task = &self.run.input.task;
-        if !matches!(task, Task::Document { .. }) || !task.searches() {
+        let request = &self.run.input.request;
+        if !matches!(request.task, Task::Document { .. }) || !request.looks_up() {
             return Ok(false);
         }
         self.extracted().await?;
@@ -162,7 +162,7 @@ impl<'a> Docket<'a> {
     /// Only the replies of `readable` are read, so that no seat sees another's.
     pub async fn review(&self, readable: &[Seat]) -> Result<Filed<ReviewFile>, StoreError> {
         let (mut file, mut stages, mut doubts) =
-            (self.run.input.review_file(), Vec::new(), Vec::new());
+            (self.run.input.request.review_file(), Vec::new(), Vec::new());
         if file.next_step() == Next::FIRST {
             let Some(recorded) = self.read(Slot::Search(0, 0)).await? else {
                 return Ok(Filed {
@@ -200,7 +200,7 @@ impl<'a> Docket<'a> {
 
     /// What is due for the claim at `position`, or for a review.
     pub async fn next(&self, position: usize) -> Result<Next, StoreError> {
-        if let Task::Review { .. } = self.run.input.task {
+        if let Task::Review { .. } = self.run.input.request.task {
             return Ok(self.review(&[]).await?.file.next_step());
         }
         let case = self.case(position).await?;
@@ -289,8 +289,8 @@ impl<'a> Docket<'a> {
     }
 
     async fn claim(&self, position: usize) -> Result<Option<Claim>, StoreError> {
-        let question = self.run.input.question.clone();
-        Ok(match &self.run.input.task {
+        let question = self.run.input.request.question.clone();
+        Ok(match &self.run.input.request.task {
             Task::Claim { claim, .. } => (position == 0).then(|| Claim {
                 question,
                 ..Claim::new(claim)

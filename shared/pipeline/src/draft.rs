@@ -27,7 +27,6 @@ pub(crate) struct Draft {
     /// The stage's earlier turns, with the waits between them.
     pub spent: Duration,
     /// What a later run can take from it.
-    #[serde(default)]
     pub reusable: Reusable,
     /// The soonest at which one of this turn's questions can go on.
     #[serde(skip)]

@@ -9,7 +9,10 @@ use tribunal_core::stage::StageRecord;
 use tribunal_references::{Answer, Answers, Cited, Finding, Question};
 use tribunal_sources::Strain;
 
+use crate::request::LookUps;
 use crate::slot::Recorded;
+
+pub(crate) const NOT_ASKED_FOR: &str = "that was not asked for";
 
 /// What one turn adds.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -47,11 +50,11 @@ impl Ledger {
         (self.strain, self.pause, self.has_ended) = (turn.strain, turn.pause, turn.is_last);
     }
 
-    /// `searches` is whether the run may look anything up.
-    pub fn finding(&self, position: usize, cited: &Cited, searches: bool) -> Finding {
-        let unasked = || match searches {
-            false => Finding::unasked(cited, "search is off"),
-            true => Finding {
+    pub fn finding(&self, position: usize, cited: &Cited, look_ups: LookUps) -> Finding {
+        let unasked = || match look_ups {
+            LookUps::Waived => Finding::unasked(cited, "search is off"),
+            LookUps::NotAskedFor => Finding::unasked(cited, NOT_ASKED_FOR),
+            LookUps::Made => Finding {
                 is_outage: cited.can_be_looked_up(),
                 ..Finding::unasked(
                     cited,

@@ -15,6 +15,7 @@ mod open_run;
 mod progress;
 pub mod prompts;
 mod readers;
+mod request;
 mod reuse;
 mod runner;
 mod runs;
@@ -31,21 +32,9 @@ pub use finish::finish_run;
 pub use job::{CallerKeys, Job};
 pub use loss::record_loss;
 pub use progress::Progress;
+pub use request::{Consent, Request};
 pub use reuse::{Earlier, Reusable, slimmed};
 pub use runner::{CLAIMS_AT_ONCE, Errand, Launch, Order, Runner, RunnerError, Step};
 pub use runs::Runs;
 pub use services::{FixedServices, Services};
 pub use stages::Stages;
-use tribunal_store::{History, RunKey, RunStore, StoreError};
-
-#[deprecated(note = "use `Launch`")]
-pub type Plan = Launch;
-
-#[deprecated(note = "use `finish_run`")]
-pub async fn synthesise(
-    store: &dyn RunStore,
-    history: Option<&History>,
-    run: &RunKey,
-) -> Result<(), StoreError> {
-    finish_run(store, history, run).await
-}

@@ -14,6 +14,7 @@ use tribunal_store::{RunKey, RunStore, StoreError};
 
 use crate::job::Input;
 use crate::ledger::Ledger;
+use crate::request::Request;
 use crate::slot::{Extracted, Recorded, decode};
 use crate::{reuse, texts};
 
@@ -49,12 +50,12 @@ impl OpenRun {
     }
 
     pub fn policy(&self) -> Policy {
-        self.input.task.depth().into()
+        self.input.request.task.depth().into()
     }
 
     /// The caller's texts, and then the caller's files. The first call reads the texts.
     pub fn evidence(&self) -> Vec<File> {
-        [self.texts(), &self.input.files.evidence].concat()
+        [self.texts(), &self.input.request.files.evidence].concat()
     }
 
     /// Changes whenever any of the caller's evidence does. The first call reads all of it.
@@ -78,7 +79,7 @@ impl OpenRun {
     /// The first call builds the index, so keep it off the async threads.
     pub fn supplied(&self) -> &Supplied {
         let now = || Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true);
-        let Input { task, files, .. } = &self.input;
+        let Request { task, files, .. } = &self.input.request;
         self.supplied.get_or_init(|| {
             let mut all = Files {
                 evidence: self.texts().to_vec(),
@@ -104,11 +105,11 @@ impl OpenRun {
 
     /// What a result calls the claim at `position`.
     pub fn label(&self, position: Option<usize>) -> Option<usize> {
-        position.filter(|_| matches!(self.input.task, Task::Document { .. }))
+        position.filter(|_| matches!(self.input.request.task, Task::Document { .. }))
     }
 
     fn texts(&self) -> &[File] {
         self.texts
-            .get_or_init(|| texts::read(self.input.task.documents()))
+            .get_or_init(|| texts::read(self.input.request.task.documents()))
     }
 }

@@ -8,10 +8,8 @@ use std::collections::{BTreeMap, HashMap};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tribunal_core::refusal::Refusal;
-use tribunal_core::result::{Body, Finding, RunResult, ShownPassage, Status};
+use tribunal_core::result::{Finding, RunResult, ShownPassage, Status};
 use tribunal_core::stage::Seat;
-use tribunal_core::task::Task;
 use tribunal_store::digest;
 
 pub type Reusable = BTreeMap<String, Value>;
@@ -74,20 +72,8 @@ impl Earlier {
         self.reusable
     }
 
-    pub(crate) fn check_suits(&self, task: &Task) -> Result<(), Refusal> {
-        let wanted = match (task, self.result.as_ref().map(|result| &result.body)) {
-            (_, None | Some(Body::Unfinished { .. }))
-            | (Task::Review { .. }, Some(Body::Review(_)))
-            | (
-                Task::Claim { .. } | Task::Document { .. },
-                Some(Body::Claim(_) | Body::Document(_)),
-            ) => return Ok(()),
-            (Task::Review { .. }, _) => "a review",
-            _ => "a claim or a document",
-        };
-        Err(Refusal::invalid(format!(
-            "The earlier result is of another kind. Give the result of {wanted}."
-        )))
+    pub(crate) fn had_documents(&self) -> bool {
+        (self.result.as_ref()).is_some_and(|result| result.had_documents == Some(true))
     }
 
     /// An entry in another form is no loss, since its work is simply done again.

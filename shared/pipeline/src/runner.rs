@@ -70,14 +70,14 @@ impl Launch {
     pub(crate) const SMALL_EVIDENCE: usize = EVIDENCE_BYTES / 16;
 
     pub(crate) fn of(run: RunKey, input: &Input) -> Self {
-        let next = match input.task {
+        let next = match input.request.task {
             Task::Claim { .. } => Next::claims(1),
             Task::Document { .. } => Next::Extract,
-            Task::Review { .. } => input.review_file().next_step(),
+            Task::Review { .. } => input.request.review_file().next_step(),
         };
         Self {
             first: Step::first(&run, 0).then(next),
-            evidence_bytes: input.evidence_bytes(),
+            evidence_bytes: input.request.evidence_bytes(),
         }
     }
 }

@@ -73,7 +73,7 @@ impl Runs {
             caller_keys: keys.as_ref().map(encode).transpose()?,
             owner: input.owner,
         };
-        drop((input.task, input.files, input.earlier));
+        drop((input.request, input.earlier));
         if let Err(error) = self.store.open(&run, new).await {
             // The write may have happened after all, and no execution would ever erase it.
             let _ = self.store.cancel(&run).await;
@@ -242,7 +242,7 @@ impl Runs {
         let Some(bytes) = self.store.result(&watch.run).await? else {
             return self.saved(watch).await;
         };
-        let result = decode::<RunResult>(&bytes)?.upgraded();
+        let result = decode::<RunResult>(&bytes)?;
         // Deleting a saved run must not leave its short-lived copy readable.
         if result.saved_to_history && matches!(self.saved(watch).await, Ok(None)) {
             return Ok(None);

@@ -17,7 +17,7 @@ use tribunal_store::StoreError;
 use crate::reuse::Reusable;
 
 /// Raised whenever an outcome's meaning changes, so that a run in flight is never misread.
-const FORMAT: u8 = 2;
+const FORMAT: u8 = 3;
 
 /// With a claim's position, where there is one.
 #[derive(Debug, Clone, Copy)]
@@ -48,7 +48,6 @@ pub(crate) struct Extracted {
     pub unchecked: Vec<FoundClaim>,
     pub unread: Vec<UnreadPart>,
     pub doubts: Vec<Doubt>,
-    #[serde(default)]
     pub bibliography: Bibliography,
 }
 
@@ -59,12 +58,9 @@ pub(crate) struct DrawnClaim {
     /// Whether the sentence stands in place of what the model made of it.
     pub is_own_words: bool,
     /// Positions among the references. Those that may be read come first.
-    #[serde(default)]
     pub cites: Vec<usize>,
-    #[serde(default)]
     pub readable: usize,
     /// Whether each of them is cited for this very claim, and not for another part of its sentence.
-    #[serde(default)]
     pub each_is_meant: bool,
 }
 
@@ -78,8 +74,8 @@ impl Slot {
     pub fn stage(self) -> Stage {
         match self {
             Self::Extract => Stage::Extract,
-            // A client of the first release refuses a result with a stage that it does not know.
-            Self::LookUp(_) | Self::Search(..) => Stage::Search,
+            Self::LookUp(_) => Stage::LookUp,
+            Self::Search(..) => Stage::Search,
             Self::Judge(..) => Stage::Judge,
             Self::Seat(seat) => seat.into(),
         }
@@ -127,21 +123,17 @@ impl<T: DeserializeOwned> Recorded<T> {
         Self::new(StageRecord::failed(stage, Failure::no_outcome(stage)), None)
     }
 
-    /// What another version wrote is a failure of that stage, which still shows what it cost.
+    /// What another version wrote is a failure of that stage.
     pub fn read(stage: Stage, bytes: &[u8]) -> Self {
         if let Some(recorded) = decode::<Self>(bytes).ok().filter(|r| r.format == FORMAT) {
             return recorded;
         }
-        let whole = decode::<serde_json::Value>(bytes).unwrap_or_default();
-        let record = whole.get("record").or(whole.pointer("/outcome/record"));
-        let record = record.and_then(|record| StageRecord::deserialize(record).ok());
-        let mut record = record.unwrap_or_else(|| StageRecord::new(stage));
-        record.error = Some(Failure::new(
+        let failure = Failure::new(
             FailureCode::StageFailed,
             format!("The {stage} stage ran on another version: the server was updated in mid-run."),
             "Start the run again.",
-        ));
-        Self::new(record, None)
+        );
+        Self::new(StageRecord::failed(stage, failure), None)
     }
 }
 

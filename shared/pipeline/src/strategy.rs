@@ -36,6 +36,14 @@ pub const ALL: &[Strategy] = &[
     },
 ];
 
+/// A review has no strategy, and searches these.
+pub const REVIEW_TOOLS: &[SearchTool] = &[
+    SearchTool::Web,
+    SearchTool::News,
+    SearchTool::Statutes,
+    SearchTool::Papers,
+];
+
 pub fn named(name: &str) -> Result<&'static Strategy, Refusal> {
     let spelling = name.trim().to_ascii_lowercase().replace('_', "-");
     let found = ALL.iter().find(|strategy| strategy.name == spelling);

@@ -327,18 +327,9 @@ impl<'a> Finder<'a> {
             !is_link_text && !found.is_entry(&(at.end.saturating_sub(1)..at.end))
         });
         all.sort_by_key(|(at, _)| at.start);
-        let mut numbers = all.iter().filter_map(|own| {
-            if let Mark::Number(n) = own.1 {
-                Some(n)
-            } else {
-                None
-            }
-        });
-        let counts_files = !self.has_numbers
-            && documents > 1
-            && numbers.all(|number| number as usize <= documents);
+        let documents = if self.has_numbers { 0 } else { documents };
         for (at, mark) in all {
-            let cited = self.resolve(mark, &at, counts_files);
+            let cited = self.resolve(mark, &at, documents);
             found
                 .marks
                 .extend(cited.into_iter().map(|own| (at.clone(), own)));
@@ -367,11 +358,11 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn resolve(&mut self, mark: Mark, at: &Range<usize>, counts_files: bool) -> Vec<usize> {
+    fn resolve(&mut self, mark: Mark, at: &Range<usize>, documents: usize) -> Vec<usize> {
         let mut labelled = |label: &str| self.register.find(&Handle::Label(label.to_lowercase()));
         let found = match mark {
             Mark::Note(label) => return self.in_note(false, &label, at.start),
-            Mark::Number(number) if counts_files => {
+            Mark::Number(number) if (1..=documents).contains(&(number as usize)) => {
                 let supplied = self.register.shelf.at(number as usize - 1);
                 let (id, text) = (number.to_string(), supplied.1.clone());
                 self.register.mention(Cited {

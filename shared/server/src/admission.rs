@@ -4,9 +4,12 @@ use std::net::IpAddr;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use tribunal_core::refusal::{Refusal, RefusalCode};
+use tribunal_core::stage::Stage;
+use tribunal_models::builtin;
 use tribunal_pipeline::Job;
 use tribunal_store::{Allowance, StoreError, digest};
 
+use crate::app::App;
 use crate::call::{Call, sign_in};
 use crate::config::Anonymous;
 
@@ -24,6 +27,12 @@ pub(crate) async fn admit(call: &Call, job: &mut Job) -> Result<(), Refusal> {
     let operator = daily("operator", config.daily_runs, now);
     let is_owner = call.caller.owner.is_some();
 
+    if costs_nothing(call, job) {
+        if job.uses_operator_models() {
+            require_access_to_models(call)?;
+        }
+        return pace(call, "runs").await;
+    }
     if job.uses_operator_models() {
         require_access_to_models(call)?;
         pace(call, "runs").await?;
@@ -48,10 +57,41 @@ pub(crate) async fn admit(call: &Call, job: &mut Job) -> Result<(), Refusal> {
             let (limit, remedy) = (config.daily_byok_runs, "or use an access key");
             return Err(exhausted(limit, "anonymous callers' keys", remedy));
         }
-    } else if job.task().searches() {
+    } else if job.request().reaches_out() {
         job.keyless_sources_only = charge(call, job, operator).await != Ok(true);
     }
     Ok(())
+}
+
+/// Whether a daily cap would guard nothing: the run is the operator's or an owner's, and spends no
+/// key. A model server on this machine may be a proxy for a paid one, so a cap that is set holds.
+fn costs_nothing(call: &Call, job: &Job) -> bool {
+    let App {
+        config,
+        settings,
+        routes,
+        destinations,
+        ..
+    } = &*call.app;
+    let is_local_free = config.is_private && settings.get("TRIBUNAL_DAILY_RUNS").is_none();
+    let is_free = |route: &String| match route.split('/').next() {
+        Some("local") => is_local_free,
+        provider => provider == Some(builtin::PROVIDER),
+    };
+    let is_review = !job.task().seats().is_empty();
+    let mut asked = routes.routes.iter().filter(|own| match own.stage {
+        Stage::X | Stage::Z | Stage::Cs => is_review,
+        stage => stage == Stage::Search || !is_review,
+    });
+    let are_models_free = !job.needs_a_model()
+        || job.uses_operator_models()
+            && asked.all(|own| {
+                own.route.as_ref().is_some_and(is_free) && own.fallbacks.iter().all(is_free)
+            });
+    // On a shared server even a keyless service's allowance is worth guarding.
+    let is_search_free =
+        !job.request().reaches_out() || config.is_private && !destinations.has_keys();
+    (config.is_private || call.caller.owner.is_some()) && are_models_free && is_search_free
 }
 
 /// Nothing is fetched or parsed for a caller who could not start the run.

@@ -7,6 +7,7 @@ use tribunal_core::settings::Settings;
 use tribunal_documents::Reader;
 use tribunal_models::RoutesReport;
 use tribunal_pipeline::Runs;
+use tribunal_sources::Destinations;
 use tribunal_store::Stores;
 
 use crate::config::Config;
@@ -30,6 +31,7 @@ pub(crate) struct App {
     pub runs: Runs,
     pub stores: Stores,
     pub routes: RoutesReport,
+    pub destinations: Destinations,
     pub reader: Arc<dyn Reader>,
     pub disk: Option<Arc<dyn Disk>>,
 }
@@ -43,6 +45,10 @@ impl App {
     ) -> Result<Self, Refusal> {
         Ok(Self {
             config: Config::read(&parts.settings, placement, tools)?,
+            destinations: match placement {
+                Some(Placement::Lambda) => Destinations::without_keys(&parts.settings),
+                _ => Destinations::public(&parts.settings),
+            },
             settings: parts.settings,
             runs: parts.runs,
             stores: parts.stores,

@@ -22,6 +22,8 @@ pub(crate) struct Config {
     pub anonymous: Anonymous,
     /// Runs a minute for one caller.
     pub rate_limit: u64,
+    /// Whether only the programs of this machine can reach it.
+    pub is_private: bool,
     pub daily_runs: u64,
     pub daily_byok_runs: u64,
     /// Calls that may wait for a run at the same time, over all instances.
@@ -64,8 +66,11 @@ impl Config {
             Some(Placement::Lambda) => LAMBDA_WAITS,
             _ => PROCESS_WAITS,
         };
+        let is_private =
+            matches!(placement, Some(Placement::Listening(at)) if is_private(settings, at));
         Ok(Self {
-            anonymous: anonymous(settings, placement)?,
+            anonymous: anonymous(settings, is_private)?,
+            is_private,
             rate_limit: number("TRIBUNAL_RATE_LIMIT", RATE_LIMIT)?,
             daily_runs: number("TRIBUNAL_DAILY_RUNS", DAILY_RUNS)?,
             daily_byok_runs: number("TRIBUNAL_DAILY_BYOK_RUNS", DAILY_BYOK_RUNS)?,
@@ -103,9 +108,7 @@ pub fn is_private(settings: &Settings, address: SocketAddr) -> bool {
     address.ip().is_loopback() && !has_public_name
 }
 
-fn anonymous(settings: &Settings, placement: Option<Placement>) -> Result<Anonymous, Refusal> {
-    let is_private =
-        matches!(placement, Some(Placement::Listening(at)) if is_private(settings, at));
+fn anonymous(settings: &Settings, is_private: bool) -> Result<Anonymous, Refusal> {
     match word(settings, "TRIBUNAL_ANONYMOUS").as_deref() {
         None if is_private => Ok(Anonymous::Hosted),
         None | Some("byok") => Ok(Anonymous::Byok),

@@ -1,6 +1,8 @@
 //! What the deployment says about itself, for pages and resources. None of it needs a credential.
 
 use serde_json::{Value, json};
+use tribunal_core::search::SearchTool;
+use tribunal_core::wording::listed;
 use tribunal_core::{build, limits};
 
 use crate::app::App;
@@ -48,9 +50,25 @@ pub(crate) fn project(app: &App) -> Value {
         "source_dirty": build::current().dirty,
         "protocol_versions": PROTOCOLS,
         "anonymous": app.config.anonymous,
+        "search_services": app.destinations.searching(&SearchTool::ALL),
+        "indexes": app.destinations.indexes(),
         "tools": catalogue(app),
         "limits": enforced_limits(app),
     })
+}
+
+/// For a client to know before its first call.
+pub(crate) fn outside_services(app: &App) -> String {
+    let or_none = |names: Vec<&str>| match &names[..] {
+        [] => "no service".to_owned(),
+        names => listed(names),
+    };
+    format!(
+        "A search sends words of the text to {}. A look-up sends references to {}, and visits \
+         links. A check with documents does neither, unless search or look_up is true.",
+        or_none(app.destinations.searching(&SearchTool::ALL)),
+        or_none(app.destinations.indexes())
+    )
 }
 
 pub(crate) fn catalogue(app: &App) -> Vec<Value> {

@@ -10,17 +10,23 @@ use crate::source::Source;
 
 /// In the order in which they are tried.
 pub(crate) fn sources(settings: &Settings, identity: &Identity) -> Result<Vec<Source>, Refusal> {
-    let names = settings.list("TRIBUNAL_SOURCES");
-    if matches!(names[..], [only] if only.eq_ignore_ascii_case("none")) {
-        return Ok(Vec::new());
-    }
-    let chosen = if names.is_empty() {
-        by_default(settings)
-    } else {
-        by_name(&names, settings)?
-    };
     let configure = |service| Source::new(service, settings, identity);
-    chosen.into_iter().map(configure).collect()
+    chosen(settings)?.into_iter().map(configure).collect()
+}
+
+/// Those that would be enabled if every key were set.
+pub(crate) fn with_any_keys(settings: &Settings) -> Vec<&'static Service> {
+    let mut keyed = settings.clone();
+    services::all().for_each(|service| keyed.set(&service.key_setting(), "unknown"));
+    chosen(&keyed).unwrap_or_default()
+}
+
+pub(crate) fn chosen(settings: &Settings) -> Result<Vec<&'static Service>, Refusal> {
+    match &settings.list("TRIBUNAL_SOURCES")[..] {
+        [] => Ok(by_default(settings)),
+        [only] if only.eq_ignore_ascii_case("none") => Ok(Vec::new()),
+        names => by_name(names, settings),
+    }
 }
 
 fn by_default(settings: &Settings) -> Vec<&'static Service> {

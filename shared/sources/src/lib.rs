@@ -6,6 +6,7 @@
 mod address;
 mod cache;
 mod call;
+mod destinations;
 mod enabled;
 mod error;
 mod fetch;
@@ -24,6 +25,7 @@ mod terms;
 mod wire;
 
 pub use crate::address::read_address;
+pub use crate::destinations::Destinations;
 pub use crate::fetch::{FetchError, FetchRules, Fetched, Fetcher};
 pub use crate::options::SearchOptions;
 pub use crate::references::{LookUps, Patience, Strain, Turn, cited_text};

@@ -75,7 +75,7 @@ impl Limiters {
     }
 }
 
-fn base_url(service: &Service, settings: &Settings) -> Result<Url, Refusal> {
+pub(crate) fn base_url(service: &Service, settings: &Settings) -> Result<Url, Refusal> {
     let name = service.setting("URL");
     let is_base = |url: &Url| url.query().is_none() && url.fragment().is_none();
     let text = settings.get(&name).or(service.origin);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::Serialize;
+use tribunal_core::caveat::Doubt;
 use tribunal_core::evidence::Exhibit;
 use tribunal_core::refusal::Refusal;
 use tribunal_core::search::{ReferenceCheck, SearchRecord, SearchTool};
@@ -35,6 +36,8 @@ pub struct Retrieved {
     pub references: Vec<ReferenceCheck>,
     /// What `searches` and `references` do not already say.
     pub warnings: Vec<SearchLimit>,
+    /// About `references` that were found.
+    pub doubts: Vec<Doubt>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

@@ -48,6 +48,7 @@ pub(crate) async fn prepare(
     for stage in sample.after {
         match stage {
             Stage::Extract => stages.extract(&run, deadline).await.map(drop),
+            Stage::LookUp => stages.look_up(&run, 0, deadline).await.map(drop),
             Stage::Search => stages.search(&step, deadline).await.map(drop),
             Stage::Judge => stages.judge(&step, deadline).await.map(drop),
             Stage::X => stages.seat(&run, Seat::X, deadline).await.map(drop),

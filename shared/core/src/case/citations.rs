@@ -7,8 +7,10 @@ use crate::evidence::Passage;
 use crate::gate;
 use crate::limits::CITATIONS_A_CLAIM;
 use crate::result::{
-    Cite, ClaimVerdict, Problem, ProblemKind, Quotation, Reference, SourceList, Support, Verdict,
+    Cite, ClaimVerdict, DocumentClaim, Problem, ProblemKind, Quotation, Reference, SourceList,
+    Support, Verdict,
 };
+use crate::search::ReferenceStatus;
 use crate::wording::{brief, listed};
 
 /// What a claim's sentence cites.
@@ -58,9 +60,14 @@ pub fn weigh_citations(
     let (mut cites, mut failing, mut against) = (Vec::new(), Vec::new(), Vec::new());
     for (nth, CitedSource { reference, extent }) in citations.sources.iter().enumerate() {
         let file = case.citations.get(nth);
-        let finding = match finding(case, file, *extent, conclusion, sources) {
+        // Nothing else in the result says why a reference that was found was not read.
+        let extent = match (*extent, reference.status) {
+            (Extent::Nothing, ReferenceStatus::Found) => Extent::NoOpenText,
+            (extent, _) => extent,
+        };
+        let finding = match finding(case, file, extent, conclusion, sources) {
             Finding::SupportsPart if citations.sources.len() > 1 => Finding::Supports,
-            Finding::SupportsPart | Finding::Silent if *extent == Extent::Part => Finding::NotRead(
+            Finding::SupportsPart | Finding::Silent if extent == Extent::Part => Finding::NotRead(
                 Some("only its abstract or its opening could be read".to_owned()),
             ),
             finding => finding,
@@ -92,10 +99,46 @@ pub fn weigh_citations(
         let reference = reference.id.clone();
         cites.push((Cite { reference, finding }, shown.unwrap_or_default()));
     }
-    if !failing.is_empty() && (citations.each_is_meant || failing.len() == cites.len()) {
+    // A source that says otherwise counts, whichever part of the sentence it was cited for.
+    let is_meant = citations.each_is_meant || failing.len() == cites.len() || !against.is_empty();
+    if !failing.is_empty() && is_meant {
         miscite(&mut conclusion.verdict, &failing, against, sources);
     }
     cites
+}
+
+/// A source may be cited for any claim of its sentence, but it has to support one of them.
+pub fn weigh_shared_citations(
+    claims: &mut [DocumentClaim],
+    references: &[Reference],
+    sources: &SourceList,
+) {
+    for sentence in claims.chunk_by_mut(|one, next| one.place.start == next.place.start) {
+        let problems = || sentence.iter().flat_map(|own| &own.verdict.problems);
+        if problems().any(|problem| problem.kind == ProblemKind::Miscited) {
+            continue;
+        }
+        let is_idle = |cite: &&Cite| {
+            let mut all = sentence.iter().filter(|own| !own.verdict.is_mere_opinion());
+            cite.finding == Support::DoesNotSupport && all.all(|own| own.cites.contains(cite))
+        };
+        let name = |cite: &Cite| {
+            let mut all = references.iter();
+            all.find(|own| own.id == cite.reference)
+                .map(Reference::name)
+        };
+        let idle = |own: &DocumentClaim| -> Vec<String> {
+            own.cites.iter().filter(is_idle).filter_map(name).collect()
+        };
+        let first = sentence
+            .iter()
+            .map(idle)
+            .enumerate()
+            .find(|own| !own.1.is_empty());
+        if let Some((at, idle)) = first {
+            miscite(&mut sentence[at].verdict, &idle, Vec::new(), sources);
+        }
+    }
 }
 
 fn finding(

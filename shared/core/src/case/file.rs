@@ -218,7 +218,9 @@ impl CaseFile {
     /// A source cannot support an opinion, and a judge that has just failed is not asked again.
     pub(super) fn is_worth_citing(&self) -> bool {
         match self.entries.last() {
-            Some(Entry::Judged(_, judgement)) => judgement.as_ref().is_ok_and(|j| j.checkable),
+            Some(Entry::Judged(_, judgement)) => {
+                (judgement.as_ref()).is_ok_and(|own| gate::is_checkable(&self.claim, own))
+            }
             Some(Entry::Searched(_, findings)) => findings.is_ok(),
             None => false,
         }
@@ -237,7 +239,7 @@ impl CaseFile {
 
     /// It is the gated verdict that counts: one that was set aside has settled nothing.
     fn is_left_open_by(&self, judgement: &Judgement) -> bool {
-        judgement.checkable && !judgement.follow_up.is_empty() && {
+        gate::is_checkable(&self.claim, judgement) && !judgement.follow_up.is_empty() && {
             let passages = self.marked(self.passages());
             gate::rule(&self.claim, judgement, &passages).verdict == Verdict::Inconclusive
         }

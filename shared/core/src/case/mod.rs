@@ -10,7 +10,9 @@ mod findings;
 mod next;
 mod review;
 
-pub use self::citations::{Citations, CitedSource, Extent, weigh_citations};
+pub use self::citations::{
+    Citations, CitedSource, Extent, weigh_citations, weigh_shared_citations,
+};
 pub use self::conclusion::{Conclusion, conclude};
 pub use self::file::{CaseFile, Entry, FollowUp, Policy, citation_in, next_step};
 pub use self::findings::{Findings, Found, Shown};

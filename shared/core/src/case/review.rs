@@ -2,7 +2,7 @@
 
 use super::findings::{Findings, Found};
 use super::next::Next;
-use crate::caveat::{Doubt, Gap};
+use crate::caveat::{Doubt, Lack};
 use crate::evidence::Passage;
 use crate::failure::Failure;
 use crate::result::{Body, SourceList};
@@ -70,6 +70,11 @@ impl ReviewFile {
         }
     }
 
+    /// Whether the review has neither documents nor a search.
+    pub fn has_no_evidence(&self) -> bool {
+        self.search == Search::NotWanted
+    }
+
     pub fn passages(&self) -> &[Passage] {
         self.findings().map_or(&[], Findings::passages)
     }
@@ -93,7 +98,7 @@ impl ReviewFile {
             .flat_map(Findings::all_doubts)
             .collect();
         doubts.extend(sources.admit(passages));
-        doubts.extend(self.gap().map(Doubt::SeatsWithoutEvidence));
+        doubts.extend(self.lack().map(Doubt::SeatsWithoutEvidence));
         let passages = &[passages, &[description]].concat();
         let (body, of_seats) = match only {
             None => {
@@ -116,13 +121,13 @@ impl ReviewFile {
         }
     }
 
-    fn gap(&self) -> Option<Gap> {
+    fn lack(&self) -> Option<Lack> {
         match self.findings().map(|findings| &findings.found) {
-            None if self.search == Search::NotWanted => None,
+            None if self.has_no_evidence() => None,
             Some(Found::Passages(_)) => None,
-            Some(Found::Nothing { .. }) => Some(Gap::NothingRelevant),
-            Some(Found::NowhereToLook) => Some(Gap::NowhereToLook),
-            None | Some(Found::SourcesFailed(_)) => Some(Gap::SearchFailed),
+            Some(Found::Nothing { .. }) => Some(Lack::NothingRelevant),
+            Some(Found::NowhereToLook) => Some(Lack::NowhereToLook),
+            None | Some(Found::SourcesFailed(_)) => Some(Lack::SearchFailed),
         }
     }
 }

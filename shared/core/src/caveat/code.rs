@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// From the least to the greatest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Gravity {
-    /// Says what code mended. It is the only kind that a cut for size may drop.
+    /// Says what code mended or left aside, which weakens no verdict. Only these may be cut for size.
     Minor,
     /// The result may be weaker than it looks.
     Grave,
@@ -44,6 +44,11 @@ codes! {
     RefutationDropped: Review,
     FigureConflict: Review,
     OwnSentenceCited: Review,
+    RepeatsClaim: Review,
+    UnrelatedEvidence: Review,
+    CopySupplied: Review,
+    CitationNotRead: Review,
+    RetractionNotChecked: Review,
     ReferenceRetracted: Review,
     ReferenceNotFound: Review,
     ReferenceDiffers: Review,
@@ -60,14 +65,10 @@ codes! {
     SeatsDisagree: Review,
     /// A reason for review in a result that was made before caveats had codes.
     ReviewAsked: Review,
-    RepeatsClaim: Grave,
-    UnrelatedEvidence: Grave,
+    OtherLanguageCited: Grave,
     SourceRetracted: Grave,
     ReferenceNotChecked: Grave,
-    CitationNotRead: Grave,
     NoReferences: Grave,
-    ShownInPart: Grave,
-    CopySupplied: Grave,
     SourceFailed: Grave,
     SearchUnavailable: Grave,
     SmallJudge: Grave,
@@ -75,6 +76,7 @@ codes! {
     OnlyDeclines: Grave,
     MixedBuilds: Grave,
     NotSaved: Grave,
+    ShownInPart: Minor,
     ReferencesNotLookedUp: Minor,
     CitationDropped: Minor,
     LinkRemoved: Minor,
@@ -88,6 +90,23 @@ codes! {
     /// A warning from before caveats had codes, or a code of a later version.
     #[serde(other)]
     Other: Grave,
+}
+
+impl CaveatCode {
+    /// Whether it speaks of references, and not of what the text says.
+    pub fn is_about_references(self) -> bool {
+        matches!(
+            self,
+            Self::ReferenceRetracted
+                | Self::ReferenceNotFound
+                | Self::ReferenceDiffers
+                | Self::ReferenceConcern
+                | Self::ReferenceNotChecked
+                | Self::RetractionNotChecked
+                | Self::LinkDead
+                | Self::ReferencesUnlisted
+        )
+    }
 }
 
 /// Shows the code as results spell it, such as `figure_conflict`.

@@ -24,6 +24,8 @@ pub enum Doubt {
 
     BothSidesCited,
     RefutationDropped,
+    /// The judge named a refutation by an id that was not shown.
+    RefutationUnplaced,
     FigureConflict {
         claimed: String,
         cited: String,
@@ -31,6 +33,7 @@ pub enum Doubt {
     OwnSentenceCited,
     RepeatsClaim,
     UnrelatedEvidence,
+    OtherLanguageCited,
     UnknownSentencesCited(Speaker, usize),
     RetractedPaperCited(Speaker, usize),
     LinksRemoved(Speaker, usize),
@@ -41,14 +44,18 @@ pub enum Doubt {
     },
     OtherLanguage,
 
-    /// Each of these six holds the look-up's note, or the names of the references.
+    /// Each of these seven holds the look-up's note, or the names of the references.
     ReferenceDiffers(String),
     ReferenceConcern(String),
     LinkDead(String),
     ReferenceRetracted(String),
     ReferenceNotFound(String),
     ReferenceNotChecked(String),
+    RetractionNotChecked(String),
+    /// Because the caller said so.
     ReferencesNotLookedUp,
+    /// Because the caller gave evidence, and did not ask for it.
+    LookUpNotAskedFor,
     /// With how many were past the limit.
     ReferencesUnlisted(usize),
     NoReferences,
@@ -66,7 +73,8 @@ pub enum Doubt {
         shown: usize,
         chosen: usize,
     },
-    CopySupplied,
+    /// With the names of the files.
+    CopySupplied(Vec<String>),
     CopyLeftOut,
     DomainExcluded,
     /// With the search service's name.
@@ -98,7 +106,7 @@ pub enum Doubt {
     DailyCapReached,
     OwnWordsJudged,
 
-    SeatsWithoutEvidence(Gap),
+    SeatsWithoutEvidence(Lack),
     Veto,
     /// With the finding's id.
     CriticalFinding(String),
@@ -119,10 +127,11 @@ pub enum Speaker {
 
 /// Why there was no evidence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Gap {
+pub enum Lack {
     NothingRelevant,
     NowhereToLook,
     SearchFailed,
+    NotSentAgain,
 }
 
 impl Doubt {
@@ -131,7 +140,7 @@ impl Doubt {
         let is_of_run = matches!(
             self,
             Self::ShownInPart
-                | Self::CopySupplied
+                | Self::CopySupplied(_)
                 | Self::DomainExcluded
                 | Self::NoSourceEnabled
                 | Self::EvidenceUnread { .. }
@@ -152,20 +161,22 @@ impl Doubt {
             }
             Self::FollowUpFailed(_) => Code::FollowUpFailed,
             Self::BothSidesCited => Code::ConflictingEvidence,
-            Self::RefutationDropped => Code::RefutationDropped,
+            Self::RefutationDropped | Self::RefutationUnplaced => Code::RefutationDropped,
             Self::FigureConflict { .. } => Code::FigureConflict,
             Self::OwnSentenceCited => Code::OwnSentenceCited,
             Self::SmallJudge { .. } => Code::SmallJudge,
             Self::OtherLanguage => Code::OtherLanguage,
             Self::RepeatsClaim => Code::RepeatsClaim,
             Self::UnrelatedEvidence => Code::UnrelatedEvidence,
+            Self::OtherLanguageCited => Code::OtherLanguageCited,
             Self::UnknownSentencesCited(..) | Self::RetractedPaperCited(..) => {
                 Code::CitationDropped
             }
             Self::LinksRemoved(..) => Code::LinkRemoved,
             Self::ReferenceRetracted(_) => Code::ReferenceRetracted,
             Self::ReferenceNotFound(_) => Code::ReferenceNotFound,
-            Self::ReferenceNotChecked(_) => Code::ReferenceNotChecked,
+            Self::ReferenceNotChecked(_) | Self::LookUpNotAskedFor => Code::ReferenceNotChecked,
+            Self::RetractionNotChecked(_) => Code::RetractionNotChecked,
             Self::ReferenceDiffers(_) => Code::ReferenceDiffers,
             Self::ReferenceConcern(_) => Code::ReferenceConcern,
             Self::LinkDead(_) => Code::LinkDead,
@@ -175,7 +186,7 @@ impl Doubt {
             Self::CitationNotRead { .. } => Code::CitationNotRead,
             Self::SourceRetracted(_) => Code::SourceRetracted,
             Self::ShownInPart | Self::NarrowedForKey { .. } => Code::ShownInPart,
-            Self::CopySupplied => Code::CopySupplied,
+            Self::CopySupplied(_) => Code::CopySupplied,
             Self::CopyLeftOut => Code::CopyLeftOut,
             Self::DomainExcluded => Code::DomainExcluded,
             Self::SourceFailed(_) => Code::SourceFailed,
@@ -222,6 +233,10 @@ impl fmt::Display for Doubt {
                 "The judge cited a refutation in an earlier round, and left it out of its last \
                  ruling. It is still among the evidence.".into()
             }
+            Self::RefutationUnplaced => {
+                "The judge saw a sentence against the claim, and did not name one that it was \
+                 shown. Read the sources before you rely on it.".into()
+            }
             Self::FigureConflict { claimed, cited } => {
                 format!("The claim has {claimed}, but the sentences cited for it have {cited}.").into()
             }
@@ -230,8 +245,12 @@ impl fmt::Display for Doubt {
                  may be the document itself: exclude its site and try again.".into()
             }
             Self::RepeatsClaim => {
-                "All that was cited is the claim itself, word for word. If the claim came from that \
-                 source, it is not verified: exclude the source and try again.".into()
+                "All that was cited is the claim itself, word for word, found by a search. If the \
+                 claim came from that page, it is not verified: exclude its site and try again.".into()
+            }
+            Self::OtherLanguageCited => {
+                "What was cited is in another language than the claim, so code could compare only \
+                 their figures.".into()
             }
             Self::UnrelatedEvidence => {
                 "No sentence cited for the verdict shares a word with the claim. The judge may have \
@@ -261,6 +280,7 @@ impl fmt::Display for Doubt {
             Self::ReferenceRetracted(words)
             | Self::ReferenceNotFound(words)
             | Self::ReferenceNotChecked(words)
+            | Self::RetractionNotChecked(words)
             | Self::ReferenceDiffers(words)
             | Self::ReferenceConcern(words)
             | Self::LinkDead(words)
@@ -268,6 +288,11 @@ impl fmt::Display for Doubt {
             Self::ReferencesNotLookedUp => {
                 "Search is off, so no reference was looked up, and only citations of your own \
                  files were judged.".into()
+            }
+            Self::LookUpNotAskedFor => {
+                "The references were not looked up: with your own sources, nothing goes to an index \
+                 unasked. Have them looked up (--look-up, or look_up: true), or pass without \
+                 them (--no-search, or search: false).".into()
             }
             Self::ReferencesUnlisted(count) => {
                 format!("{count} references are past the limit, and were not checked. Split the text.").into()
@@ -287,10 +312,12 @@ impl fmt::Display for Doubt {
                 "{reader} saw only the {shown} of {chosen} passages that match best, since its \
                  key allows too few tokens a minute for them all."
             ).into(),
-            Self::CopySupplied => {
-                "One of your documents largely repeats the text being verified. It is no second \
-                 source.".into()
-            }
+            Self::CopySupplied(names) => format!(
+                "The text largely repeats {}, and a copy of a text cannot confirm it. Take other \
+                 versions of it out of the evidence. If this is truly its source, use the strategy \
+                 grounding.",
+                listed_briefly(names)
+            ).into(),
             Self::CopyLeftOut => "A source only repeats the text being verified, so it was not used.".into(),
             Self::DomainExcluded => "Documents from excluded domains were left out.".into(),
             Self::SourceFailed(name) => {
@@ -329,7 +356,7 @@ impl fmt::Display for Doubt {
                 "The claim that a model drew from this sentence changed or left out a figure, a \
                  name, a quotation or a negation, so the sentence itself was judged.".into()
             }
-            Self::SeatsWithoutEvidence(gap) => format!("The seats had no evidence, because {gap}.").into(),
+            Self::SeatsWithoutEvidence(lack) => format!("The seats had no evidence, because {lack}.").into(),
             Self::Veto => "Z vetoed the concept.".into(),
             Self::CriticalFinding(id) => format!("Finding {id} is critical.").into(),
             Self::MixedBuilds(builds) => format!(
@@ -356,12 +383,13 @@ impl fmt::Display for Speaker {
     }
 }
 
-impl fmt::Display for Gap {
+impl fmt::Display for Lack {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::NothingRelevant => "nothing relevant was found",
             Self::NowhereToLook => "there was nowhere to search",
             Self::SearchFailed => "the search failed",
+            Self::NotSentAgain => "the earlier review's sources were not sent again",
         })
     }
 }

@@ -8,6 +8,6 @@ mod doubt;
 mod shown;
 
 pub use self::code::{CaveatCode, Gravity};
-pub use self::doubt::{Doubt, Gap, Speaker};
+pub use self::doubt::{Doubt, Lack, Speaker};
 pub use self::shown::Caveat;
 pub(crate) use self::shown::lines;

@@ -13,3 +13,9 @@ pub use self::extraction::{Draft, without_markers};
 pub use self::figures::{Conflict, absent_figures, conflicts};
 pub(crate) use self::quotations::{Misquote, misquotes};
 pub use self::wording::{Word, content_words, denies, is_function_word, only_declines};
+
+/// Whether `claim` has a figure, a date or somebody's quoted words, which a source can bear out.
+pub(crate) fn has_detail(claim: &str) -> bool {
+    !absent_figures(&without_markers(claim), &[]).is_empty()
+        || !quotations::attributed(claim).is_empty()
+}

@@ -19,6 +19,8 @@ pub enum Unread {
     Formulas,
     /// Text that is in a format of its own inside the file.
     Embedded,
+    /// A report of Tribunal's, among words that may be anybody's.
+    HoldsReport,
     /// No reader would miss these as text.
     LeftOut(Omission),
 }
@@ -33,6 +35,7 @@ pub enum Omission {
     HiddenCells,
     HiddenSlides,
     Margins,
+    OwnOutput,
 }
 
 impl fmt::Display for Unread {
@@ -65,6 +68,9 @@ impl fmt::Display for Unread {
                 "some formulas have no saved result; open it in a spreadsheet and save it again",
             ),
             Self::Embedded => f.write_str("it embeds another file; open it and save it again"),
+            Self::HoldsReport => f.write_str(
+                "it holds a report of Tribunal's, which is no evidence; take the report out of it, or the file out of the evidence",
+            ),
             Self::LeftOut(omission) => omission.fmt(f),
         }
     }
@@ -81,6 +87,7 @@ impl fmt::Display for Omission {
             Self::HiddenCells => "hidden sheets, rows or columns",
             Self::HiddenSlides => "hidden slides",
             Self::Margins => "page headers and footers",
+            Self::OwnOutput => "everything, since Tribunal's own output is no evidence",
         })
     }
 }

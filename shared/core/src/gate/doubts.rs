@@ -6,6 +6,7 @@ use crate::checks;
 use crate::citation::Cited;
 use crate::claim::Claim;
 use crate::result::{ProblemKind, Verdict};
+use crate::retrieval::differ_in_language;
 use crate::words::{share_a_word, spaced};
 
 pub(super) fn raise(
@@ -43,13 +44,21 @@ fn about_grounds(claim: &Claim, grounds: &[Cited]) -> Option<Doubt> {
         own.as_ref()
             .is_some_and(|own| own.contains(&spaced(ground.sentence())))
     };
-    if all(&|ground| is_own(ground) && !ground.passage.setting.supplied) {
+    // The caller vouches for a document of their own, whatever its words.
+    let is_found = all(&|ground| !ground.passage.setting.supplied);
+    let in_full = claim.in_full();
+    let is_translated =
+        |ground: Cited| differ_in_language(&in_full, &ground.passage.sentences.join(" "));
+    if is_found && all(&is_own) {
         Some(Doubt::OwnSentenceCited)
-    } else if all(&|ground| is_own(ground) || spaced(ground.sentence()) == wording) {
+    } else if is_found && all(&|ground| is_own(ground) || spaced(ground.sentence()) == wording) {
         Some(Doubt::RepeatsClaim)
+    } else if !all(&|ground| !share_a_word(&ground.stated(), &in_full)) {
+        None
+    } else if all(&is_translated) {
+        Some(Doubt::OtherLanguageCited)
     } else {
-        all(&|ground| !share_a_word(&ground.stated(), &claim.in_full()))
-            .then_some(Doubt::UnrelatedEvidence)
+        Some(Doubt::UnrelatedEvidence)
     }
 }
 

@@ -5,4 +5,4 @@ mod doubts;
 mod problems;
 mod ruling;
 
-pub(crate) use self::ruling::{Ruling, rule};
+pub(crate) use self::ruling::{Ruling, is_checkable, rule};

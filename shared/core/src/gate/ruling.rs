@@ -3,6 +3,7 @@
 use super::doubts;
 use super::problems::{self, Fault};
 use crate::caveat::{Doubt, Speaker};
+use crate::checks;
 use crate::citation::{Citations, Cited};
 use crate::claim::Claim;
 use crate::evidence::Passage;
@@ -36,6 +37,7 @@ pub(crate) fn rule<'a>(
     let mut citations = Citations::new(passages, &claim.text);
     let supporting = citations.cite(&judgement.supporting);
     let mut refuting = citations.cite(&judgement.refuting);
+    let is_checkable = is_checkable(claim, judgement);
     let mut problems = problems::listed(&claim.text, judgement, &refuting, &mut citations);
     for fault in problems
         .iter()
@@ -60,7 +62,7 @@ pub(crate) fn rule<'a>(
 
     let (verdict, summary) = match given {
         _ if was_set_aside => (given, SET_ASIDE.to_owned()),
-        Verdict::True if problems.is_empty() && !judgement.checkable => {
+        Verdict::True if problems.is_empty() && !is_checkable => {
             (Verdict::Inconclusive, NOT_A_FACT.to_owned())
         }
         Verdict::True if problems.is_empty() => (given, citations.prose(&judgement.summary)),
@@ -70,12 +72,15 @@ pub(crate) fn rule<'a>(
     };
     let reason = match (supporting.is_empty(), refuting.is_empty()) {
         _ if was_set_aside => Reason::Unsupported,
-        _ if !judgement.checkable => Reason::NotCheckable,
+        _ if !is_checkable => Reason::NotCheckable,
         (false, false) => Reason::Conflicting,
         (true, true) => Reason::NoEvidence,
         _ => Reason::Unsupported,
     };
     let mut doubts = citations.doubts(Speaker::Judge);
+    if verdict == Verdict::True && judgement.refuting.iter().any(|id| !citations.knows(id)) {
+        doubts.push(Doubt::RefutationUnplaced);
+    }
     doubts.extend(doubts::raise(
         claim,
         verdict,
@@ -94,6 +99,16 @@ pub(crate) fn rule<'a>(
         doubts,
         was_set_aside,
     }
+}
+
+/// The judge's word that a claim is mere opinion lets it pass unconfirmed, so code does not take
+/// that word for a claim with a fault, a figure or somebody's quoted words.
+pub(crate) fn is_checkable(claim: &Claim, judgement: &Judgement) -> bool {
+    judgement.checkable
+        || !judgement.problems.is_empty()
+        || !judgement.refuting.is_empty()
+        || matches!(judgement.verdict, Verdict::False | Verdict::PartiallyTrue)
+        || checks::has_detail(&claim.text)
 }
 
 impl<'a> Ruling<'a> {

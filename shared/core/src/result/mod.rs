@@ -2,6 +2,7 @@
 
 mod change;
 mod detail;
+mod gap;
 mod opaque;
 mod reference;
 mod review;
@@ -12,6 +13,7 @@ mod wrong_words;
 
 pub use self::change::*;
 pub use self::detail::Detail;
+pub use self::gap::Gap;
 pub use self::reference::*;
 pub use self::review::*;
 pub use self::run::{Body, HumanReview, RunResult, Status};

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::DESCRIPTION;
 use super::change::{Fixed, Since};
 use super::reference::{Reference, ReferenceAudit};
 use super::review::{Consult, Finding, Review};
 use super::source::{ShownPassage, Source};
 use super::verdict::{ClaimVerdict, DocumentVerdicts, Verdict};
-use crate::caveat::{self, Caveat, CaveatCode};
-use crate::search::{ReferenceCheck, ReferenceStatus, SearchRecord};
+use crate::caveat::{self, Caveat, CaveatCode, Doubt};
+use crate::search::{ReferenceStatus, SearchRecord};
 use crate::stage::StageRecord;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -41,9 +42,13 @@ pub struct RunResult {
     /// What was left out to keep the result small. `detail: full` has all of it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cuts: Vec<String>,
-    /// RFC 3339, in UTC. Absent in a result of the first release.
+    /// RFC 3339, in UTC.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub created_at: Option<String>,
+    /// Whether the caller gave documents, which a check that goes on from this one needs again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub had_documents: Option<bool>,
     /// These two are present when the run was given an earlier result.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub since: Option<Since>,
@@ -86,6 +91,7 @@ impl RunResult {
             passages: Vec::new(),
             cuts: Vec::new(),
             created_at: None,
+            had_documents: None,
             since: None,
             fixed: None,
             reusable: BTreeMap::new(),
@@ -110,8 +116,7 @@ impl RunResult {
         self.set_caveats(caveats);
     }
 
-    /// Gives `caveats` and `passed` to a result that was made before there were any, and changes
-    /// nothing that it already says.
+    /// Gives a stored result the fields that it lacks, and changes nothing that it already says.
     pub fn upgraded(mut self) -> Self {
         if self.caveats.is_empty() {
             let reasons = &self.human_review.reasons;
@@ -124,7 +129,12 @@ impl RunResult {
                 claim: None,
             };
             self.caveats = lines.map(caveat).collect();
+            let retracted = self.sources.iter().filter(|own| own.origin.retracted);
+            let retracted = retracted.map(|own| Doubt::SourceRetracted(own.id.clone()));
+            self.caveats.extend(retracted.map(|own| own.caveat(None)));
         }
+        let is_given = |own: &Source| own.origin.url.is_none() && own.origin.title != DESCRIPTION;
+        (self.had_documents).get_or_insert_with(|| self.sources.iter().any(is_given));
         self.passed = self.passed.or(self.passes());
         self
     }
@@ -139,10 +149,7 @@ impl RunResult {
         self.status != Status::Complete
             && self.body.verdicts().all(|claim| claim.verdict.is_none())
             && self.body.findings().is_empty()
-            && self
-                .caveats
-                .iter()
-                .all(|caveat| caveat.code != CaveatCode::Veto)
+            && !self.has_caveat(CaveatCode::Veto)
             && !matches!(&self.body, Body::References(audit) if audit.references.iter().any(is_checked))
     }
 
@@ -159,32 +166,30 @@ impl RunResult {
         verdict.holds() && !self.caveats_on(position).any(Caveat::asks_for_review)
     }
 
+    pub fn has_caveat(&self, code: CaveatCode) -> bool {
+        self.caveats.iter().any(|caveat| caveat.code == code)
+    }
+
+    /// Of a text's references, and of the identifiers in its claims.
+    pub fn reference_statuses(&self) -> impl Iterator<Item = ReferenceStatus> {
+        let checks = self.body.verdicts().flat_map(|own| &own.reference_checks);
+        let references = self.body.references().iter().map(|own| own.status);
+        references.chain(checks.map(|own| own.status))
+    }
+
     fn passes(&self) -> Option<bool> {
-        let is_whole = match &self.body {
+        let confirms_something = match &self.body {
             Body::Review(_) | Body::Consult(_) => return None,
-            Body::Document(found) => found.claims_not_checked == 0 && found.unread_parts.is_empty(),
-            Body::Claim(_) | Body::References(_) | Body::Unfinished { .. } => true,
-        };
-        let mut codes = self.caveats.iter().map(|caveat| caveat.code);
-        let mut references = self.body.references().iter();
-        let references_hold = codes.any(|code| code == CaveatCode::ReferencesNotLookedUp)
-            || references.all(|reference| reference.status == ReferenceStatus::Found);
-        let is_true = |claim: &ClaimVerdict| claim.verdict == Some(Verdict::True);
-        let holds = |claim: &ClaimVerdict| {
-            let is_found = |check: &ReferenceCheck| check.status == ReferenceStatus::Found;
-            (is_true(claim) || claim.is_mere_opinion())
-                && claim.reference_checks.iter().all(is_found)
+            Body::References(audit) => audit.counts.found > 0,
+            body => (body.verdicts()).any(|own| own.verdict == Some(Verdict::True)),
         };
         Some(
             self.status == Status::Complete
-                && is_whole
+                && confirms_something
+                && self.gaps().is_empty()
                 && !self.human_review.required
-                && references_hold
-                && match &self.body {
-                    Body::References(audit) => audit.counts.found > 0,
-                    body => body.verdicts().any(is_true),
-                }
-                && self.body.verdicts().all(holds),
+                && !self.reference_statuses().any(ReferenceStatus::is_faulty)
+                && self.body.verdicts().all(ClaimVerdict::holds),
         )
     }
 }

@@ -65,10 +65,16 @@ impl ClaimVerdict {
     }
 
     /// An opinion or a prediction, against which nothing was found.
-    pub(super) fn is_mere_opinion(&self) -> bool {
+    pub(crate) fn is_mere_opinion(&self) -> bool {
         self.reason == Some(Reason::NotCheckable)
             && self.evidence.iter().all(|evidence| evidence.supports)
-            && (self.problems.iter()).all(|problem| problem.kind == ProblemKind::Unconfirmed)
+            && self.problems.is_empty()
+    }
+
+    /// No ruling on it stands: its judge failed, had nothing to read, or could not weigh it.
+    pub(super) fn is_unjudged(&self) -> bool {
+        let is_open = matches!(self.verdict, None | Some(Verdict::Inconclusive));
+        is_open && !self.is_mere_opinion() && self.confidence.is_none_or(|own| own == 0.0)
     }
 }
 

@@ -42,6 +42,11 @@ impl Original {
         spaced(&sentences::visible(candidate)).contains(&self.spaced)
     }
 
+    /// Whether nearly all of `candidate` is this text's own wording.
+    pub fn holds_most_of(&self, candidate: &str) -> bool {
+        Wording::new(&sentences::visible(candidate), &self.hasher).share_in(&self.wording) >= MOST
+    }
+
     /// Whether `candidate` says nothing but what this text says, word for word, as an excerpt does.
     pub fn holds_all_of(&self, candidate: &str) -> bool {
         let candidate = sentences::visible(candidate);

@@ -1,6 +1,6 @@
 //! Notices evidence in another language than the claim's, which words cannot match.
 
-use whatlang::{Detector, Lang};
+use whatlang::{Detector, Info, Lang};
 
 use super::index::Index;
 
@@ -37,4 +37,21 @@ impl Languages {
         let own = Detector::with_allowlist(candidates).detect_lang(claim);
         self.0.iter().any(|&language| Some(language) != own)
     }
+}
+
+/// Whether two texts are surely in different languages. One of them has to be long enough to tell.
+pub(crate) fn differ_in_language(one: &str, other: &str) -> bool {
+    let sure = |guess: Option<Info>| guess.filter(Info::is_reliable).map(|own| own.lang());
+    let is_english = |text: &str, or: Lang| {
+        let among_two = Detector::with_allowlist(vec![Lang::Eng, or]).detect(text);
+        or != Lang::Eng && sure(among_two) == Some(Lang::Eng)
+    };
+    let scripts = whatlang::detect_script(one).zip(whatlang::detect_script(other));
+    scripts.is_some_and(|(first, second)| first != second)
+        || match (sure(whatlang::detect(one)), sure(whatlang::detect(other))) {
+            (Some(first), Some(second)) => first != second,
+            (Some(first), None) => is_english(other, first),
+            (None, Some(second)) => is_english(one, second),
+            (None, None) => false,
+        }
 }

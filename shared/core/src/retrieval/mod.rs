@@ -18,6 +18,7 @@ mod tests;
 pub use self::copies::Original;
 pub use self::cost::{cost, sentence_cost};
 pub use self::index::Index;
+pub(crate) use self::languages::differ_in_language;
 pub use self::narrow::narrowed;
 pub use self::pool::{Chosen, Pool, Wanted};
 pub use self::select::{Search, select};

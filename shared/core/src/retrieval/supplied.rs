@@ -30,31 +30,18 @@ impl Supplied {
     /// `files` are all of the task's evidence, and `verified` the claim or the draft's text.
     pub fn new(task: &Task, files: &[File], verified: Option<&str>, received_at: &str) -> Self {
         let mut documents = named(files, received_at);
-        let mut doubts = Vec::new();
+        let (mut doubts, given) = (Vec::new(), documents.len());
         if let Some(options) = task.verify_options() {
             documents.retain(|document| {
                 let url = document.origin.url.as_deref();
                 !url.is_some_and(|url| is_excluded(url, &options.exclude_domains))
             });
-            doubts.extend((documents.len() < files.len()).then_some(Doubt::DomainExcluded));
+            doubts.extend((documents.len() < given).then_some(Doubt::DomainExcluded));
         }
         let original = verified.map(Original::new);
-        if let Some(original) = &original {
-            // A caller may well give the one sentence that settles a claim, or the source that a
-            // draft follows closely. Only the draft itself goes.
-            let is_draft = matches!(task, Task::Document { .. });
-            documents.retain(|given| {
-                let text = given.text();
-                let is_near = original.is_copied_by(text);
-                let is_itself = is_near && is_draft && original.is_held_by(text);
-                let doubt = if is_itself {
-                    Doubt::CopyLeftOut
-                } else {
-                    Doubt::CopySupplied
-                };
-                doubts.extend((is_near && !doubts.contains(&doubt)).then_some(doubt));
-                !is_itself
-            });
+        // A caller may well give the one sentence that settles a claim.
+        if let (Some(original), Task::Document { .. }) = (&original, task) {
+            doubts.extend(set_copies_aside(&mut documents, original));
         }
         Self {
             original,
@@ -111,6 +98,28 @@ impl Supplied {
     }
 }
 
+/// The draft itself goes. Another version of it stays, since it may be the source, and asks for
+/// review. A longer source that the draft only follows closely is evidence like any other.
+fn set_copies_aside(documents: &mut Vec<Exhibit>, draft: &Original) -> Vec<Doubt> {
+    let (mut versions, mut has_itself) = (Vec::new(), false);
+    documents.retain(|given| {
+        let text = given.text();
+        if !draft.is_copied_by(text) {
+            return true;
+        }
+        let (holds_draft, adds_little) = (draft.is_held_by(text), draft.holds_most_of(text));
+        // What it has besides the draft could be a correction, and is not read.
+        if holds_draft != adds_little {
+            versions.push(given.origin.title.clone());
+        }
+        has_itself |= holds_draft;
+        !holds_draft
+    });
+    let versions = (!versions.is_empty()).then_some(Doubt::CopySupplied(versions));
+    let itself = has_itself.then_some(Doubt::CopyLeftOut);
+    versions.into_iter().chain(itself).collect()
+}
+
 /// A source is known by its title and URL, so two files of one name would be cited as one.
 fn named(files: &[File], received_at: &str) -> Vec<Exhibit> {
     let mut seen = HashSet::new();
@@ -132,5 +141,6 @@ fn named(files: &[File], received_at: &str) -> Vec<Exhibit> {
         let document = file.document.clone();
         Exhibit { origin, document }
     };
-    (1..).zip(files).map(name).collect()
+    let usable = (1..).zip(files).filter(|(_, file)| file.is_evidence());
+    usable.map(name).collect()
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::caveat::CaveatCode;
 use crate::checks::content_words;
-use crate::result::{Body, Change, ClaimVerdict, Fixed, Problem, Remedy, RunResult};
+use crate::result::{Body, Change, ClaimVerdict, Fixed, Gap, Problem, Remedy, RunResult};
 use crate::words::spaced;
 
 /// With this share of their words in common, one claim is taken for an edit of the other.
@@ -40,7 +40,7 @@ pub(super) fn compare(
 
     // An edited sentence could stand in what was not read.
     let was_all_read = match &now.body {
-        Body::Document(found) => found.unread_parts.is_empty() && !now.is_empty(),
+        Body::Document(_) => !now.gaps().contains(&Gap::Text) && !now.is_empty(),
         _ => true,
     };
     let fixed = |(at, own): (usize, &Seen)| {
@@ -161,7 +161,7 @@ impl<'a> Seen<'a> {
                 |known: &Problem| known.kind == own.kind && (is_same || known.words == own.words);
             old.problems().iter().any(is_it)
         };
-        // A result of the first release finds fault without listing a problem.
+        // A stored result may find fault without listing a problem.
         let is_unlisted = old.problems().is_empty()
             && (!old.is_checked()
                 || old.verdict.map(|own| own.verdict) == self.verdict.map(|own| own.verdict));

@@ -6,20 +6,20 @@ mod claims;
 mod findings;
 
 pub use self::findings::carry_over;
-use crate::result::{Body, Change, ClaimVerdict, Fixed, Reference, Remedy, RunResult, Since};
+use crate::result::{Body, Change, ClaimVerdict, Fixed, Gap, Reference, Remedy, RunResult, Since};
 use crate::search::ReferenceStatus;
 
 /// Fills in `now`'s `change`, `fixed` and `since`. `text` is all that it was asked to check.
 pub fn compare(earlier: &RunResult, now: &mut RunResult, text: &str) {
     let (changes, mut fixed) = claims::compare(earlier, now, text);
-    let mut scores = None;
+    let (mut scores, is_whole) = (None, !now.gaps().contains(&Gap::Text));
     match &mut now.body {
         Body::Claim(verdict) => verdict.change = changes.first().copied(),
         Body::Document(found) => {
             let verdicts = found.claims.iter_mut().map(|claim| &mut claim.verdict);
             let mark = |(verdict, change): (&mut ClaimVerdict, _)| verdict.change = Some(change);
             verdicts.zip(changes).for_each(mark);
-            let was_read = !found.claims.is_empty() || !found.references.is_empty();
+            let was_read = is_whole && (!found.claims.is_empty() || !found.references.is_empty());
             let mended = references(earlier.body.references(), &mut found.references);
             fixed.extend(mended.into_iter().filter(|_| was_read));
         }
@@ -63,7 +63,11 @@ impl RunResult {
         let is_faulty_claim =
             |(at, own): &(usize, &ClaimVerdict)| own.verdict.is_some() && !self.is_sound(*at, own);
         let claims = self.body.verdicts().enumerate().filter(is_faulty_claim);
-        let references = self.body.references().iter().filter(|own| is_faulty(own));
+        let references = self
+            .body
+            .references()
+            .iter()
+            .filter(|own| own.status.is_faulty());
         let findings = self
             .body
             .findings()
@@ -75,20 +79,13 @@ impl RunResult {
     }
 }
 
-fn is_faulty(reference: &Reference) -> bool {
-    !matches!(
-        reference.status,
-        ReferenceStatus::Found | ReferenceStatus::NotChecked
-    )
-}
-
 /// An entry is known by its text, since a list is numbered anew when one is added.
 fn references(earlier: &[Reference], now: &mut [Reference]) -> Vec<Fixed> {
     for own in now.iter_mut() {
         own.change = Some(
             match earlier.iter().find(|before| before.text == own.text) {
                 Some(before) if before.status != own.status => Change::New,
-                Some(before) if is_faulty(before) => Change::Open,
+                Some(before) if before.status.is_faulty() => Change::Open,
                 Some(_) => Change::Unchanged,
                 None => Change::New,
             },
@@ -115,7 +112,7 @@ fn references(earlier: &[Reference], now: &mut [Reference]) -> Vec<Fixed> {
     };
     earlier
         .iter()
-        .filter(|before| is_faulty(before))
+        .filter(|before| before.status.is_faulty())
         .filter_map(fixed)
         .collect()
 }

@@ -1,11 +1,11 @@
 //! The score, the bands, the caps and the veto.
 
-use super::bench::Bench;
+use super::bench::{Bench, Vote};
 use crate::result::{Recommendation, Severity};
 use crate::stage::Seat;
 
 pub const VETOED_SCORE_AT_MOST: f64 = 3.0;
-const WEAK_SECURITY_BELOW: f64 = 4.0;
+const WEAK_BELOW: f64 = 4.0;
 const UNSURE_BELOW: f64 = 0.3;
 const DISAGREEMENT_FROM: f64 = 3.0;
 
@@ -93,12 +93,17 @@ fn caps(bench: &Bench) -> Vec<Cap> {
     if let Some(reason) = &bench.z.veto_reason {
         cap(Recommendation::Reject, format!("Z vetoed: {reason}"));
     }
-    if let Some(score) = bench.cs.security_score.filter(|s| *s < WEAK_SECURITY_BELOW) {
-        let reason = format!("The security score, {score}, is below {WEAK_SECURITY_BELOW}.");
+    // Z's low score is a veto.
+    let is_weak = |vote: &&Vote| vote.seat != Seat::Z && vote.score < WEAK_BELOW;
+    for vote in bench.votes.iter().filter(is_weak) {
+        let (subject, score) = (vote.seat.subject(), rounded(vote.score, 2));
+        let reason = format!("The {subject} score, {score}, is below {WEAK_BELOW}.");
         cap(Recommendation::Revise, reason);
     }
     for finding in &bench.findings {
-        if finding.severity == Severity::Critical && finding.seat != Seat::X {
+        if finding.severity == Severity::Critical
+            && (finding.seat != Seat::X || finding.kind.is_problem())
+        {
             let reason = format!("Finding {} is critical.", finding.id);
             cap(Recommendation::Revise, reason);
         }

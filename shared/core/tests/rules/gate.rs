@@ -201,10 +201,10 @@ fn a_drafts_own_sentence_on_the_web_asks_for_review_however_the_claim_was_reword
         "https://a.example/",
         &[own, "Other news follows."],
     )];
-    for (supplied, code) in [(false, "own_sentence_cited"), (true, "repeats_claim")] {
+    for (supplied, expected) in [(false, &["own_sentence_cited"][..]), (true, &[])] {
         passages[0].setting.supplied = supplied;
         let case = one_round(claim.clone(), &passages, json!({"supporting": ["P1.1"]}));
-        assert_eq!(codes(&concluded(&case).doubts), [code]);
+        assert_eq!(codes(&concluded(&case).doubts), expected);
     }
 }
 

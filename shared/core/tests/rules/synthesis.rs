@@ -50,7 +50,13 @@ fn caps_lower_the_band_and_leave_the_score() {
         (2, json!({"security_score": 4}), Proceed),
         (2, critical("vulnerability"), Revise),
         (1, critical("concern"), Revise),
-        (0, critical("risk"), Proceed),
+        (0, critical("risk"), Revise),
+        (0, critical("opportunity"), Proceed),
+        (
+            0,
+            json!({"innovation_score": 3.9, "strategic_value": 4}),
+            Revise,
+        ),
         (
             1,
             json!({"z_protocol_compliance": false}),

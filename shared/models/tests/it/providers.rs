@@ -186,7 +186,7 @@ async fn a_probe_calls_each_distinct_route_once_and_reports_each_outcome() {
         (first.route.as_str(), first.error),
         ("openai/gpt-6-luna", None)
     );
-    assert_eq!(first.stages, Stage::ALL);
+    assert_eq!(first.stages, Stage::ROUTED);
     assert_eq!(second.error.unwrap().code, FailureCode::ProviderAuthFailed);
     assert!(!second.stages.contains(&Stage::Z));
     assert_eq!((working.seen().len(), broken.seen().len()), (1, 1));

@@ -35,7 +35,8 @@ impl ResultBuilder {
     pub fn add_missing(&mut self, due: &Next, claim: Option<usize>) {
         let stages = match due {
             Next::Extract => vec![Stage::Extract],
-            Next::LookUp { .. } | Next::Search { .. } => vec![Stage::Search],
+            Next::LookUp { .. } => vec![Stage::LookUp],
+            Next::Search { .. } => vec![Stage::Search],
             Next::Judge { .. } => vec![Stage::Judge],
             Next::Seats { seats } => seats.iter().map(|&seat| seat.into()).collect(),
             Next::Claims { .. } | Next::Wait { .. } | Next::Done => Vec::new(),

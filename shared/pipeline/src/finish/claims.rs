@@ -1,6 +1,8 @@
 //! The result of verifying one claim, or a document's claims.
 
-use tribunal_core::case::{Citations, conclude, next_step, weigh_citations};
+use tribunal_core::case::{
+    Citations, conclude, next_step, weigh_citations, weigh_shared_citations,
+};
 use tribunal_core::caveat::Doubt;
 use tribunal_core::result::{Body, Cite, ClaimVerdict, DocumentClaim, DocumentVerdicts};
 use tribunal_core::stage::Stage;
@@ -40,19 +42,20 @@ pub(super) async fn document(
         let (verdict, cites) =
             verdict(builder, docket, position, Some(audit.citations(drawn))).await?;
         builder.doubt(Some(position), audit.doubts_of(drawn));
-        let mut claim = DocumentClaim {
+        claims.push(DocumentClaim {
             verdict,
             cites,
             place: drawn.found.place.clone(),
             position: None,
-        };
-        claim.place_problems();
-        claims.push(claim);
+        });
     }
+    weigh_shared_citations(&mut claims, &audit.references, &builder.sources);
+    claims.iter_mut().for_each(DocumentClaim::place_problems);
     Ok(Body::Document(Box::new(DocumentVerdicts {
         document_name: docket
             .run
             .input
+            .request
             .files
             .draft
             .as_ref()
@@ -113,11 +116,6 @@ async fn verdict(
     for (cite, shown) in &cites {
         builder.add_passages(claim, Some(&cite.reference), shown);
     }
-    let is_grounding = docket.run.input.task.is_grounding();
-    let doubts = conclusion.doubts.into_iter().chain(doubts);
-    builder.doubt(
-        claim,
-        doubts.filter(|doubt| !is_grounding || *doubt != Doubt::RepeatsClaim),
-    );
+    builder.doubt(claim, conclusion.doubts.into_iter().chain(doubts));
     Ok((verdict, cites.into_iter().map(|(cite, _)| cite).collect()))
 }

@@ -10,7 +10,7 @@ mod references;
 
 use chrono::{SecondsFormat, Utc};
 use tribunal_core::case::Next;
-use tribunal_core::caveat::Doubt;
+use tribunal_core::caveat::{Doubt, Lack};
 use tribunal_core::failure::FailureCode;
 use tribunal_core::files::File;
 use tribunal_core::result::{Body, RunResult, Status};
@@ -87,34 +87,40 @@ pub(crate) async fn so_far(
 async fn assemble(docket: &Docket<'_>, is_cancelled: bool) -> Result<RunResult, StoreError> {
     let input = &docket.run.input;
     let mut builder = ResultBuilder::default();
-    let body = match &input.task {
+    let body = match &input.request.task {
         Task::Claim { .. } => claims::one(&mut builder, docket).await?,
-        _ if input.only_references => references::alone(&mut builder, docket).await?,
+        _ if input.request.only_references => references::alone(&mut builder, docket).await?,
         Task::Document { .. } => claims::document(&mut builder, docket).await?,
         Task::Review { concept, seat, .. } => review(&mut builder, docket, concept, *seat).await?,
     };
     let ends = [input.build.clone(), build::current().short()];
     let mixture = build::mixture(builder.builds.iter().chain(&ends).map(Option::as_deref));
-    builder.doubt(None, input.files.doubts().into_iter().chain(mixture));
+    builder.doubt(
+        None,
+        input.request.files.doubts().into_iter().chain(mixture),
+    );
     builder.doubt(None, builder.small_judge());
-    if let Task::Claim { claim: text, .. } | Task::Document { text, .. } = &input.task
-        && !input.only_references
+    if let Task::Claim { claim: text, .. } | Task::Document { text, .. } = &input.request.task
+        && !input.request.only_references
     {
         builder.doubt(None, is_refusal(text).then_some(Doubt::OnlyDeclines));
     }
     // An anonymous caller never has the operator's search keys, so only an owner has lost any.
-    if input.keyless_sources_only && input.owner.is_some() && input.task.searches() {
+    if input.keyless_sources_only && input.owner.is_some() && input.request.reaches_out() {
         builder.doubt(None, [Doubt::KeylessSourcesOnly]);
     }
     let mut result = builder.into_result(input.run_id.as_str(), body);
     result.created_at = Some(Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true));
+    result.had_documents = Some(input.request.has_sources());
     if is_cancelled {
         result.status = Status::Cancelled;
         result.add_caveat(Doubt::Cancelled.caveat(None));
     }
     let mut reusable = docket.reusable();
-    // The next run may still want what this one did not reach.
-    if result.status != Status::Complete {
+    // The next run may still want what this one did not reach. A whole review's replies are not
+    // that: its seats were to be asked again, and one that has failed since may have vetoed.
+    let is_second_review = matches!(result.body, Body::Review(_)) && input.earlier.was_complete();
+    if result.status != Status::Complete && !is_second_review {
         reusable = input
             .earlier
             .reusable
@@ -128,14 +134,19 @@ async fn assemble(docket: &Docket<'_>, is_cancelled: bool) -> Result<RunResult, 
         since::compare(
             earlier,
             &mut result,
-            &texts::as_written(&input.task, &input.files),
+            &texts::as_written(&input.request.task, &input.request.files),
         );
     }
     Ok(result)
 }
 
 fn include_text(result: &mut RunResult, input: &Input) {
-    let draft = input.files.draft.as_ref().filter(|_| input.includes_text);
+    let draft = input
+        .request
+        .files
+        .draft
+        .as_ref()
+        .filter(|_| input.includes_text);
     if let (Body::Document(found), Some(File { document, .. })) = (&mut result.body, draft) {
         found.document_text = document.is_as_written().then(|| document.text().to_owned());
     }
@@ -152,15 +163,15 @@ async fn review(
         file,
         stages,
         doubts,
-    } = docket.review(input.task.seats()).await?;
+    } = docket.review(input.request.task.seats()).await?;
     builder.add_stages(stages);
     let due = file.next_step();
     builder.add_missing(&due, None);
     if due == Next::FIRST {
-        let seats = input.task.seats().to_vec();
+        let seats = input.request.task.seats().to_vec();
         builder.add_missing(&Next::Seats { seats }, None);
     }
-    let description = texts::description(concept, &input.files, file.passages());
+    let description = texts::description(concept, &input.request.files, file.passages());
     let concluded = file.conclude(
         input.run_id.as_str(),
         (concept, description),
@@ -172,6 +183,11 @@ async fn review(
         .doubts
         .iter()
         .any(|d| matches!(d, Doubt::SeatsFailed(_)));
+    let is_lost = input.earlier.had_documents() && file.has_no_evidence();
+    builder.doubt(
+        None,
+        is_lost.then_some(Doubt::SeatsWithoutEvidence(Lack::NotSentAgain)),
+    );
     builder.doubt(None, concluded.doubts.into_iter().chain(doubts));
     Ok(concluded.body)
 }

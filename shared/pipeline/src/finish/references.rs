@@ -11,12 +11,13 @@ use tribunal_store::StoreError;
 use super::builder::ResultBuilder;
 use super::extraction::extraction;
 use crate::docket::Docket;
+use crate::request::LookUps;
 use crate::slot::DrawnClaim;
 
 /// Something that can be wrong with a reference: its test, its doubt, and what is said of several.
 type Fault = (fn(&Finding) -> bool, fn(String) -> Doubt, &'static str);
 
-const FAULTS: [Fault; 6] = [
+const FAULTS: [Fault; 7] = [
     (
         |own| own.status == ReferenceStatus::Retracted,
         Doubt::ReferenceRetracted,
@@ -39,6 +40,11 @@ const FAULTS: [Fault; 6] = [
         "Under an expression of concern",
     ),
     (
+        |own| own.may_be_retracted,
+        Doubt::RetractionNotChecked,
+        "An index failed, so a retraction may have been missed",
+    ),
+    (
         |own| own.status == ReferenceStatus::NotChecked,
         Doubt::ReferenceNotChecked,
         "Not checked",
@@ -49,7 +55,8 @@ const FAULTS: [Fault; 6] = [
 pub(super) struct Audit<'a> {
     pub references: Vec<Reference>,
     findings: Vec<(&'a Cited, Finding)>,
-    searches: bool,
+    /// What is said once, of all the references that no index was asked about.
+    unasked: Option<Doubt>,
 }
 
 /// For a run that checks nothing else.
@@ -65,7 +72,7 @@ pub(super) async fn alone(
         (extracted.is_some() && audit.references.is_empty()).then_some(Doubt::NoReferences),
     );
     builder.is_incomplete |= audit.findings.iter().any(|(_, finding)| finding.is_outage);
-    let draft = docket.run.input.files.draft.as_ref();
+    let draft = docket.run.input.request.files.draft.as_ref();
     let name = draft.and_then(|draft| draft.name.clone());
     Ok(Body::References(Box::new(ReferenceAudit::new(
         name,
@@ -78,7 +85,7 @@ impl<'a> Audit<'a> {
         builder: &mut ResultBuilder,
         docket: &'a Docket<'_>,
     ) -> Result<Self, StoreError> {
-        let (ledger, searches) = (docket.ledger().await?, docket.run.input.task.searches());
+        let (ledger, look_ups) = (docket.ledger().await?, docket.run.input.request.look_ups());
         let Some(bibliography) = docket.run.drawn().map(|own| &own.bibliography) else {
             return Ok(Self::default());
         };
@@ -90,7 +97,7 @@ impl<'a> Audit<'a> {
         }
         let all = bibliography.references.iter().enumerate();
         let findings: Vec<_> = all
-            .map(|(at, cited)| (cited, ledger.finding(at, cited, searches)))
+            .map(|(at, cited)| (cited, ledger.finding(at, cited, look_ups)))
             .collect();
         let references = findings
             .iter()
@@ -99,7 +106,11 @@ impl<'a> Audit<'a> {
         let audit = Self {
             references,
             findings,
-            searches,
+            unasked: match look_ups {
+                LookUps::Made => None,
+                LookUps::NotAskedFor => Some(Doubt::LookUpNotAskedFor),
+                LookUps::Waived => Some(Doubt::ReferencesNotLookedUp),
+            },
         };
         let unlisted = bibliography.unlisted;
         builder.doubt(
@@ -124,7 +135,11 @@ impl<'a> Audit<'a> {
     /// What is wrong with the references that one claim cites.
     pub fn doubts_of(&self, claim: &DrawnClaim) -> Vec<Doubt> {
         let mut doubts = Vec::new();
-        for &at in claim.cites.iter().filter(|_| self.searches) {
+        for &at in claim
+            .cites
+            .iter()
+            .filter(|&&at| !self.is_unasked(&self.findings[at].1))
+        {
             let (reference, finding) = (&self.references[at], &self.findings[at].1);
             let note = match finding.note.contains(&reference.id) && reference.id.len() > 4 {
                 true => finding.note.clone(),
@@ -137,23 +152,20 @@ impl<'a> Audit<'a> {
     }
 
     fn doubts(&self) -> Vec<Doubt> {
-        if !self.searches {
-            let is_open = |own: &Reference| own.status != ReferenceStatus::Found;
-            return Vec::from_iter(
-                self.references
-                    .iter()
-                    .any(is_open)
-                    .then_some(Doubt::ReferencesNotLookedUp),
-            );
-        }
         let doubt = |(applies, doubt, words): &Fault| {
             let all = self.references.iter().zip(&self.findings);
             let names: Vec<String> = all
-                .filter(|(_, own)| applies(&own.1))
+                .filter(|(_, own)| applies(&own.1) && !self.is_unasked(&own.1))
                 .map(|(own, _)| own.name())
                 .collect();
             (!names.is_empty()).then(|| doubt(format!("{words}: {}.", listed_briefly(&names))))
         };
-        FAULTS.iter().filter_map(doubt).collect()
+        let is_any_unasked = self.findings.iter().any(|own| self.is_unasked(&own.1));
+        let unasked = self.unasked.clone().filter(|_| is_any_unasked);
+        FAULTS.iter().filter_map(doubt).chain(unasked).collect()
+    }
+
+    fn is_unasked(&self, finding: &Finding) -> bool {
+        self.unasked.is_some() && finding.status == ReferenceStatus::NotChecked
     }
 }

@@ -48,7 +48,7 @@ pub(super) struct StageContext<'a> {
 
 impl StageContext<'_> {
     pub fn task(&self) -> &Task {
-        &self.docket.run.input.task
+        &self.docket.run.input.request.task
     }
 
     pub fn earlier(&self) -> &Earlier {
@@ -133,7 +133,7 @@ impl StageContext<'_> {
         work: impl FnOnce(&OpenRun) -> T + Send + 'static,
     ) -> T {
         let run = self.docket.run.clone();
-        let core = match self.docket.run.input.evidence_bytes() {
+        let core = match self.docket.run.input.request.evidence_bytes() {
             ..Launch::SMALL_EVIDENCE => None,
             _ => CORES.acquire().await.ok(),
         };

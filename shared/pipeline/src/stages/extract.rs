@@ -38,7 +38,7 @@ const CHUNKS_AT_ONCE: usize = 8;
 
 impl StageContext<'_> {
     pub(super) async fn extract(&self) -> Result<Next, Halt> {
-        let files = &self.docket.run.input.files;
+        let files = &self.docket.run.input.request.files;
         let (Task::Document { max_claims, .. }, Some(draft)) =
             (self.task(), texts::draft(self.task(), files))
         else {
@@ -51,11 +51,15 @@ impl StageContext<'_> {
         let bibliography = self
             .off_thread(move |run| citing::bibliography(run, &document))
             .await;
-        let (record, mut extracted) = match self.docket.run.input.only_references {
+        let (record, mut extracted) = match self.docket.run.input.request.only_references {
             true => (StageRecord::new(Stage::Extract), Extracted::default()),
             false => self.read(&draft.document, &bibliography).await?,
         };
-        citing::settle(&mut extracted, bibliography, self.task().searches());
+        citing::settle(
+            &mut extracted,
+            bibliography,
+            self.docket.run.input.request.looks_up(),
+        );
         if files.draft.is_none() {
             extracted.doubts.extend(
                 Files {
@@ -88,7 +92,7 @@ impl StageContext<'_> {
         let room = model.as_ref().map_or(usize::MAX, Model::context_room);
         let (whole, question) = (
             Chunk::whole(document, bibliography),
-            self.docket.run.input.question.as_deref(),
+            self.docket.run.input.request.question.as_deref(),
         );
         let setup = |model: &Model| {
             prompts::key(
@@ -152,7 +156,7 @@ impl StageContext<'_> {
                 StageRecord::new(Stage::Extract),
             ));
         }
-        let question = self.docket.run.input.question.as_deref();
+        let question = self.docket.run.input.request.question.as_deref();
         let prompt = |model: &Model| {
             prompts::extract(
                 question,

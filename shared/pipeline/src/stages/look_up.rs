@@ -40,7 +40,7 @@ impl StageContext<'_> {
                 seconds: pause.as_secs_f64().ceil() as u64,
             });
         }
-        let mut record = StageRecord::new(Stage::Search);
+        let mut record = StageRecord::new(Stage::LookUp);
         let turn = match self.services.sources().await {
             Ok(sources) => self.ask_indexes(&sources, drawn, &ledger).await,
             Err(failure) => {
@@ -100,7 +100,7 @@ impl StageContext<'_> {
 
     /// A document's claims must be left time too.
     async fn is_out_of_time(&self) -> Result<bool, StoreError> {
-        let allowed = if self.docket.run.input.only_references {
+        let allowed = if self.docket.run.input.request.only_references {
             RUN_TIME * 11 / 12
         } else {
             RUN_TIME / 2

@@ -38,8 +38,11 @@ impl StageContext<'_> {
             prompts::seat(seat, concept, guidance, earlier, passages, schemas)
         };
         let model = self.model(seat.into()).await.ok();
-        let description =
-            texts::description(concept, &self.docket.run.input.files, file.passages());
+        let description = texts::description(
+            concept,
+            &self.docket.run.input.request.files,
+            file.passages(),
+        );
         let mut passages = [file.passages(), &[description]].concat();
         let key = model
             .as_ref()

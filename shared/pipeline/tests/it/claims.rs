@@ -151,7 +151,10 @@ async fn the_page_that_the_claim_came_from_is_no_evidence() {
     );
     assert!(warns(&result, "only repeats the text being verified"));
     let given = echo.run(claim(|o| o.documents = vec![own(CLAIM)])).await;
-    assert!(warns(&given, "One of your documents largely repeats"));
+    assert_eq!(
+        (&given["passed"], codes(&given)),
+        (&json!(true), vec!["copy_left_out"])
+    );
 
     let mut excluded = own(OPENED);
     excluded.url = Some("https://news.pages.example/story".to_owned());

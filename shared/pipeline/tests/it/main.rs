@@ -5,7 +5,6 @@ mod claims;
 mod documents;
 mod evidence;
 mod faults;
-mod in_flight;
 mod lifecycle;
 mod patience;
 mod prompts;

@@ -19,6 +19,8 @@ pub struct Finding {
     pub note: String,
     pub url: Option<String>,
     pub has_concern: bool,
+    /// Whether an index failed that might have listed it as retracted.
+    pub may_be_retracted: bool,
     pub is_link_dead: bool,
     /// Whether it was not checked because an index failed.
     pub is_outage: bool,
@@ -86,6 +88,7 @@ impl Finding {
             note: note.into(),
             url: None,
             has_concern: false,
+            may_be_retracted: false,
             is_link_dead: false,
             is_outage: false,
             is_another_work: false,
@@ -169,6 +172,7 @@ impl Finding {
             differences,
             url: Some(record.url.clone()).filter(|url| !url.is_empty()),
             has_concern: concerned.is_some(),
+            may_be_retracted: retracting.is_none() && !heard.failures.is_empty(),
             is_another_work,
             record: Some(record),
             ..Self::new(status, note)

@@ -152,10 +152,7 @@ fn caveat(own: &Caveat) -> Note {
 }
 
 fn reference(result: &RunResult, own: &Reference) -> Check {
-    let is_search_off = result
-        .caveats
-        .iter()
-        .any(|own| own.code == CaveatCode::ReferencesNotLookedUp);
+    let is_search_off = result.has_caveat(CaveatCode::ReferencesNotLookedUp);
     let (standing, level) = match own.status {
         ReferenceStatus::Found => (Standing::Passed, None),
         ReferenceStatus::NotChecked if is_search_off => (Standing::Skipped, None),

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use tribunal_core::limits::grouped;
+use tribunal_core::own_output::MARK;
 use tribunal_core::result::RunResult;
 
 use super::label::{Label, Tone};
@@ -149,7 +150,7 @@ impl Tally {
             blocks: blocks.into_iter().flatten().collect(),
             other_sources: Vec::new(),
             tables: Vec::new(),
-            footer: vec![self.spending()],
+            footer: vec![self.spending(), MARK.to_owned()],
         }
     }
 

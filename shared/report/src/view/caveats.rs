@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use tribunal_core::caveat::{Caveat, CaveatCode, Gravity};
 use tribunal_core::failure::Failure;
-use tribunal_core::result::{Body, ConsultAnalysis, RunResult, Source};
+use tribunal_core::result::{Body, ConsultAnalysis, RunResult};
 use tribunal_core::search::ReferenceCheck;
 use tribunal_core::stage::Stage;
 
@@ -20,11 +20,6 @@ pub(super) fn beside(result: &RunResult, scope: Option<usize>) -> Vec<Remark> {
     caveats.retain(|caveat| !is_told_elsewhere(result, caveat, scope));
     caveats.sort_by_key(|caveat| Reverse(caveat.code.gravity()));
     let remarks = caveats.iter().map(|caveat| remark(result, caveat, scope));
-    let retractions = untold_retractions(result).filter(|_| scope.is_none());
-    let retractions = retractions.map(|source| Remark {
-        label: words::gravity(Gravity::Grave),
-        note: format!("Source {} is retracted.", source.id),
-    });
     let is_mentioned = |failure| caveats.iter().any(|caveat| mentions(caveat, failure));
     let failures = failures(result, scope, false).filter(|(_, failure)| !is_mentioned(failure));
     let failures = failures.map(|(stage, failure)| Remark {
@@ -32,7 +27,7 @@ pub(super) fn beside(result: &RunResult, scope: Option<usize>) -> Vec<Remark> {
         note: format!("{} {}", failure.message, words::remedy(failure)),
     });
     let mut distinct = Vec::new();
-    for remark in remarks.chain(retractions).chain(failures) {
+    for remark in remarks.chain(failures) {
         if !distinct.contains(&remark) {
             distinct.push(remark);
         }
@@ -51,7 +46,7 @@ pub(super) fn other_checks(result: &RunResult, scope: Option<usize>) -> Vec<Rema
 }
 
 pub(super) fn any_is_grave(result: &RunResult) -> bool {
-    result.caveats.iter().any(is_grave) || untold_retractions(result).next().is_some()
+    result.caveats.iter().any(is_grave)
 }
 
 pub(super) fn weakens_claim(result: &RunResult, position: usize) -> bool {
@@ -60,23 +55,13 @@ pub(super) fn weakens_claim(result: &RunResult, position: usize) -> bool {
 
 /// Whether a caveat on a whole document casts doubt on each of its verdicts.
 pub(super) fn weakens_every_claim(result: &RunResult) -> bool {
-    use CaveatCode::*;
-    // What is wrong with a reference stands beside each claim that cites it, too.
-    let bears = |caveat: &Caveat| {
-        let is_of_references = matches!(
-            caveat.code,
-            ReferenceRetracted
-                | ReferenceNotFound
-                | ReferenceDiffers
-                | ReferenceConcern
-                | ReferenceNotChecked
-                | LinkDead
-                | ReferencesUnlisted
-        );
-        !is_of_references
+    use CaveatCode::{Cancelled, ClaimsUnchecked, MixedBuilds, NotSaved, PartUnread};
+    // What is wrong with a reference stands beside each claim that cites it.
+    let bears = |Caveat { code, .. }: &Caveat| {
+        !code.is_about_references()
             && !matches!(
-                caveat.code,
-                ClaimsUnchecked | PartUnread | NotSaved | Cancelled
+                code,
+                ClaimsUnchecked | PartUnread | NotSaved | MixedBuilds | Cancelled
             )
     };
     within(result, None).any(|caveat| is_grave(caveat) && bears(caveat))
@@ -176,12 +161,4 @@ fn checked(check: &ReferenceCheck) -> Remark {
             false => format!("{}: {}", check.reference, check.note),
         },
     }
-}
-
-/// A result from before there were caveats marks a retraction only on its source.
-fn untold_retractions(result: &RunResult) -> impl Iterator<Item = &Source> {
-    let mut caveats = result.caveats.iter();
-    let are_told = caveats.any(|caveat| caveat.code == CaveatCode::SourceRetracted);
-    let sources = result.sources.iter();
-    sources.filter(move |source| source.origin.retracted && !are_told)
 }

@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
-use tribunal_core::caveat::CaveatCode;
-use tribunal_core::result::{Counts, DocumentClaim, DocumentVerdicts, Place, RunResult, Verdict};
+use tribunal_core::result::{
+    Counts, DocumentClaim, DocumentVerdicts, Gap, Place, RunResult, Verdict,
+};
 
 use super::label::{Label, Tone};
 use super::model::{Block, Claim, Content, Head, Item, Jump, Problem};
@@ -198,12 +199,7 @@ impl Coverage {
                 (counts.incomplete, "lost to a failure"),
                 (unjudged, "inconclusive with no evidence to read"),
             ],
-            is_read: document.unread_parts.is_empty()
-                && !never_began
-                && result
-                    .caveats
-                    .iter()
-                    .all(|caveat| caveat.code != CaveatCode::PartUnread),
+            is_read: !never_began && !result.gaps().contains(&Gap::Text),
         }
     }
 

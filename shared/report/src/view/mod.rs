@@ -21,15 +21,6 @@ pub(crate) use self::label::{Label, Tone};
 pub(crate) use self::model::*;
 
 impl View {
-    pub fn of(result: &RunResult) -> Self {
-        // A result from before there were caveats says it all in its warnings and reasons.
-        let has_lines = !(result.warnings.is_empty() && result.human_review.reasons.is_empty());
-        if has_lines && result.caveats.is_empty() {
-            return Self::with_caveats(&result.clone().upgraded());
-        }
-        Self::with_caveats(result)
-    }
-
     /// Adds what a review was asked about, which its result does not hold.
     pub fn describing(mut self, description: &str) -> Self {
         let paragraphs = description.lines().filter(|line| !line.trim().is_empty());
@@ -42,7 +33,7 @@ impl View {
         self
     }
 
-    fn with_caveats(result: &RunResult) -> Self {
+    pub fn of(result: &RunResult) -> Self {
         let (mut head, mut blocks) = match &result.body {
             Body::Claim(claim) => verdict::claim(result, claim),
             Body::Document(document) => document::document(result, document),

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use tribunal_core::document::Locator;
 use tribunal_core::limits::grouped;
+use tribunal_core::own_output::MARK;
 use tribunal_core::result::{self, Body, RunResult, ShownPassage};
 use tribunal_core::search::{SearchOutcome, SearchRecord};
 use tribunal_core::stage::{Stage, StageRecord};
@@ -143,7 +144,7 @@ pub(super) fn progress(result: &RunResult) -> Vec<Item> {
         .iter()
         .rfind(|record| record.looked_up.is_some());
     let look_ups = turn.map(|record| Item::new(record.to_string()));
-    Stage::ALL
+    Stage::ROUTED
         .into_iter()
         .filter_map(tally)
         .chain(look_ups)
@@ -192,6 +193,7 @@ pub(super) fn footer(result: &RunResult) -> Vec<String> {
         distinct("Searches that failed", failed.map(unanswered)),
         distinct("Models", result.stages.iter().filter_map(route)),
         (!totals.is_empty()).then(|| totals.join(words::SEPARATOR)),
+        Some(MARK.to_owned()),
     ];
     lines.into_iter().flatten().collect()
 }

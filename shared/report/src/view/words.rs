@@ -160,6 +160,7 @@ pub fn search_outcome(outcome: SearchOutcome) -> &'static str {
 pub fn stage(stage: Stage) -> &'static str {
     match stage {
         Stage::Extract => "Finding claims",
+        Stage::LookUp => "Looking references up",
         Stage::Search => "Search",
         Stage::Judge => "Judge",
         Stage::X => "Seat X (opportunity)",

@@ -37,7 +37,7 @@ function areAlike(...texts) {
 function inputs() {
   const text = sendsFile() && takesFile() ? null : byId("text").value;
   const sources = entered.sources.map((own) => own.id);
-  return { mode: mode(), text, file: text === null ? entered.draft.id : null, concept: value("concept"), sources, search: byId("search").checked };
+  return { mode: mode(), text, file: text === null ? entered.draft.id : null, concept: value("concept"), sources, search: byId("search").checked, lookUp: byId("look-up").checked };
 }
 
 /** Who would read the text. */
@@ -60,16 +60,18 @@ function missingKey() {
 function destination() {
   if (missingKey()) return `Nothing is sent yet. ${missingKey()}`;
   const server = `this server (${location.host})`;
-  if (mode() === "references") {
-    return `Your text goes to ${server}. Each reference goes to public indexes, and its links are visited. No model reads it.`;
-  }
+  const some = (what, names) => `${what} (${names.join(", ") || "none is enabled"})`;
+  const lookUps = `Each reference goes to ${some("public indexes", FACTS.indexes)}, and its links are visited.`;
+  if (mode() === "references") return `Your text goes to ${server}. ${lookUps} No model reads it.`;
   const providers = providersAsked();
   const isBuiltin = providers.delete("builtin");
   const named = (own) => (own === "local" ? "its operator's own model server" : (own ?? "a model provider that its operator chose"));
   const models = providers.size
     ? `, and from there to ${[...providers].map(named).join(" and ")}${keys().modelKey ? ", on your key" : ""}`
     : `${isBuiltin ? ", whose built-in judge reads them" : ""}. No model provider sees them`;
-  const search = byId("search").checked ? "Search services get queries made from your text, and its references." : "Nothing is searched.";
+  const [searches, isReview] = [byId("search").checked, mode() === "review"];
+  const queries = searches ? `${some("Search services", FACTS.searched[isReview ? "concept" : "text"])} get queries made from your text.` : "Nothing is searched.";
+  const search = !isReview && (searches || byId("look-up").checked) ? `${queries} ${lookUps}` : queries;
   return `Your text and sources go to ${server}${models}. ${search} The server erases them when the check ends. It keeps the result, which can repeat your whole text and quotes the sources, for ${FACTS.limits.result_minutes} minutes.`;
 }
 
@@ -112,7 +114,7 @@ const KEPT_FIELDS = ["text", "concept", "access-key", "provider", "model"];
 function formChanged() {
   const fields = Object.fromEntries(KEPT_FIELDS.map((id) => [id, byId(id).value]));
   const files = entered.sources.length + Number(Boolean(entered.draft));
-  keep("form", { fields, files, mode: mode(), search: byId("search").checked });
+  keep("form", { fields, files, mode: mode(), search: byId("search").checked, lookUp: byId("look-up").checked });
   drawForm();
   drawState();
 }
@@ -128,7 +130,7 @@ function restoreForm() {
   Object.assign(entered, files);
   if (saved) {
     for (const [id, text] of Object.entries(saved.fields)) byId(id).value = text;
-    [form.elements.mode.value, byId("search").checked] = [saved.mode, saved.search];
+    [form.elements.mode.value, byId("search").checked, byId("look-up").checked] = [saved.mode, saved.search, saved.lookUp];
   }
   byId("keys").open = FACTS.anonymous !== "hosted";
   drawForm();
@@ -190,8 +192,10 @@ async function takeSources(files) {
 function order() {
   const [text, search, { draft, sources }] = [byId("text").value, byId("search").checked, entered];
   const documents = sources.map(({ name, data }) => ({ name, data }));
+  // A box that was left empty is no word that the references may pass unchecked.
+  const outside = search ? { search } : { look_up: byId("look-up").checked };
   if (!text.trim() && !(takesFile() && sendsFile())) throw new Trouble(`There is nothing to check yet. Fill in “${MODES[mode()].field}”.`);
-  if (["draft", "claim"].includes(mode()) && !search && !documents.length) {
+  if (["draft", "claim"].includes(mode()) && !search && !outside.look_up && !documents.length) {
     throw new Trouble("There is nothing to check it against. Add a source, or choose “Also search the web”.");
   }
   if (takesFile() && !sendsFile() && lacksCitations()) throw new Trouble(needsFile(draft));
@@ -200,13 +204,13 @@ function order() {
   const subject = sendsFile() ? { document: { name: draft.name, data: draft.data } } : asText;
   switch (mode()) {
     case "claim":
-      return ["verify", { claim_text: text, documents, search }];
+      return ["verify", { claim_text: text, documents, ...outside }];
     case "references":
       return ["verify_references", { ...subject, documents }];
     case "review":
       if (!value("concept")) throw new Trouble("Give the concept a name.");
       return ["run_full_trinity", { concept_name: value("concept"), concept_description: text, documents, search }];
     default:
-      return ["verify_document", { ...subject, documents, search, max_claims: FACTS.limits.max_claims, include_text: sendsFile() }];
+      return ["verify_document", { ...subject, documents, ...outside, max_claims: FACTS.limits.max_claims, include_text: sendsFile() }];
   }
 }

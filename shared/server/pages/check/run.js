@@ -50,7 +50,8 @@ const earlier = () => (last?.mode === mode() && ["draft", "review"].includes(mod
 function withEarlier(tool, values) {
   const fits = (own) => new Blob([bodyFor(tool, own)]).size <= FACTS.limits.request_bytes;
   const result = earlier();
-  const lean = result && { ...result, stages: [], searches: [], sources: [], document_text: undefined };
+  // The reader can see which sources are there, and may have removed them all.
+  const lean = result && { ...result, had_documents: false, stages: [], searches: [], sources: [], document_text: undefined };
   const forms = present(lean && [values.search && lean, { ...lean, passages: [] }, { ...lean, passages: [], reusable: undefined }]);
   const chosen = [...forms.map((own) => ({ ...values, since: JSON.stringify(own) })), values].find(fits);
   if (!chosen) throw new Trouble(`The text and its sources are too large together: the limit is about ${megabytes(ROOM)}. Remove a source.`);
@@ -129,11 +130,11 @@ function end({ id, cancelling, ...sent }, { result, view }) {
     filesChanged();
   }
   const ended = { ...sent, text: sent.text ?? result.document_text, result, view };
-  const verdicts = (own) => (own.claims ?? []).filter((claim) => claim.verdict).length;
-  const gotLessFar = result.status !== "complete" && last?.mode === sent.mode && isVersionOf(last) && verdicts(result) <= verdicts(last.result);
+  const saysNothing = !result.findings?.length && !result.synthesis?.veto_triggered && !result.claims?.some((claim) => claim.verdict);
+  const cameToNothing = result.status !== "complete" && saysNothing && last?.mode === sent.mode && isVersionOf(last);
   show(ended);
   // A run that failed, as on a wrong key, must not cost the next one what the last one had.
-  last = gotLessFar ? last : ended;
+  last = cameToNothing ? last : ended;
   keep("last", last);
   tell(result.status === "complete" ? "Done." : "It ended early. What is missing is said below.");
   drawState();

@@ -9,6 +9,8 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use minijinja::{Environment, UndefinedBehavior};
 use serde_json::{Value, json};
 use tribunal_core::limits::grouped;
+use tribunal_core::task::DEFAULT_STRATEGY;
+use tribunal_pipeline::strategy;
 use tribunal_report::{allowance, app_script, app_style};
 
 use super::guard::Visit;
@@ -62,7 +64,16 @@ pub(super) async fn health(
 /// It has no endpoint of its own: its script is an ordinary client of `/mcp`.
 pub(super) async fn check(State(site): State<Arc<Site>>) -> Response {
     let (app, script) = (&site.app, app_script(&CHECK_SCRIPTS.join("\n")));
-    let facts = json!({"anonymous": app.config.anonymous, "routes": app.routes.routes, "limits": status::project(app)["limits"]});
+    let facts = json!({
+        "anonymous": app.config.anonymous,
+        "routes": app.routes.routes,
+        "limits": status::project(app)["limits"],
+        "searched": {
+            "text": app.destinations.searching(strategy::named(DEFAULT_STRATEGY).map_or(&[], |own| own.tools)),
+            "concept": app.destinations.searching(strategy::REVIEW_TOOLS),
+        },
+        "indexes": app.destinations.indexes(),
+    });
     let [style, own_style, own_script] = [app_style(), CHECK_STYLE, &script].map(allowance);
     let values = json!({
         "facts": facts.to_string(),

@@ -21,7 +21,7 @@ use crate::app::App;
 use crate::call::{Call, Caller, Progress, echo};
 use crate::config::Anonymous;
 use crate::identity::{DESCRIPTION, PROTOCOLS, VERSION};
-use crate::tools;
+use crate::{status, tools};
 
 /// JSON-RPC's first code for a server's own errors.
 pub(crate) const REFUSED: ErrorCode = ErrorCode(-32000);
@@ -132,7 +132,10 @@ impl ServerHandler for Handler {
             .with_description(DESCRIPTION);
         InitializeResult::new(offered)
             .with_server_info(identity)
-            .with_instructions(INSTRUCTIONS)
+            .with_instructions(format!(
+                "{INSTRUCTIONS} {}",
+                status::outside_services(&self.app)
+            ))
     }
 
     fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {

@@ -11,7 +11,7 @@ use crate::services::{arxiv, courtlistener, crossref, dblp, doi, europepmc, open
 /// arXiv's address must stay short, and CourtListener counts 60 citations a minute.
 const IDS_A_REQUEST: usize = 50;
 
-pub(super) const SERVICES: [(Index, &Service); 8] = [
+pub(crate) const SERVICES: [(Index, &Service); 8] = [
     (Index::OpenAlex, &openalex::SERVICE),
     (Index::Crossref, &crossref::SERVICE),
     (Index::Registry, &doi::SERVICE),

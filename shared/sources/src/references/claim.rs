@@ -1,5 +1,6 @@
 //! Looks up the identifiers in a claim.
 
+use tribunal_core::caveat::Doubt;
 use tribunal_core::search::{ReferenceCheck, ReferenceKind};
 use tribunal_core::search_limit::SearchLimit;
 use tribunal_references::{Answers, Cited, Finding, Identifier, identifiers};
@@ -15,7 +16,7 @@ const MAX_LOOK_UPS: usize = 5;
 const MAX_LISTED: usize = 30;
 
 impl Sources {
-    /// Looks up the DOIs, arXiv ids and case citations in the text. What is found also comes
+    /// Looks up the DOIs, arXiv ids, PMIDs and case citations in the text. What is found also comes
     /// back as documents. A text without references causes no request.
     pub async fn check_references(&self, text: &str, options: &SearchOptions) -> Retrieved {
         self.check_references_knowing(text, &Answers::new(), options)
@@ -31,8 +32,6 @@ impl Sources {
     ) -> Retrieved {
         let mut retrieved = Retrieved::default();
         let mut found = identifiers(text);
-        // A client of the first release cannot read a check of that kind. `references` has them.
-        found.retain(|own| own.kind != ReferenceKind::Pmid);
         if found.len() > MAX_LISTED {
             let count = found.split_off(MAX_LISTED).len();
             retrieved.warn(SearchLimit::ReferencesNotLookedUp { count });
@@ -68,6 +67,10 @@ impl Sources {
             }
             if hit.is_some() && identifier.kind == ReferenceKind::CaseCitation {
                 retrieved.warn(SearchLimit::OverrulingUnknown);
+            }
+            if finding.may_be_retracted {
+                let doubt = Doubt::RetractionNotChecked(finding.note.clone());
+                retrieved.doubts.push(doubt);
             }
             retrieved.references.push(ReferenceCheck {
                 kind: identifier.kind,

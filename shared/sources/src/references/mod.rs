@@ -6,5 +6,6 @@ mod pages;
 mod text;
 mod turn;
 
+pub(crate) use self::ask::SERVICES as INDEXES;
 pub use self::text::cited_text;
 pub use self::turn::{LookUps, Patience, Strain, Turn};

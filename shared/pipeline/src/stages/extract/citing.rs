@@ -8,20 +8,19 @@ use crate::slot::Extracted;
 
 pub(super) fn bibliography(run: &OpenRun, draft: &Document) -> Bibliography {
     let evidence = run.evidence();
-    if run.input.only_references {
+    if run.input.request.only_references {
         Bibliography::of_list(draft, &evidence)
-    } else if run.input.task.is_grounding() && run.input.files.evidence.is_empty() {
-        // Files come in a folder's order, which no writer counts in.
+    } else if run.input.request.counts_documents() {
         Bibliography::of_answer(draft, &evidence)
     } else {
         Bibliography::of_draft(draft, &evidence)
     }
 }
 
-pub(super) fn settle(extracted: &mut Extracted, bibliography: Bibliography, searches: bool) {
+pub(super) fn settle(extracted: &mut Extracted, bibliography: Bibliography, looks_up: bool) {
     let is_readable = |position: &usize| {
         let cited = &bibliography.references[*position];
-        cited.supplied.is_some() || searches && cited.can_be_looked_up()
+        cited.supplied.is_some() || looks_up && cited.can_be_looked_up()
     };
     for claim in &mut extracted.claims {
         claim.cites.sort_by_key(|position| !is_readable(position));

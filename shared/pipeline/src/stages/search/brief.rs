@@ -15,13 +15,8 @@ use crate::ledger::Ledger;
 use crate::prompts::{self, Question, Schemas};
 use crate::readers::{self, Reader};
 use crate::stages::context::StageContext;
+use crate::strategy::REVIEW_TOOLS;
 
-const REVIEW_TOOLS: &[SearchTool] = &[
-    SearchTool::Web,
-    SearchTool::News,
-    SearchTool::Statutes,
-    SearchTool::Papers,
-];
 /// How much of a description is searched for when planning fails.
 const REVIEW_KEYWORDS: usize = 8;
 

@@ -7,15 +7,20 @@ use tokio::time::Instant;
 use tribunal_core::caveat::Doubt;
 use tribunal_core::failure::{Failure, FailureCode};
 use tribunal_core::reply::{parse_plan, parse_rephrasings};
-use tribunal_core::search::{Query, SearchOutcome, SearchRecord, SearchTool};
+use tribunal_core::search::{
+    Query, ReferenceCheck, ReferenceStatus, SearchOutcome, SearchRecord, SearchTool,
+};
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_core::task::Depth;
 use tribunal_models::Answer;
+use tribunal_references::{Identifier, identifiers};
 use tribunal_sources::{Retrieved, SearchOptions, Sources};
 
 use super::brief::{Brief, Queries};
 use crate::draft::Halt;
+use crate::ledger::NOT_ASKED_FOR;
 use crate::prompts;
+use crate::request::LookUps;
 use crate::stages::ask::Asking;
 use crate::stages::context::StageContext;
 
@@ -48,7 +53,7 @@ impl SearchCoverage {
     }
 }
 
-/// The queries, with the sources to put them to. Without sources, `results` is already final.
+/// The queries, with the sources to put them to. There are none when nothing may go out.
 pub(super) struct Plan {
     results: SearchResults,
     sources: Option<Arc<Sources>>,
@@ -64,13 +69,13 @@ impl StageContext<'_> {
             doubts: Vec::new(),
         };
         let mut sources = None;
-        if self.task().searches() {
+        if self.docket.run.input.request.reaches_out() {
             match self.services.sources().await {
                 Ok(found) => sources = Some(found),
                 Err(failure) => results.coverage = SearchCoverage::Failed(failure),
             }
         }
-        if let Some(sources) = &sources {
+        if let Some(sources) = sources.as_ref().filter(|_| self.task().searches()) {
             let (queries, doubt) = self
                 .queries(&brief.queries, sources, &mut results.record)
                 .await?;
@@ -82,17 +87,31 @@ impl StageContext<'_> {
     pub(super) async fn ask_sources(&self, brief: &Brief, plan: Plan) -> SearchResults {
         let Plan {
             mut results,
-            sources: Some(sources),
-        } = plan
-        else {
-            return plan.results;
-        };
+            sources,
+        } = plan;
         let options = self.search_options(&results.queries);
         let text = brief.first_question.as_ref().map_or("", |q| &q.claim.text);
-        let (mut found, mut looked_up) = tokio::join!(
-            sources.search(&results.queries, &options),
-            sources.check_references_knowing(text, &brief.ledger.answers, &options),
-        );
+        let search = async {
+            match &sources {
+                Some(sources) => sources.search(&results.queries, &options).await,
+                None => Retrieved::default(),
+            }
+        };
+        let look_up = async {
+            match (&sources, self.docket.run.input.request.look_ups()) {
+                (Some(sources), LookUps::Made) => {
+                    (sources.check_references_knowing(text, &brief.ledger.answers, &options)).await
+                }
+                // A draft's identifiers are among its references.
+                (_, look_ups) if look_ups == LookUps::Waived || brief.own_sentence.is_some() => {
+                    Retrieved::default()
+                }
+                (_, LookUps::Made) => unasked(text, "the indexes could not be asked"),
+                _ => unasked(text, NOT_ASKED_FOR),
+            }
+        };
+        let (mut found, mut looked_up) = tokio::join!(search, look_up);
+        results.doubts.append(&mut looked_up.doubts);
         let answered = |search: &SearchRecord| search.outcome != SearchOutcome::Failed;
         if found.searches.iter().any(answered) {
             results.coverage = SearchCoverage::Answered;
@@ -114,8 +133,8 @@ impl StageContext<'_> {
         &self,
         brief: &Brief,
     ) -> Result<Option<Answer<Vec<String>>>, Halt> {
-        let is_wanted =
-            self.docket.run.input.evidence_bytes() > 0 && self.task().depth() != Depth::Quick;
+        let is_wanted = self.docket.run.input.request.evidence_bytes() > 0
+            && self.task().depth() != Depth::Quick;
         let is_wanted = is_wanted && self.can_plan().await;
         let Some(question) = brief.first_question.as_ref().filter(|_| is_wanted) else {
             return Ok(None);
@@ -202,6 +221,23 @@ impl StageContext<'_> {
             Depth::Deep => DEEP_SEARCH_TIME,
             _ => SEARCH_TIME,
         }
+    }
+}
+
+/// The identifiers in a claim, none of which was looked up.
+fn unasked(claim: &str, cause: &str) -> Retrieved {
+    let check = |own: Identifier| ReferenceCheck {
+        note: format!("{} was not looked up: {cause}.", own.name()),
+        kind: own.kind,
+        reference: own.id,
+        status: ReferenceStatus::NotChecked,
+    };
+    let references: Vec<_> = identifiers(claim).into_iter().map(check).collect();
+    let is_offered = cause == NOT_ASKED_FOR && !references.is_empty();
+    Retrieved {
+        doubts: Vec::from_iter(is_offered.then_some(Doubt::LookUpNotAskedFor)),
+        references,
+        ..Retrieved::default()
     }
 }
 

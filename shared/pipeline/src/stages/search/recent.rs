@@ -4,6 +4,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde::Deserialize;
 use serde_json::json;
 use tribunal_core::case::{Findings, Found};
+use tribunal_core::caveat::Doubt;
 use tribunal_core::search::{ReferenceStatus, SearchOutcome};
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_store::StoreError;
@@ -24,7 +25,7 @@ impl StageContext<'_> {
     /// `None` when no service would be asked, so that choosing the passages again costs nothing.
     pub(super) async fn search_key(&self, brief: &Brief) -> Option<String> {
         let input = &self.docket.run.input;
-        if !input.task.searches() {
+        if !input.request.task.searches() {
             return None;
         }
         let sources = self.services.sources().await.ok()?.enabled();
@@ -39,7 +40,7 @@ impl StageContext<'_> {
             .planner
             .as_ref()
             .map(|plan| plan(brief.queries.tools).system);
-        let options = input.task.verify_options();
+        let options = input.request.task.verify_options();
         let scope = options.map(|own| (&own.strategy, own.depth, own.as_of, &own.exclude_domains));
         let cited = Vec::from_iter(brief.cited.iter().map(|own| own.text()));
         let shown = Vec::from_iter(
@@ -58,7 +59,8 @@ impl StageContext<'_> {
             planner,
             plan,
         );
-        let known = (sources, input.keyless_sources_only, cited, shown, supplied);
+        let reach = (input.keyless_sources_only, input.request.looks_up());
+        let known = (sources, reach, cited, shown, supplied);
         Some(format!("{SEARCH}{}", reuse::key(&(asked, known))))
     }
 
@@ -95,6 +97,7 @@ impl StageContext<'_> {
         findings: &Findings,
     ) -> Result<(), StoreError> {
         let is_whole = record.error.is_none()
+            && !(findings.doubts.iter()).any(|own| matches!(own, Doubt::RetractionNotChecked(_)))
             && !matches!(findings.found, Found::SourcesFailed(_))
             && findings
                 .searches

@@ -8,11 +8,11 @@ use tribunal_core::refusal::Refusal;
 use tribunal_core::result::Detail;
 use tribunal_core::task::{DEFAULT_STRATEGY, Depth, VerifyOptions};
 use tribunal_models::CallerKey;
-use tribunal_pipeline::strategy;
+use tribunal_pipeline::{Consent, strategy};
 
 use super::supply::{Given, Supply};
 use crate::call::Call;
-use crate::tools::arguments::{comma_separated, yes};
+use crate::tools::arguments::comma_separated;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Verify {
@@ -79,9 +79,10 @@ pub(super) struct EvidenceOptions {
     /// Your evidence.
     #[serde(default)]
     documents: Vec<Given>,
-    /// False uses only documents.
-    #[serde(default = "yes")]
-    search: bool,
+    /// Default: only without documents.
+    search: Option<bool>,
+    /// Sends just references to indexes.
+    look_up: Option<bool>,
     /// YYYY-MM-DD. Later evidence is left out.
     as_of: Option<String>,
     /// Such as the claim's own site.
@@ -197,17 +198,23 @@ pub(super) struct NamedRun {
 }
 
 impl EvidenceOptions {
-    pub fn into_options(self) -> Result<(VerifyOptions, Supply), Refusal> {
+    pub fn into_options(self) -> Result<(VerifyOptions, Consent, Supply), Refusal> {
         let (supply, documents) = Supply::of(self.documents)?;
+        let consent = Consent {
+            search: self.search,
+            look_up: self.look_up,
+            has_evidence: !documents.is_empty() || supply.has_evidence(),
+        };
         let options = VerifyOptions {
             strategy: self.strategy,
             depth: self.depth,
             documents,
-            search: self.search,
+            // The consent decides.
+            search: false,
             as_of: self.as_of.as_deref().map(parse_as_of).transpose()?,
             exclude_domains: comma_separated(&self.exclude_domains),
         };
-        Ok((options, supply))
+        Ok((options, consent, supply))
     }
 }
 

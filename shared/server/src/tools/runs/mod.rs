@@ -14,7 +14,7 @@ use tribunal_core::result::{
 use tribunal_core::stage::Seat;
 use tribunal_core::task::{Concept, ReviewOptions, Task};
 use tribunal_documents::Reading;
-use tribunal_pipeline::{CallerKeys, Earlier, Job};
+use tribunal_pipeline::{CallerKeys, Earlier, Job, Request};
 use tribunal_store::RunId;
 
 use self::arguments::*;
@@ -38,7 +38,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 "verify",
                 "Verify a claim",
                 Effect::AsksAndAdds,
-                "Checks one factual claim against a search or your documents. \
+                "Checks one factual claim against your documents, or else a search. \
                  Gives true, false, partially_true or inconclusive, with quotations. \
                  problems names the wrong words, and passed says whether all is well. \
                  Status incomplete means not checked, never false. On status running, call \
@@ -55,7 +55,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 "Checks each factual claim of a text as verify does, audits its citations, and \
                  counts what was left unchecked. To check your own answer, give it as text, with \
                  its question, your sources as documents, and strategy grounding; fix the \
-                 problems, and call again with since, until passed is true.",
+                 problems, and call again with since and the documents, until passed is true.",
             ),
             verify_document,
             Shown::into_reply,
@@ -142,13 +142,11 @@ pub(super) fn tools() -> Vec<Tool> {
 
 async fn verify(call: Call, given: Verify) -> Result<Shown<ClaimVerdict>, Refusal> {
     let question = given.evidence.question.clone();
-    let (options, supply) = given.evidence.into_options()?;
-    let mut job = Job::new(Task::Claim {
-        claim: given.claim_text,
-        options,
-    })?
-    .answering(question)?
-    .since(earlier(&call, given.again).await?)?;
+    let (options, consent, supply) = given.evidence.into_options()?;
+    let claim = given.claim_text;
+    let mut job = Job::from(Request::new(Task::Claim { claim, options })?.with_consent(consent))
+        .answering(question)?
+        .since(earlier(&call, given.again).await?)?;
     job.keys.call = given.run.key(&call)?;
     job.save_to_history = given.saving.save_to_history;
     let files = supply.read(&call, job.uses_operator_models()).await?;
@@ -161,19 +159,20 @@ async fn verify_document(
 ) -> Result<Shown<DocumentVerdicts>, Refusal> {
     one_of(given.text.as_ref(), given.document.as_ref())?;
     let question = given.evidence.question.clone();
-    let ((options, supply), key) = (given.evidence.into_options()?, given.run.key(&call)?);
+    let ((options, consent, supply), key) = (given.evidence.into_options()?, given.run.key(&call)?);
     let files = supply
         .with_draft(given.document, Reading::draft)?
         .read(&call, key.is_none())
         .await?;
     let text = given.text.unwrap_or_else(|| text_of(&files));
-    let mut job = Job::new(Task::Document {
+    let task = Task::Document {
         text,
         max_claims: given.max_claims,
         options,
-    })?
-    .answering(question)?
-    .since(earlier(&call, given.again).await?)?;
+    };
+    let mut job = Job::from(Request::new(task)?.with_consent(consent))
+        .answering(question)?
+        .since(earlier(&call, given.again).await?)?;
     job.keys.call = key;
     job.includes_text = given.include_text;
     job.save_to_history = given.saving.save_to_history;
@@ -297,6 +296,10 @@ async fn earlier(call: &Call, Again { since }: Again) -> Result<Earlier, Refusal
 async fn start<K>(call: &Call, mut job: Job, collect: &Collect) -> Result<Shown<K>, Refusal> {
     job.owner = call.caller.owner.clone();
     admission::admit(call, &mut job).await?;
+    let notice = job.request().notice(&call.app.destinations);
+    if let Some((progress, notice)) = call.progress.as_ref().zip(notice) {
+        progress.report(0, notice).await;
+    }
     let id = call.app.runs.start(job).await?;
     let result = waiting::wait(call, &id, Duration::from_secs(collect.wait_seconds)).await?;
     Ok(Shown::new(result, collect.detail))

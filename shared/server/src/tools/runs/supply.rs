@@ -9,7 +9,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use futures::{StreamExt, TryStreamExt, stream};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tribunal_core::files::{File, Files};
+use tribunal_core::files::{File, Files, Skipped};
 use tribunal_core::limits::{self, grouped};
 use tribunal_core::refusal::Refusal;
 use tribunal_core::task::CallerDocument;
@@ -39,6 +39,8 @@ pub(super) struct Given {
     data: Option<String>,
     /// Over stdio only.
     path: Option<String>,
+    /// Why you could not read it.
+    unread: Option<String>,
 }
 
 /// What is still to be read.
@@ -46,6 +48,7 @@ pub(super) struct Given {
 pub(super) struct Supply {
     draft: Option<(Wanted, AsWhat)>,
     evidence: Vec<Wanted>,
+    skipped: Vec<Skipped>,
     /// Of the texts, which share the limit.
     text_bytes: usize,
 }
@@ -71,9 +74,22 @@ impl Supply {
         for (index, given) in documents.into_iter().enumerate() {
             match given {
                 Given {
+                    unread: Some(mut cause),
+                    title,
+                    name,
+                    ..
+                } => {
+                    cause.truncate(cause.floor_char_boundary(limits::CLAIM_CHARS));
+                    let name = title
+                        .or(name)
+                        .unwrap_or_else(|| format!("documents[{index}]"));
+                    supply.skipped.push(Skipped { name, cause });
+                }
+                Given {
                     text: Some(text),
                     data: None,
                     path: None,
+                    unread: None,
                     title,
                     name,
                     url,
@@ -100,6 +116,10 @@ impl Supply {
         Ok((supply, texts))
     }
 
+    pub fn has_evidence(&self) -> bool {
+        !self.evidence.is_empty() || !self.skipped.is_empty()
+    }
+
     pub fn with_draft(self, draft: Option<Given>, reading: AsWhat) -> Result<Self, Refusal> {
         let draft = draft.map(|given| given.wanted("document")).transpose()?;
         let draft = draft.map(|draft| (draft, reading));
@@ -107,13 +127,15 @@ impl Supply {
     }
 
     /// A file that cannot be read refuses the call. One in a folder only gives a caveat.
-    pub async fn read(self, call: &Call, uses_operator_models: bool) -> Result<Files, Refusal> {
-        if self.draft.is_none() && self.evidence.is_empty() {
-            return Ok(Files::default());
+    pub async fn read(mut self, call: &Call, uses_operator_models: bool) -> Result<Files, Refusal> {
+        let (mut files, skipped) = (Files::default(), std::mem::take(&mut self.skipped));
+        if self.draft.is_some() || !self.evidence.is_empty() {
+            admission::admit_files(call, uses_operator_models).await?;
+            // Boxed, so that a call does not hold the room for reading while it waits for its run.
+            files = Box::pin(self.read_admitted(call)).await?;
         }
-        admission::admit_files(call, uses_operator_models).await?;
-        // Boxed, so that a call does not hold the room for reading while it waits for its run.
-        Box::pin(self.read_admitted(call)).await
+        files.skipped.extend(skipped);
+        Ok(files)
     }
 
     async fn read_admitted(self, call: &Call) -> Result<Files, Refusal> {
@@ -127,6 +149,7 @@ impl Supply {
             .into_iter()
             .partition(|own| own.path().is_some());
         let mut files = from_disk(call, self.draft.as_ref(), &on_disk).await?;
+        files.is_unordered |= !on_disk.is_empty() && !others.is_empty();
         if let Some((draft, reading)) = self.draft.filter(|_| files.draft.is_none()) {
             files.draft = Some(draft.read(call, reading).await?);
         }
@@ -161,6 +184,11 @@ impl Given {
                 .or(self.title.as_deref())
                 .unwrap_or_default(),
         );
+        if self.unread.is_some() {
+            return Err(Refusal::invalid(format!(
+                "{field} is unread, so there is nothing to check."
+            )));
+        }
         let source = match (self.text, self.data, self.path, &self.url) {
             (Some(text), None, None, _) => Source::Bytes(text.into_bytes(), hint),
             (None, Some(data), None, _) => Source::Bytes(decoded(&data, field)?, hint),

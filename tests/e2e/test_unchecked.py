@@ -1,0 +1,255 @@
+"""Neither `passed` nor a gate speaks for what was not checked, and a sound claim is not doubted."""
+
+import json
+
+import pytest
+
+from fakes import HttpError, finding, judgement
+from terminal import TOWNS, by_figures, lamps
+
+RIGHT, WRONG = "The mill opened in 1832.", "The mill is 999 metres long."
+SOURCE = "Oda Mill first opened in 1832. The mill is 70 metres long. Swans nest nearby."
+CHECK = ["verify", "--document", "draft.md", "--evidence", "sources", "--no-search", "--json"]
+
+
+@pytest.fixture
+def editor(terminal, counting):
+    counting.script["judge"] = lambda request, _: judgement("true", request.citing("1832"))
+    terminal.write("sources/mill.txt", SOURCE)
+    terminal.write("draft.md", RIGHT)
+    return terminal
+
+
+def check(editor, *more, code=0):
+    return json.loads(editor(*CHECK, *more, code=code).stdout)
+
+
+def codes(result):
+    return [caveat["code"] for caveat in result["caveats"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "rules"),
+    [
+        ("sources/new.csv", {"sources/.gitignore": "*.csv"}),
+        ("sources/new.csv", {".gitignore": "*.csv"}),
+        ("sources/data/new.dat", {"sources/.ignore": "data/"}),
+        ("sources/.new.csv", {}),
+        ("sources/.later/new.csv", {}),
+    ],
+)
+def test_a_file_that_a_rule_keeps_back_is_named_and_not_sent(editor, counting, name, rules):
+    for path, text in (rules | {name: "Mill,Opened\nOda,1841\n", "sources/.env": "A=b"}).items():
+        editor.write(path, text)
+    result = check(editor, "--fail-on", "contradicted", code=3)
+    assert (codes(result), result["passed"]) == (["evidence_unread"], False)
+    assert name.split("/")[1] in result["warnings"][0]
+    assert not [own for own in counting.requests if "1841" in own.prompt]
+
+    assert codes(check(editor, "--evidence", name, "--strict")) == []
+    assert "1841" in counting.seen("judge")[-1].prompt
+    editor.write("sources/.tribunalignore", name.split("/")[1])
+    assert codes(check(editor, "--strict")) == []
+
+
+def test_an_ignored_report_is_not_missed(editor):
+    editor.write("sources/.gitignore", "out/")
+    editor.write("sources/out/empty", "")
+    check(editor, "-o", "sources/out/a.html")
+    assert codes(check(editor, "--strict")) == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "reply"),
+    [
+        (WRONG, judgement("inconclusive")),
+        (WRONG, judgement("true", ["P1.2"])),
+        ('The miller said "it never flooded at all".', judgement("inconclusive")),
+        ("The mill is of brick.", judgement("false")),
+        (
+            "The mill is of brick.",
+            judgement("inconclusive", problems=[{"words": "brick", "kind": "unconfirmed"}]),
+        ),
+    ],
+)
+def test_calling_a_claim_an_opinion_does_not_pass_it(editor, counting, sentence, reply):
+    def judge(request, _):
+        if request.claim == RIGHT:
+            return judgement("true", request.citing("1832"))
+        return (reply if request.claim == sentence else judgement("inconclusive")) | {
+            "checkable": False
+        }
+
+    counting.script["judge"] = judge
+    editor.write("draft.md", f"{RIGHT} The mill is lovely.")
+    check(editor, "--strict")
+    editor.write("draft.md", f"{RIGHT} {sentence}")
+    check(editor, "--strict", code=3)
+
+
+@pytest.mark.parametrize(
+    ("source", "passes"),
+    [
+        ("Swans nest nearby.", False),
+        (
+            "Das Gebäude am Fluss wurde vor langer Zeit aus roten Ziegeln errichtet und steht noch.",
+            True,
+        ),
+        ("Здание построено из красного кирпича.", True),
+    ],
+)
+def test_support_with_no_word_in_common_passes_only_as_a_translation(
+    editor, counting, source, passes
+):
+    counting.script["judge"] = lambda *_: judgement("true", ["P1.1"])
+    editor.write("sources/mill.txt", source)
+    editor.write("draft.md", "The building by the river was made of red bricks.")
+    result = check(editor)
+    assert (result["passed"], result["human_review"]["required"]) == (passes, not passes)
+
+
+def test_a_refutation_that_cannot_be_placed_asks_for_review(editor, counting):
+    counting.script["judge"] = lambda r, _: judgement("true", r.citing("1832"), ["P7.1"])
+    assert "refutation_dropped" in codes(check(editor, "--strict", code=3))
+
+
+def test_a_marker_with_no_entry_stops_the_pass_with_search_off(editor):
+    editor.write("draft.md", f"{RIGHT[:-1]} [7].")
+    result = check(editor, "--strict", code=3)
+    assert [own["status"] for own in result["references"]] == ["not_found"]
+
+
+def by_words(request, _usual):
+    """Each claim is about the mill's year or its length, and so is each source."""
+    ids = request.citing("1832" if "1832" in request.claim else "metres long")
+    if not ids:
+        return judgement("inconclusive")
+    is_same = "1832" in request.claim or "70" in request.sentences[ids[0]]
+    return judgement("true", ids[:1]) if is_same else judgement("false", refuting=ids)
+
+
+def answer(embedded, text, *documents):
+    given = [{"text": own} for own in documents]
+    return embedded.run("verify_document", text=text, documents=given, strategy="grounding")
+
+
+def kinds(result):
+    return [problem["kind"] for claim in result["claims"] for problem in claim["problems"]]
+
+
+def test_a_stray_marker_does_not_switch_off_the_audit_of_the_others(embedded, counting):
+    counting.script["judge"] = by_words
+    text = f"{RIGHT[:-1]} [2]. The mill is 70 metres long [3]."
+    result = answer(embedded, text, SOURCE, "The mill has swans.")
+    assert kinds(result) == ["miscited"] and not result["passed"]
+    assert [own["status"] for own in result["references"]] == ["found", "not_found"]
+    assert answer(embedded, f"{RIGHT[:-1]} [1].", SOURCE)["passed"]
+
+
+@pytest.mark.parametrize(
+    ("second", "problems"),
+    [
+        ("The mill opened in 1832. The mill is 90 metres long.", ["miscited"]),
+        ("The mill has swans.", ["miscited"]),
+        ("The mill opened in 1832.", []),
+    ],
+)
+def test_each_source_of_a_sentence_must_support_a_part_and_contradict_none(
+    embedded, counting, second, problems
+):
+    claims = [RIGHT, "The mill is 70 metres long."]
+    counting.script["extract"] = lambda request, _: {
+        "claims": [{"claim": own, "sentences": list(request.sentences)} for own in claims]
+    }
+    counting.script["judge"] = by_words
+    text = "The mill opened in 1832 and is 70 metres long [1][2]."
+    result = answer(embedded, text, SOURCE, second)
+    assert (kinds(result), result["passed"]) == (problems, not problems)
+
+
+def test_a_cited_source_that_was_not_read_stops_the_pass(embedded, counting):
+    counting.script["judge"] = by_words
+    result = answer(embedded, f"{RIGHT[:-1]} [1-5].", *(f"{SOURCE} {own}." for own in TOWNS[:5]))
+    assert (codes(result), result["passed"]) == (["citation_not_read"], False)
+
+
+@pytest.mark.parametrize("gate", ["contradicted", "false", "figure_conflict", "not_found", "new"])
+def test_no_gate_passes_a_draft_with_an_unread_chapter(editor, gate):
+    editor.write("a.tex", f"\\begin{{document}}\n{RIGHT}\n\n\\input{{absent}}\n\\end{{document}}")
+    ran = editor("verify", "--document", "a.tex", *CHECK[3:], "--fail-on", gate, code=3)
+    assert "part of the text was not read" in ran.stderr
+
+
+def test_no_gate_passes_a_claim_on_which_no_ruling_stands(editor, counting):
+    counting.script["judge"] = lambda *_: judgement("false")
+    check(editor, "--fail-on", "contradicted", code=3)
+    counting.script["judge"] = lambda *_: judgement("inconclusive")
+    check(editor, "--fail-on", "contradicted")
+    check(editor, "--fail-on", "unconfirmed", code=3)
+    counting.script["extract"] = lambda *_: {"claims": []}
+    check(editor, "--fail-on", "contradicted", code=3)
+    editor("references", "draft.md", "--fail-on", "not_found", code=3)
+
+
+def test_an_error_that_moved_to_an_unread_chapter_is_not_fixed(editor, counting):
+    counting.script["judge"] = by_figures
+    editor.write("sources/mill.txt", f"{lamps('Ashby', 100)} {lamps('Elmby', 108)} Both are old.")
+    for rest, more in [(lamps("Elmby", 7), []), ("\\input{absent}", ["--since", "a.json"])]:
+        editor.write("a.tex", f"\\section{{}}\n{lamps('Ashby', 100)}\n\n{rest}\n")
+        editor("verify", "--document", "a.tex", *CHECK[3:], "-o", "a.json", *more)
+    assert editor.json("a.json")["fixed"] == []
+
+
+def test_history_on_a_server_knows_what_the_command_could_not_read(editor, stack):
+    (editor.folder / "sources/scan.pdf").write_bytes(b"%PDF-1.4 cut short")
+    editor.env["TRIBUNAL_ACCESS_KEY"] = key = stack.new_key()
+    result = check(editor, "--endpoint", stack.anonymous.url, "--save", "--strict", code=3)
+    saved = stack.anonymous.with_key(key).call("get_result", run_id=result["run_id"])
+    assert (saved["saved_to_history"], saved["passed"]) == (True, False)
+    assert codes(saved) == codes(result) == ["evidence_unread"]
+
+
+def test_an_earlier_version_of_the_draft_cannot_confirm_it(editor, counting):
+    counting.script["judge"] = lambda r, _: judgement("true", r.citing(r.claim) or r.citing("1832"))
+    sentences = [lamps(town, 7) for town in TOWNS[:6]]
+    editor.write("sources/draft-v1.md", " ".join(sentences))
+    editor.write("draft.md", " ".join([*sentences, RIGHT]))
+    result = check(editor, "--strict", code=3)
+    assert codes(result) == ["copy_supplied"] and "draft-v1.md" in result["warnings"][0]
+
+
+def test_a_claim_that_a_search_finds_only_word_for_word_asks_for_review(embedded, case):
+    case.script["wikipedia"] = lambda *_: f"The river is short.\n{case.claim}"
+    case.script["judge"] = lambda request, _: judgement("true", request.citing(case.claim))
+    result = embedded.run("verify", claim_text=case.claim)
+    assert (codes(result), result["passed"]) == (["repeats_claim"], False)
+
+
+def test_a_sound_claim_is_green_though_it_copies_a_long_source(editor, counting):
+    filler = (f"Heron {n} fished at weir {n * 7} for an hour." for n in range(4000))
+    editor.write("sources/mill.txt", "\n\n".join([RIGHT, *filler]))
+    counting.script["judge"] = lambda request, _: judgement("true", request.citing(RIGHT))
+    report = editor(*CHECK[:-1], "--all", "--strict").stdout
+    assert "✓ 1 OF 1 CLAIM TRUE" in report and "✓ Passed" in report
+    assert "caveat" not in report.lower() and "exclude" not in report
+
+
+@pytest.mark.parametrize(("score", "severity"), [(1, "critical"), (1, "low"), (8, "critical")])
+def test_x_can_hold_a_concept_to_revise(embedded, case, score, severity):
+    risk = finding("risk", "Nobody wants it.")["findings"][0] | {"severity": severity}
+    scores = {"innovation_score": score, "strategic_value": score, "findings": [risk]}
+    case.script["X"] = lambda _, usual: usual | scores
+    case.script["CS"] = lambda _, usual: usual | {"security_score": 8}
+    result = embedded.run("run_full_trinity", **case.concept)
+    assert result["synthesis"]["recommendation"] == "revise"
+
+
+def test_a_seat_that_failed_in_a_second_review_is_asked_again(embedded, case):
+    first = embedded.run("run_full_trinity", **case.concept, documents=[{"text": SOURCE}])
+    case.script["CS"] = lambda *_: HttpError(400)
+    second = embedded.run("run_full_trinity", **case.concept, since=first["run_id"])
+    assert "sources were not sent again" in " ".join(second["warnings"])
+    del case.script["CS"]
+    case.requests.clear()
+    embedded.run("run_full_trinity", **case.concept, since=second["run_id"])
+    assert [request.stage for request in case.requests] == ["CS"]
