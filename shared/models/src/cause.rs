@@ -56,6 +56,10 @@ pub(crate) enum Cause {
     Garbled,
     /// The model takes no schema in the request, so it has to go in the prompt.
     SchemaUnsupported,
+    /// The server does not take the option that declines caching.
+    CacheOptionUnsupported,
+    /// A router has no upstream for one of the request's parameters, and does not say which.
+    ParameterUnsupported,
     Redirected,
     Rejected,
     ClientSetup,
@@ -94,9 +98,12 @@ impl Cause {
             Self::Refused => FailureCode::ProviderRefused,
             Self::Truncated => FailureCode::ProviderOutputTruncated,
             Self::Invalid | Self::Garbled => FailureCode::IncompleteProviderResponse,
-            Self::SchemaUnsupported | Self::Redirected | Self::Rejected | Self::ClientSetup => {
-                FailureCode::ProviderError
-            }
+            Self::SchemaUnsupported
+            | Self::CacheOptionUnsupported
+            | Self::ParameterUnsupported
+            | Self::Redirected
+            | Self::Rejected
+            | Self::ClientSetup => FailureCode::ProviderError,
         }
     }
 

@@ -82,7 +82,7 @@ pub(crate) const OPENROUTER: &[Rule] = &[
     (&[403], "limit exceeded", Cause::QuotaGone),
     (&[429], "per-day", Cause::QuotaGone),
     (&[400], "valid model", Cause::UnknownModel),
-    (&[404], "requested parameters", Cause::SchemaUnsupported),
+    (&[404], "requested parameters", Cause::ParameterUnsupported),
 ];
 
 /// Any provider can stand in front of another's models, so these apply to all.
@@ -110,6 +110,11 @@ const SHARED: &[Rule] = &[
     (&[], "content_policy", Cause::Refused),
     (&[400], "invalid_prompt", Cause::Refused),
     (&[400, 403], "usage policy", Cause::Refused),
+    (
+        &[400, 422],
+        "prompt_cache_options",
+        Cause::CacheOptionUnsupported,
+    ),
 ];
 
 /// The fields that describe an error. Others, such as Groq's `failed_generation` and OpenRouter's

@@ -24,7 +24,17 @@ pub(crate) async fn exchange(
 ) -> (Limits, Result<Reply, Fault>) {
     let mut limits = Limits::default();
     let reply = send(route, request, &mut limits).await;
-    (limits, reply)
+    (limits, reply.map_err(|fault| blamed(fault, request)))
+}
+
+/// Of the parameters that a router may have meant, the schema is the last to be given up.
+fn blamed(fault: Fault, request: &Request<'_>) -> Fault {
+    let cause = match fault.cause {
+        Cause::ParameterUnsupported if request.declines_caching => Cause::CacheOptionUnsupported,
+        Cause::ParameterUnsupported => Cause::SchemaUnsupported,
+        cause => cause,
+    };
+    Fault { cause, ..fault }
 }
 
 async fn send(route: &Route, request: &Request<'_>, limits: &mut Limits) -> Result<Reply, Fault> {

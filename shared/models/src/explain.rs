@@ -102,7 +102,9 @@ fn what_happened(route: &Route, cause: Cause) -> String {
         Cause::Truncated => "the reply was cut off at the output limit",
         Cause::Invalid => "the reply was not the JSON that was asked for",
         Cause::Garbled => "the answer was not a finished model reply",
-        Cause::SchemaUnsupported => "the model does not accept the request's parameters",
+        Cause::SchemaUnsupported | Cause::CacheOptionUnsupported | Cause::ParameterUnsupported => {
+            "the model does not accept the request's parameters"
+        }
         Cause::Redirected => "the answer was a redirect, which is never followed",
         Cause::Rejected => "the provider rejected the request",
         Cause::ClientSetup => "the HTTP client could not be set up",
@@ -201,7 +203,10 @@ fn remedy(variable: &str, route: &Route, fault: &Fault) -> String {
             format!("Try again. If it persists, check that {url}, if set, is the API's base URL.")
         }
         Cause::Redirected => format!("Set {url} to the API's final address."),
-        Cause::SchemaUnsupported | Cause::Rejected => {
+        Cause::SchemaUnsupported
+        | Cause::CacheOptionUnsupported
+        | Cause::ParameterUnsupported
+        | Cause::Rejected => {
             format!("Check that {variable} names a chat model that the {name} account may use.")
         }
         Cause::ClientSetup => "Check that the server's system has root certificates.".into(),

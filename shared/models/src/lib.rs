@@ -4,6 +4,7 @@
 
 mod ask;
 pub mod builtin;
+mod caching;
 mod caller;
 mod catalogue;
 mod cause;

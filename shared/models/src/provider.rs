@@ -197,7 +197,7 @@ static ANTHROPIC: Provider = Provider {
     ..COMPATIBLE
 };
 
-static OPENAI: Provider = Provider {
+pub(crate) static OPENAI: Provider = Provider {
     name: "openai",
     base_url: "https://api.openai.com/v1",
     key_variable: "OPENAI_API_KEY",

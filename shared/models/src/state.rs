@@ -18,6 +18,7 @@ const SCOUTING_TIME: Seconds = 5.0;
 pub struct RouteState {
     pub(crate) pace: Pace,
     schema_refused_at: Option<Seconds>,
+    cache_option_refused_at: Option<Seconds>,
     scout_left_at: Option<Seconds>,
     scout_returned_at: Option<Seconds>,
 }
@@ -52,20 +53,26 @@ impl RouteState {
     pub const LIFETIME: Seconds = RUN_TIME.as_secs_f64() + REMEMBERED;
 
     pub(crate) fn refuses_schema(&self, now: Seconds) -> bool {
-        self.schema_refused_at
-            .is_some_and(|at| now < at + Self::LIFETIME)
+        within(self.schema_refused_at, Self::LIFETIME, now)
     }
 
     pub(crate) fn schema_refused(&mut self, now: Seconds) {
         self.schema_refused_at = Some(now);
     }
 
+    pub(crate) fn refuses_cache_option(&self, now: Seconds) -> bool {
+        within(self.cache_option_refused_at, Self::LIFETIME, now)
+    }
+
+    pub(crate) fn cache_option_refused(&mut self, now: Seconds) {
+        self.cache_option_refused_at = Some(now);
+    }
+
     /// Where a free key may take only one request at a time, the first goes alone.
     pub(crate) fn scouting(&mut self, now: Seconds) -> Scouting {
-        let within = |at: Option<Seconds>, time| at.is_some_and(|at| now < at + time);
-        if within(self.scout_returned_at, REMEMBERED) || self.pace.ceiling(now).is_some() {
+        if within(self.scout_returned_at, REMEMBERED, now) || self.pace.ceiling(now).is_some() {
             Scouting::Done
-        } else if within(self.scout_left_at, SCOUTING_TIME) {
+        } else if within(self.scout_left_at, SCOUTING_TIME, now) {
             Scouting::Underway
         } else {
             self.scout_left_at = Some(now);
@@ -76,6 +83,10 @@ impl RouteState {
     pub(crate) fn scout_returned(&mut self, now: Seconds) {
         (self.scout_left_at, self.scout_returned_at) = (None, Some(now));
     }
+}
+
+fn within(since: Option<Seconds>, time: Seconds, now: Seconds) -> bool {
+    since.is_some_and(|since| now < since + time)
 }
 
 impl Default for LocalStates {

@@ -6,6 +6,7 @@ use tribunal_core::tokens;
 use super::accept::{Validate, accept};
 use super::lane::Lane;
 use super::trail::{Bill, Repair, Tries};
+use crate::caching;
 use crate::cause::Cause;
 use crate::fault::Fault;
 use crate::prompt::Prompt;
@@ -77,6 +78,8 @@ impl Attempt<'_> {
             turns: &turns,
             json: self.json(),
             max_output: self.max_output(tokens),
+            declines_caching: caching::must_be_declined(&self.lane.route.target)
+                && !self.lane.known.refuses_cache_option,
         };
         let time = (self.policy, self.deadline);
         let Some(sent) = self.lane.send(&request, tokens, time, self.bill).await? else {
@@ -90,6 +93,12 @@ impl Attempt<'_> {
             // The pace now holds the wait, and gives it when the request is made again.
             Err(fault) if fault.can_be_waited_out() => {
                 self.tries.throttled_with = fault.status;
+                return Ok(None);
+            }
+            // The lane now knows to leave the option out.
+            Err(fault)
+                if fault.cause == Cause::CacheOptionUnsupported && request.declines_caching =>
+            {
                 return Ok(None);
             }
             sent => sent?,

@@ -39,6 +39,7 @@ pub(super) struct Lane<'a> {
 pub(super) struct Known {
     pub ceiling: Option<Ceiling>,
     pub refuses_schema: bool,
+    pub refuses_cache_option: bool,
 }
 
 enum Turn {
@@ -57,7 +58,13 @@ impl Known {
         Self {
             ceiling: state.pace.ceiling(now),
             refuses_schema: state.refuses_schema(now),
+            refuses_cache_option: state.refuses_cache_option(now),
         }
+    }
+
+    fn refuses_more_than(self, earlier: Self) -> bool {
+        self.refuses_schema && !earlier.refuses_schema
+            || self.refuses_cache_option && !earlier.refuses_cache_option
     }
 }
 
@@ -100,8 +107,8 @@ impl Lane<'_> {
         let sounding = Request {
             prompt: probe,
             turns: &[(Role::User, probe.user.clone())],
-            json: request.json,
             max_output: probe.reply_tokens as usize,
+            ..*request
         };
         let request = if is_sounding { &sounding } else { request };
         let (limits, sent) = timeout(time, exchange(self.route, request))
@@ -123,6 +130,7 @@ impl Lane<'_> {
                 }
                 Some((_, Cause::OverMinuteLimit)) => state.pace.too_large(size, &limits, now),
                 Some((_, Cause::SchemaUnsupported)) if is_schema_sent => state.schema_refused(now),
+                Some((_, Cause::CacheOptionUnsupported)) => state.cache_option_refused(now),
                 Some(_) => {}
                 None => state.pace.answered(ticket, &limits, weight, now),
             }
@@ -142,9 +150,7 @@ impl Lane<'_> {
     fn turn(&self, state: &mut RouteState, size: Size, now: Seconds) -> Turn {
         let known = Known::of(state, now);
         let is_too_large = known.ceiling.is_some_and(|ceiling| !ceiling.admits(size));
-        if known != self.known
-            && (is_too_large || known.refuses_schema && !self.known.refuses_schema)
-        {
+        if known != self.known && (is_too_large || known.refuses_more_than(self.known)) {
             return Turn::Outdated(known);
         }
         let scouting = self

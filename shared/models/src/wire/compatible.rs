@@ -26,6 +26,10 @@ pub(super) fn body(target: &Target, request: &Request<'_>) -> Value {
     } else if request.json == JsonMode::Object {
         body["response_format"] = json!({"type": "json_object"});
     }
+    if request.declines_caching {
+        // In this mode only what is marked is cached, and nothing is marked.
+        body["prompt_cache_options"] = json!({"mode": "explicit"});
+    }
     let extra: Map<_, _> = serde_json::from_str(provider.extra_fields).unwrap_or_default();
     for (name, value) in extra {
         body[name] = value;

@@ -27,6 +27,7 @@ pub(crate) struct Request<'a> {
     pub turns: &'a [(Role, String)],
     pub json: JsonMode,
     pub max_output: usize,
+    pub declines_caching: bool,
 }
 
 #[derive(Debug, Clone, Copy)]

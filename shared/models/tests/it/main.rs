@@ -1,6 +1,7 @@
 #![cfg(test)]
 
 mod byok;
+mod caching;
 mod failures;
 mod fake;
 mod fallbacks;

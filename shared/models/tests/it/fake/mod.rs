@@ -81,8 +81,9 @@ impl Fake {
                 Step::Play(choose) => choose(&request),
                 step => step,
             };
+            let is_cached = strict::is_cached(provider, &request.body);
             log.lock().unwrap().push(request);
-            play(provider, step)
+            play(provider, step, is_cached)
         };
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let origin = format!("http://{}", listener.local_addr().unwrap());
@@ -146,18 +147,17 @@ impl Seen {
     }
 }
 
-async fn play(provider: &str, step: Step) -> Response {
+async fn play(provider: &str, step: Step, is_cached: bool) -> Response {
+    let reply = |text: &str, stop| {
+        let mut reply = reply(provider, text, stop);
+        if is_cached {
+            reply["usage"]["prompt_tokens_details"]["cache_write_tokens"] = json!(600);
+        }
+        reply.to_string()
+    };
     let (status, headers, body) = match step {
-        Step::Say(text) => (
-            200,
-            bodies::limits(provider),
-            reply(provider, &text, None).to_string(),
-        ),
-        Step::Stop(text, why) => (
-            200,
-            Vec::new(),
-            reply(provider, &text, Some(why)).to_string(),
-        ),
+        Step::Say(text) => (200, bodies::limits(provider), reply(&text, None)),
+        Step::Stop(text, why) => (200, Vec::new(), reply(&text, Some(why))),
         Step::Http(status, headers, body) => (status, headers, body),
         Step::Hang | Step::Play(_) => std::future::pending().await,
     };

@@ -1,7 +1,7 @@
 //! What each real service rejects, written down apart from the product's own tables.
 //! A field that a service silently ignores is rejected too, since it would not have had its effect.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Seen;
 
@@ -26,6 +26,23 @@ pub fn output_cap(provider: &str, body: &Value) -> Option<u64> {
         _ => "/max_tokens",
     };
     body.pointer(pointer)?.as_u64()
+}
+
+/// Whether the service writes this request's whole prompt to its cache, at a price.
+pub fn is_cached(provider: &str, body: &Value) -> bool {
+    takes_cache_options(provider, body) && body["prompt_cache_options"]["mode"] != "explicit"
+}
+
+/// OpenAI's models from GPT-5.6 on, and those that it has yet to name. A local server can be a
+/// gateway to them.
+fn takes_cache_options(provider: &str, body: &Value) -> bool {
+    let model = body["model"].as_str().unwrap_or_default();
+    let is_among = |names: &str| names.split(' ').any(|name| model.contains(name));
+    match provider {
+        "openai" => !is_among("gpt-3 gpt-4 gpt-5.1 gpt-5.2 gpt-5.4 gpt-5.5 gpt-oss o1 o3 o4"),
+        "openrouter" | "local" => is_among("gpt-5.6 gpt-6"),
+        _ => false,
+    }
 }
 
 pub fn check(provider: &str, request: &Seen) -> Checked {
@@ -59,10 +76,20 @@ fn compatible(provider: &str, path: &str, request: &Seen) -> Checked {
         "local" => &["max_tokens", "temperature"],
         _ => &["max_tokens"],
     };
-    only(
-        body,
-        &[&["model", "messages", "response_format"], own].concat(),
-    )?;
+    let usual = [
+        "model",
+        "messages",
+        "response_format",
+        "prompt_cache_options",
+    ];
+    only(body, &[&usual, own].concat())?;
+    if let Some(options) = body.get("prompt_cache_options") {
+        let is_taken = takes_cache_options(provider, body);
+        need(is_taken, "a model with cache options")?;
+        only(options, &["mode", "ttl"])?;
+        let modes = [json!("implicit"), json!("explicit")];
+        need(modes.contains(&options["mode"]), "a cache mode")?;
+    }
     match provider {
         "openai" => need(body["store"] == false, "store off")?,
         "qwen" => need(body["enable_thinking"] == false, "thinking off")?,
