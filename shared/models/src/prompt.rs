@@ -36,6 +36,12 @@ impl Prompt {
         &PROBE
     }
 
+    /// Shows the schema to a model. JSON mode at DashScope and Groq requires the word JSON.
+    pub(crate) fn schema_in_words(&self) -> String {
+        let schema = &self.schema;
+        format!("Reply with only a JSON object that follows this schema:\n{schema}")
+    }
+
     /// The estimate that is compared with [`Model::prompt_room`](crate::Model::prompt_room).
     pub fn tokens(&self) -> usize {
         let parts = [&self.system, &self.user, &self.schema.to_string()];

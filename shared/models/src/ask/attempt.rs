@@ -113,13 +113,21 @@ impl Attempt<'_> {
     /// The turns after the system prompt, and the estimated size of the whole request.
     ///
     /// A repair shows the model its own reply where that fits, so that it mends the form and keeps
-    /// its judgement.
+    /// its judgement. It also shows the schema, which some servers take and silently ignore.
     fn turns(&self) -> (Vec<(Role, String)>, usize) {
         let (user, tokens) = (self.prompt.user.clone(), self.prompt.tokens());
-        let Some(Repair { reply, note }) = self.tries.repair.clone() else {
+        let Some(Repair { reply, mut note }) = self.tries.repair.clone() else {
             return (vec![(Role::User, user)], tokens);
         };
-        let tokens = tokens + tokens::estimate(&note);
+        let mut tokens = tokens + tokens::estimate(&note);
+        if self.json() == JsonMode::Schema {
+            let schema = self.prompt.schema_in_words();
+            // The prompt's size counts the schema once. Only a hosted model may now read it twice.
+            if !self.lane.route.is_local() {
+                tokens += tokens::estimate(&schema);
+            }
+            note = format!("{note}\n\n{schema}");
+        }
         let with_reply = tokens + tokens::estimate(&reply);
         if reply.trim().is_empty() || with_reply > self.room().prompt() {
             return (vec![(Role::User, format!("{user}\n\n{note}"))], tokens);

@@ -99,14 +99,11 @@ pub(crate) fn read(wire: Wire, body: &Value) -> Option<Reply> {
 
 impl Request<'_> {
     fn system(&self) -> String {
-        let Prompt { system, schema, .. } = self.prompt;
+        let system = &self.prompt.system;
         match self.json {
             JsonMode::Schema => system.clone(),
-            // JSON mode at DashScope and Groq requires the word JSON in the prompt.
             JsonMode::Object | JsonMode::Prompt => {
-                format!(
-                    "{system}\n\nReply with only a JSON object that follows this schema:\n{schema}"
-                )
+                format!("{system}\n\n{}", self.prompt.schema_in_words())
             }
         }
     }

@@ -1,11 +1,13 @@
 //! Pauses, more room, repair and the size of the context, on one route.
 
+use std::sync::Arc;
+
 use serde_json::json;
 use tokio::time::Instant;
 use tribunal_core::failure::FailureCode::*;
 use tribunal_models::Prompt;
 
-use crate::fake::{self, Fake, Step, http, output_cap, say};
+use crate::fake::{self, Fake, Seen, Step, http, output_cap, say};
 use crate::support::*;
 
 fn prompt_of(tokens: usize) -> Prompt {
@@ -146,6 +148,47 @@ async fn a_model_that_turns_down_the_schema_is_asked_again_with_it_in_the_prompt
         let answer = ask_fakes(&[&stubborn]).await;
         assert_eq!((code(&answer), answer.record.attempts), (ProviderError, 2));
     }
+}
+
+#[tokio::test]
+async fn a_repair_shows_the_schema_once_since_a_server_may_have_ignored_it() {
+    fn shown(request: &Seen) -> usize {
+        let schema = json!(prompt().schema.to_string()).to_string();
+        let messages = request.body["messages"].to_string();
+        messages.matches(schema.trim_matches('"')).count()
+    }
+    let cases = [
+        ("local", "ignoring", r#"{"rating": 8}"#, "json_schema", 0),
+        ("local", "ignoring", "", "json_schema", 0),
+        ("mistral", "ignoring", r#"{"rating": 8}"#, "json_schema", 0),
+        ("qwen", "qwen-plus", r#"{"rating": 8}"#, "json_object", 1),
+    ];
+    for (provider, model, guess, format, shown_at_first) in cases {
+        let reads_only_the_messages = move |request: &Seen| match shown(request) {
+            0 => say(guess),
+            _ => say(GOOD),
+        };
+        let script = [say(guess), Step::Play(Arc::new(reads_only_the_messages))];
+        let fake = Fake::start(provider, script).await;
+        let mut settings = routed(&[&fake]);
+        settings.set("TRIBUNAL_MODEL", format!("{provider}/{model}"));
+        assert_eq!(ask(&seat_z(&settings)).await.value, Some(8), "{provider}");
+        let seen = fake.seen();
+        assert_eq!(Vec::from_iter(seen.iter().map(shown)), [shown_at_first, 1]);
+        assert_eq!(seen[1].body["response_format"]["type"], format);
+    }
+}
+
+#[tokio::test]
+async fn a_long_schema_in_a_repair_leaves_a_local_model_room_to_reply() {
+    let fake = Fake::start("local", [say("no"), say(GOOD)]).await;
+    let model = seat_z(&routed(&[&fake]));
+    let mut prompt = prompt_of(model.prompt_room() - 1_000);
+    prompt.schema["description"] = "word".repeat(990).into();
+    assert_eq!(model.ask(&prompt, within(600), &score).await.value, Some(8));
+    let repair = &fake.seen()[1].body;
+    assert!(repair["messages"].to_string().contains("description"));
+    assert!(output_cap("local", repair) >= Some(900));
 }
 
 #[tokio::test]
