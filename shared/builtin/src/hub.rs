@@ -2,13 +2,15 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use aws_lc_rs::digest::{Context, SHA256};
 use hf_hub::progress::{DownloadEvent, ProgressEvent, ProgressHandler};
-use hf_hub::{HFClient, HFError};
+use hf_hub::{HFClient, HFError, HFRepository, HFResult, RepoTypeModel};
+use tokio::sync::watch;
 use tribunal_core::settings::Settings;
 use tribunal_entailment::FILES;
 use tribunal_models::builtin::DEFAULT_MODEL;
@@ -22,7 +24,7 @@ const DEFAULT_DIGESTS: [&str; 3] = [
     "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
     "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
 ];
-/// The longest silence of a download, unless `HF_HUB_DOWNLOAD_TIMEOUT` is longer.
+/// The seconds for which a download may stall, unless `HF_HUB_DOWNLOAD_TIMEOUT` gives others.
 const PATIENCE: u64 = 60;
 
 /// How far a file has come, in bytes.
@@ -38,6 +40,7 @@ pub type Listener = Arc<dyn Fn(Download) + Send + Sync>;
 pub(crate) struct Hub {
     client: HFClient,
     is_offline: bool,
+    is_xet_disabled: bool,
     patience: Duration,
     listener: Listener,
 }
@@ -57,7 +60,8 @@ impl Hub {
         Ok(Self {
             client: builder.build().map_err(|e| failed(model, FILES[0], &e))?,
             is_offline: settings.get("HF_HUB_OFFLINE").is_some_and(is_on),
-            patience: Duration::from_secs(seconds.unwrap_or(0).max(PATIENCE)),
+            is_xet_disabled: settings.get("HF_HUB_DISABLE_XET").is_some_and(is_on),
+            patience: Duration::from_secs(seconds.map_or(PATIENCE, NonZeroU64::get)),
             listener,
         })
     }
@@ -66,20 +70,23 @@ impl Hub {
     pub async fn folder(&self, model: &str) -> Result<PathBuf, BuiltinError> {
         let is_default = model == DEFAULT_MODEL;
         let mut revision = if is_default { DEFAULT_REVISION } else { "main" }.to_owned();
-        let mut folder = PathBuf::new();
+        let mut snapshot: Option<PathBuf> = None;
         for (file, pinned) in FILES.into_iter().zip(DEFAULT_DIGESTS) {
             let digest = is_default.then_some(pinned);
-            folder = self.whole_file(model, &revision, file, digest).await?;
+            let place = (revision.as_str(), snapshot.as_deref());
+            let mut folder = self.whole_file(model, place, file, digest).await?;
             folder.pop();
             revision = folder.file_name().unwrap_or_default().display().to_string();
+            snapshot = Some(folder);
         }
-        Ok(folder)
+        Ok(snapshot.unwrap_or_default())
     }
 
+    /// `snapshot` is the revision's folder. The first file reveals it, and is too small for Xet.
     async fn whole_file(
         &self,
         model: &str,
-        revision: &str,
+        (revision, snapshot): (&str, Option<&Path>),
         file: &'static str,
         digest: Option<&'static str>,
     ) -> Result<PathBuf, BuiltinError> {
@@ -99,27 +106,82 @@ impl Hub {
         if self.is_offline {
             return Err(refusal);
         }
-        let (heard, mut news) = tokio::sync::watch::channel(());
+        let path = match snapshot {
+            Some(snapshot) if self.is_xet_disabled => {
+                self.plainly(&repository, revision, file, snapshot).await
+            }
+            _ => {
+                // What an interrupted download left behind must be replaced, and not trusted.
+                let download = |relay| request().force_download(true).progress(relay).send();
+                match (self.watched(file, download).await, snapshot) {
+                    // Xet has hosts of its own, which a network may block. It also counts bytes in
+                    // steps so large that a slow line can look like a dead one.
+                    (Err(error), Some(snapshot)) if may_be_xets(&error) => {
+                        self.plainly(&repository, revision, file, snapshot).await
+                    }
+                    (path, _) => path,
+                }
+            }
+        };
+        checked(path.map_err(|e| failed(model, file, &e))?, digest).await
+    }
+
+    /// Downloads into `snapshot` without Xet, for which the library has no switch. Bound for a
+    /// folder other than its cache, it follows the hub's redirect, and so misses the offer of Xet.
+    async fn plainly(
+        &self,
+        repository: &HFRepository<RepoTypeModel>,
+        revision: &str,
+        file: &'static str,
+        snapshot: &Path,
+    ) -> HFResult<PathBuf> {
+        let models_folder = snapshot.ancestors().nth(2).unwrap_or(snapshot);
+        let aside = models_folder.join(".tribunal-download");
+        let _turn = locked(aside.with_extension("lock")).await?;
+        let request = repository.download_file().filename(file).revision(revision);
+        let download = |relay| request.local_dir(aside).progress(relay).send();
+        let (whole, path) = (self.watched(file, download).await?, snapshot.join(file));
+        fs::rename(whole, &path)?;
+        Ok(path)
+    }
+
+    /// Gives up when no more bytes have come for too long.
+    async fn watched<F: Future<Output = HFResult<PathBuf>>>(
+        &self,
+        file: &'static str,
+        download: impl FnOnce(Relay) -> F,
+    ) -> HFResult<PathBuf> {
+        let (done, mut rises) = watch::channel(None);
         let relay = Relay {
             file,
             listener: self.listener.clone(),
-            heard,
+            done,
         };
-        let silence = async {
-            while let Ok(change) = tokio::time::timeout(self.patience, news.changed()).await {
-                if change.is_err() {
+        let stall = async {
+            while let Ok(rise) = tokio::time::timeout(self.patience, rises.changed()).await {
+                if rise.is_err() {
                     std::future::pending::<()>().await;
                 }
             }
         };
-        // What an interrupted download left behind must be replaced, and not trusted.
-        let download = request().force_download(true).progress(relay).send();
-        let path = tokio::select! {
-            path = download => path,
-            () = silence => Err(HFError::Io(io::ErrorKind::TimedOut.into())),
-        };
-        checked(path.map_err(|e| failed(model, file, &e))?, digest).await
+        tokio::select! {
+            path = download(relay) => path,
+            () = stall => Err(HFError::Io(io::ErrorKind::TimedOut.into())),
+        }
     }
+}
+
+fn may_be_xets(error: &HFError) -> bool {
+    match error {
+        HFError::Io(cause) => cause.kind() == io::ErrorKind::TimedOut,
+        other => matches!(other, HFError::Xet { .. }),
+    }
+}
+
+/// Waits for any other process that holds the lock, which lasts until the file is dropped.
+async fn locked(path: PathBuf) -> io::Result<File> {
+    let locking = move || File::create(path).and_then(|file| file.lock().map(|()| file));
+    tokio::task::spawn_blocking(locking).await?
 }
 
 /// Whether `folder` seems to hold the default model. Its weights are too large to hash at each start.
@@ -188,12 +250,12 @@ fn failed(model: &str, file: &'static str, error: &HFError) -> BuiltinError {
 struct Relay {
     file: &'static str,
     listener: Listener,
-    heard: tokio::sync::watch::Sender<()>,
+    /// The most bytes that have been reported.
+    done: watch::Sender<Option<u64>>,
 }
 
 impl ProgressHandler for Relay {
     fn on_progress(&self, event: &ProgressEvent) {
-        self.heard.send_replace(());
         let (done, total) = match event {
             ProgressEvent::Download(DownloadEvent::Start { total_bytes, .. }) => (0, *total_bytes),
             ProgressEvent::Download(DownloadEvent::AggregateProgress {
@@ -206,7 +268,16 @@ impl ProgressHandler for Relay {
             }
             _ => return,
         };
-        let file = self.file;
-        (self.listener)(Download { file, done, total });
+        // Xet reports ten times a second, whether or not anything has come.
+        let rise = |most: &mut Option<u64>| {
+            let has_risen = Some(done) > *most;
+            *most = Some(done).max(*most);
+            has_risen
+        };
+        // A transfer that was given up may go on reporting.
+        if self.done.send_if_modified(rise) && !self.done.is_closed() {
+            let file = self.file;
+            (self.listener)(Download { file, done, total });
+        }
     }
 }

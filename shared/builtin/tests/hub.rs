@@ -1,16 +1,20 @@
-//! Downloads from a fake hub that can break off.
+//! Downloads from a fake hub that can break off, stall, or offer Xet.
 #![cfg(test)]
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use aws_lc_rs::digest::{SHA256, digest};
 use axum::body::Body;
 use axum::extract::{Path, State};
-use axum::http::{Method, StatusCode};
+use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
-use futures::{StreamExt, stream};
+use axum::routing::{any, get};
+use futures::{StreamExt, future, stream};
+use serde_json::json;
 use tempfile::TempDir;
+use tokio::time::{sleep, timeout};
 use tribunal_builtin::{Builtin, BuiltinError};
 use tribunal_core::settings::Settings;
 use tribunal_models::builtin::DEFAULT_MODEL;
@@ -22,6 +26,12 @@ const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
 struct Hub {
     requests: AtomicUsize,
     breaks_off: AtomicBool,
+    offers_xet: AtomicBool,
+    xet_requests: AtomicUsize,
+    /// Otherwise the Xet host never answers.
+    xet_refuses: AtomicBool,
+    store_stalls: AtomicBool,
+    store_trickles: AtomicBool,
 }
 
 fn content(file: &str) -> Vec<u8> {
@@ -32,6 +42,7 @@ async fn resolve(
     State(hub): State<Arc<Hub>>,
     Path((owner, _, revision, file)): Path<(String, String, String, String)>,
     method: Method,
+    request: HeaderMap,
 ) -> Response {
     hub.requests.fetch_add(1, SeqCst);
     if owner == "nobody" {
@@ -53,6 +64,17 @@ async fn resolve(
         ),
         ("content-length", bytes.len().to_string()),
     ];
+    if file == "model.safetensors" && hub.offers_xet.load(SeqCst) {
+        let [(_, etag), commit, (_, size)] = headers;
+        let headers = [
+            commit,
+            ("x-linked-etag", etag),
+            ("x-linked-size", size),
+            ("x-xet-hash", "ab".repeat(32)),
+            ("location", format!("{}/store/{file}", origin(&request))),
+        ];
+        return (StatusCode::FOUND, headers).into_response();
+    }
     if method == Method::GET && file == "model.safetensors" && hub.breaks_off.load(SeqCst) {
         let broken = async {
             tokio::task::yield_now().await;
@@ -65,6 +87,43 @@ async fn resolve(
     (headers, bytes).into_response()
 }
 
+fn origin(request: &HeaderMap) -> String {
+    format!("http://{}", request["host"].to_str().unwrap())
+}
+
+/// Where the hub redirects those who do not speak Xet.
+async fn store(State(hub): State<Arc<Hub>>, Path(file): Path<String>) -> Response {
+    let bytes = content(&file);
+    let pause = match (
+        hub.store_stalls.load(SeqCst),
+        hub.store_trickles.load(SeqCst),
+    ) {
+        (true, _) => Duration::from_secs(600),
+        (_, true) => Duration::from_millis(300),
+        _ => Duration::ZERO,
+    };
+    let parts = Vec::from_iter(bytes.chunks(bytes.len() / 10).map(<[u8]>::to_vec));
+    let parts = stream::iter(parts).then(move |part| async move {
+        sleep(pause).await;
+        std::io::Result::Ok(part)
+    });
+    let length = [("content-length", bytes.len().to_string())];
+    (length, Body::from_stream(parts)).into_response()
+}
+
+async fn xet_token(request: HeaderMap) -> String {
+    let host = format!("{}/xet", origin(&request));
+    json!({"accessToken": "token", "exp": u32::MAX, "casUrl": host}).to_string()
+}
+
+async fn xet(State(hub): State<Arc<Hub>>) -> StatusCode {
+    hub.xet_requests.fetch_add(1, SeqCst);
+    match hub.xet_refuses.load(SeqCst) {
+        true => StatusCode::FORBIDDEN,
+        false => future::pending().await,
+    }
+}
+
 async fn start() -> (Arc<Hub>, Settings, TempDir) {
     let (hub, cache) = (Arc::new(Hub::default()), tempfile::tempdir().unwrap());
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
@@ -74,19 +133,25 @@ async fn start() -> (Arc<Hub>, Settings, TempDir) {
         format!("http://{}", listener.local_addr().unwrap()),
     );
     settings.set("HF_HUB_CACHE", cache.path().to_str().unwrap());
-    let routes = axum::Router::new().route(
-        "/{owner}/{name}/resolve/{revision}/{file}",
-        axum::routing::any(resolve),
-    );
+    let routes = axum::Router::new()
+        .route("/{owner}/{name}/resolve/{revision}/{file}", any(resolve))
+        .route(
+            "/api/models/{owner}/{name}/xet-read-token/{revision}",
+            get(xet_token),
+        )
+        .route("/store/{file}", get(store))
+        .route("/xet/{*rest}", any(xet));
     tokio::spawn(axum::serve(listener, routes.with_state(hub.clone())).into_future());
     (hub, settings, cache)
 }
 
 async fn weights(settings: &Settings, model: &str) -> Result<Vec<u8>, BuiltinError> {
-    let folder = Builtin::new(settings)
-        .unwrap()
-        .fetch(model, Arc::new(drop))
-        .await?;
+    let builtin = Builtin::new(settings).unwrap();
+    let fetching = timeout(
+        Duration::from_secs(30),
+        builtin.fetch(model, Arc::new(drop)),
+    );
+    let folder = fetching.await.expect("the download should end")?;
     Ok(std::fs::read(folder.join("model.safetensors")).unwrap())
 }
 
@@ -162,4 +227,53 @@ async fn other_bytes_under_the_defaults_name_and_unknown_names_are_refused() {
         weights(&settings, "nobody/none").await,
         Err(BuiltinError::NotOnHub { .. })
     ));
+}
+
+async fn offering_xet() -> (Arc<Hub>, Settings, TempDir) {
+    let (hub, mut settings, cache) = start().await;
+    hub.offers_xet.store(true, SeqCst);
+    settings.set("HF_HUB_DOWNLOAD_TIMEOUT", "2");
+    (hub, settings, cache)
+}
+
+#[tokio::test]
+async fn a_xet_transfer_that_stalls_or_fails_gives_way_to_plain_http() {
+    for refuses in [false, true] {
+        let (hub, settings, _cache) = offering_xet().await;
+        hub.xet_refuses.store(refuses, SeqCst);
+        assert_eq!(
+            weights(&settings, MODEL).await.unwrap(),
+            content("model.safetensors")
+        );
+        assert!(hub.xet_requests.load(SeqCst) > 0);
+    }
+}
+
+#[tokio::test]
+async fn xet_can_be_disabled_and_the_file_is_cached_all_the_same() {
+    let (hub, mut settings, _cache) = offering_xet().await;
+    settings.set("HF_HUB_DISABLE_XET", "1");
+    for offline in ["0", "1"] {
+        settings.set("HF_HUB_OFFLINE", offline);
+        assert_eq!(
+            weights(&settings, MODEL).await.unwrap(),
+            content("model.safetensors")
+        );
+    }
+    assert_eq!(hub.xet_requests.load(SeqCst), 0);
+}
+
+#[tokio::test]
+async fn a_download_is_given_up_when_it_stalls_and_not_when_it_is_slow() {
+    let (hub, mut settings, _cache) = offering_xet().await;
+    settings.set("HF_HUB_DISABLE_XET", "1");
+    hub.store_stalls.store(true, SeqCst);
+    let stalled = weights(&settings, MODEL).await.unwrap_err();
+    assert!(stalled.to_string().ends_with("timed out"), "{stalled}");
+    hub.store_stalls.store(false, SeqCst);
+    hub.store_trickles.store(true, SeqCst);
+    assert_eq!(
+        weights(&settings, MODEL).await.unwrap(),
+        content("model.safetensors")
+    );
 }
