@@ -6,6 +6,7 @@ mod evaluating;
 mod hosted;
 mod keeping;
 mod keyless;
+mod roots;
 mod shell;
 mod smoking;
 #[expect(dead_code, reason = "the pipeline's own tests use the rest")]

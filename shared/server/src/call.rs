@@ -12,13 +12,14 @@ use tribunal_store::Owner;
 
 use crate::app::App;
 use crate::byok::KeyHeaders;
+use crate::disk::ClientRoots;
 use crate::intake::Intake;
 
 /// One request to a tool, a resource or a prompt.
 pub(crate) struct Call {
     pub app: Arc<App>,
     pub caller: Arc<Caller>,
-    pub client: Peer<RoleServer>,
+    pub roots: Arc<ClientRoots>,
     /// Present when the client asked for progress and can receive it.
     pub progress: Option<Progress>,
     /// Fires when the client no longer waits for the answer.

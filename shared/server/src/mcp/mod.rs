@@ -20,6 +20,7 @@ pub use self::pipe::{StdioError, serve_pipe};
 use crate::app::App;
 use crate::call::{Call, Caller, Progress, echo};
 use crate::config::Anonymous;
+use crate::disk::ClientRoots;
 use crate::identity::{DESCRIPTION, PROTOCOLS, VERSION};
 use crate::{status, tools};
 
@@ -49,7 +50,7 @@ impl Handler {
         Self { app, local: None }
     }
 
-    fn call(&self, context: Context) -> Result<Call, ErrorData> {
+    fn call(&self, context: Context, answers: Option<InputResponses>) -> Result<Call, ErrorData> {
         let head = context.extensions.get::<Head>();
         let remote = head.and_then(|head| head.extensions.get::<Arc<Caller>>());
         let unknown = || ErrorData::internal_error("The caller was not identified.", None);
@@ -64,7 +65,7 @@ impl Handler {
         Ok(Call {
             app: Arc::clone(&self.app),
             caller,
-            client: context.peer,
+            roots: Arc::new(ClientRoots::of(&context, answers)),
             progress,
             abandoned: context.ct,
         })
@@ -80,10 +81,10 @@ impl Handler {
 
     async fn dispatch(
         &self,
-        name: &str,
-        arguments: JsonObject,
+        request: CallToolRequestParams,
         context: Context,
-    ) -> Result<CallToolResult, ErrorData> {
+    ) -> Result<CallToolResponse, ErrorData> {
+        let name = &*request.name;
         let tool = tools::named(name).ok_or_else(|| {
             let message = format!(
                 "Unknown tool: {}. The tools are: {}.",
@@ -92,14 +93,19 @@ impl Handler {
             );
             ErrorData::invalid_params(message, None)
         })?;
-        let call = self.call(context)?;
+        let call = self.call(context, request.input_responses)?;
         let (caller, started) = (Arc::clone(&call.caller), Instant::now());
         let set_aside = caller
             .arguments
             .lock()
             .ok()
             .and_then(|mut held| held.take());
-        let answer = tool.call(call, set_aside.unwrap_or(arguments)).await;
+        let arguments = set_aside.or(request.arguments).unwrap_or_default();
+        let roots = Arc::clone(&call.roots);
+        let answer = tool.call(call, arguments).await;
+        if let Some(question) = roots.question() {
+            return Ok(question.into());
+        }
         tracing::info!(
             tool = tool.name,
             outcome = answer
@@ -110,14 +116,14 @@ impl Handler {
             "tool call"
         );
         match answer {
-            Ok(reply) => Ok(reply),
+            Ok(reply) => Ok(reply.into()),
             Err(refusal) => match refusal.code {
                 RefusalCode::UnknownStrategy | RefusalCode::AuthRequired => {
                     Err(protocol_error(&caller, refusal))
                 }
-                _ => Ok(CallToolResult::error(vec![ContentBlock::text(
-                    refusal.to_string(),
-                )])),
+                _ => {
+                    Ok(CallToolResult::error(vec![ContentBlock::text(refusal.to_string())]).into())
+                }
             },
         }
     }
@@ -158,11 +164,7 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let arguments = request.arguments.unwrap_or_default();
-        Ok(self
-            .dispatch(&request.name, arguments, context)
-            .await?
-            .into())
+        self.dispatch(request, context).await
     }
 
     async fn list_resources(
@@ -180,7 +182,7 @@ impl ServerHandler for Handler {
         request: ReadResourceRequestParams,
         context: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let call = self.call(context)?;
+        let call = self.call(context, request.input_responses)?;
         let read = resources::read(&call, &request.uri).await;
         read.map(Into::into).map_err(|refusal| match refusal.code {
             RefusalCode::NotFound => ErrorData::resource_not_found(
@@ -217,7 +219,7 @@ impl ServerHandler for Handler {
         request: GetPromptRequestParams,
         context: Context,
     ) -> Result<GetPromptResponse, ErrorData> {
-        let call = self.call(context)?;
+        let call = self.call(context, request.input_responses)?;
         let filled =
             prompts::get(&call, &request.name, request.arguments.unwrap_or_default()).await;
         filled

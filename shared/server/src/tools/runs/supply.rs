@@ -274,7 +274,7 @@ async fn from_disk(
         return Ok(Files::default());
     }
     let disk: &dyn Disk = call.app.disk.as_deref().ok_or_else(no_disk)?;
-    let roots = Roots::of(&call.client).await;
+    let roots = Roots::of(&call.roots).await?;
     let draft = draft.map(|path| roots.resolve(path)).transpose()?;
     let paths = evidence
         .iter()
