@@ -48,6 +48,11 @@ impl Bench {
         })
     }
 
+    /// Changes with the prompts and the routes, as a batch's key does.
+    pub fn digest(&self) -> String {
+        tribunal_store::digest(self.desk.setup().as_bytes())
+    }
+
     pub async fn run(&self, order: Order) -> Result<RunResult, CliError> {
         // Each trial is kept as it ends, so Ctrl-C may simply end the process.
         let stop = &future::pending().boxed().shared();

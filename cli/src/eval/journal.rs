@@ -7,7 +7,7 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 use tribunal_core::failure::Failure;
 use tribunal_core::result::{RunResult, Verdict};
 
@@ -34,8 +34,9 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// The first line names `setup`, so that two models' outcomes are never scored as one's.
-    pub fn open(path: Option<&Path>, setup: String) -> Result<Self, CliError> {
+    /// The first line names `setup`, and holds the `digest` of how the models are asked, so that the
+    /// outcomes of two models, or of two prompts, are never scored as one's.
+    pub fn open(path: Option<&Path>, setup: &str, digest: &str) -> Result<Self, CliError> {
         let mut journal = Self {
             file: None,
             trials: HashMap::new(),
@@ -56,12 +57,17 @@ impl Journal {
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(|e| refuse(&e))?;
         let text = String::from_utf8_lossy(&bytes);
-        let header = json!({"format": 1, "setup": setup}).to_string();
+        let header = json!({"format": 1, "setup": setup, "digest": digest}).to_string();
         let mut lines = text.lines();
         let lacking = match lines.next() {
             None => header + "\n",
             Some(first) if first != header => {
-                return Err(refuse(&format!("it does not hold results for {setup}")));
+                let theirs: Value = serde_json::from_str(first).unwrap_or_default();
+                return Err(if theirs["setup"] == setup {
+                    refuse(&"its results came from other prompts or routes")
+                } else {
+                    refuse(&format!("it does not hold results for {setup}"))
+                });
             }
             Some(_) if text.ends_with('\n') => String::new(),
             Some(_) => "\n".to_owned(),

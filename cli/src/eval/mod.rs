@@ -141,7 +141,7 @@ async fn score_claims(
 
 fn journal(arguments: &Eval, bench: &Bench, setup: &str) -> Result<Journal, CliError> {
     let setup = format!("{}, {setup}", bench.route).to_lowercase();
-    Journal::open(arguments.results.as_deref(), setup)
+    Journal::open(arguments.results.as_deref(), &setup, &bench.digest())
 }
 
 fn show(

@@ -89,6 +89,40 @@ async fn a_second_run_resumes_with_only_the_claims_that_failed() {
 }
 
 #[tokio::test]
+async fn results_from_other_prompts_or_routes_are_not_resumed() {
+    let mut shell = with_data(World::well().await);
+    let arguments = eval(&["--results", "results.jsonl"]);
+    assert_eq!(shell.run(&arguments).await.code, 0);
+    let (kept, calls) = (shell.read("results.jsonl"), shell.world.calls().len());
+    let assert_refused = async |shell: &Shell| {
+        let before = shell.read("results.jsonl");
+        let ran = shell.run(&arguments).await;
+        assert!(
+            ran.code == 1 && ran.err.contains("other prompts"),
+            "{ran:?}"
+        );
+        assert_eq!(shell.read("results.jsonl"), before);
+        assert_eq!(shell.world.calls().len(), calls);
+    };
+
+    // Prompts are compiled in, so another build's are stood in for by their digest.
+    let (header, trials) = kept.split_once('\n').unwrap();
+    let mut header: Value = serde_json::from_str(header).unwrap();
+    let digest = header["digest"].take();
+    assert!(digest.is_string(), "{header}");
+    header["digest"] = tribunal_store::digest(b"other prompts").into();
+    shell.write("results.jsonl", format!("{header}\n{trials}"));
+    assert_refused(&shell).await;
+
+    shell.write("results.jsonl", kept);
+    shell
+        .world
+        .settings
+        .set("TRIBUNAL_MODEL_SEARCH", "local/other");
+    assert_refused(&shell).await;
+}
+
+#[tokio::test]
 async fn a_bad_row_is_named_by_its_line() {
     let shell = with_data(World::well().await);
     let good = json!({"id": 1, "claim": CLAIM, "label": "true"});
