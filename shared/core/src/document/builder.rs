@@ -1,5 +1,6 @@
 //! Puts a document together, a block at a time.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Document;
@@ -36,6 +37,8 @@ pub struct Builder<'a> {
     position: Option<Position>,
     /// The paragraphs since the last heading, where those are the only places that a file has.
     paragraphs: Option<u32>,
+    /// They are one cause, however many there are.
+    included: BTreeSet<String>,
 }
 
 /// The text passed the limit, and the rest was not read.
@@ -52,6 +55,7 @@ impl<'a> Builder<'a> {
             spots: None,
             position: None,
             paragraphs: None,
+            included: BTreeSet::new(),
         }
     }
 
@@ -65,6 +69,10 @@ impl<'a> Builder<'a> {
     pub fn for_draft(mut self, is_draft: bool) -> Self {
         self.spots = is_draft.then(Vec::new);
         self
+    }
+
+    pub fn is_draft(&self) -> bool {
+        self.spots.is_some()
     }
 
     /// For a file without lines or fixed pages.
@@ -95,8 +103,19 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Notes a file whose text belongs here.
+    pub fn skip_included(&mut self, name: &str) {
+        let name = Some(name.trim()).filter(|name| !name.is_empty());
+        self.included
+            .insert(name.unwrap_or("a part without a name").to_owned());
+    }
+
+    /// A draft asserts what its charts show, so there they are no mere omission.
     pub fn leave_out(&mut self, omission: Omission) {
-        self.skip(Unread::LeftOut(omission));
+        self.skip(match omission {
+            Omission::Charts if self.is_draft() => Unread::Charts,
+            _ => Unread::LeftOut(omission),
+        });
     }
 
     /// One without words is dropped. Rows come through a [`TableWriter`](super::TableWriter).
@@ -131,6 +150,10 @@ impl<'a> Builder<'a> {
             return Err(TooLong);
         }
         self.give_captions();
+        if !self.included.is_empty() {
+            let names = self.included.into_iter().collect();
+            self.layout.unread.push(Unread::Included(names));
+        }
         self.text.shrink_to_fit();
         let (text, layout) = (self.text, self.layout);
         let mut document = Document { text, layout };

@@ -44,6 +44,8 @@ pub enum Position {
     /// The sheet's position among the document's, and the row.
     #[serde(rename = "s")]
     SheetRow(u32, u32),
+    /// Over a sheet's cells.
+    Sheet(u32),
     /// The row that a spreadsheet shows, and the line that an editor does.
     #[serde(rename = "r")]
     Record(u32, u32),
@@ -53,6 +55,8 @@ pub enum Position {
     TableRow(u32, u32),
     Footnote(u32),
     Endnote(u32),
+    /// What is printed above or below the text of each page.
+    Margin,
 }
 
 impl Position {
@@ -67,11 +71,13 @@ impl Position {
             Self::SheetRow(sheet, row) => {
                 (at.sheet, at.row) = (sheets.get(sheet as usize).cloned(), Some(row));
             }
+            Self::Sheet(sheet) => at.sheet = sheets.get(sheet as usize).cloned(),
             Self::Record(row, line) => (at.row, at.line) = (Some(row), Some(line)),
             Self::Paragraph(paragraph) => at.paragraph = Some(paragraph),
             Self::TableRow(table, row) => (at.table, at.row) = (Some(table), Some(row)),
             Self::Footnote(number) => at.note = Some(format!("footnote {number}")),
             Self::Endnote(number) => at.note = Some(format!("endnote {number}")),
+            Self::Margin => at.note = Some("page header or footer".into()),
         }
         at
     }

@@ -10,6 +10,7 @@ mod source;
 mod table;
 mod unread;
 mod whole;
+mod wordy;
 mod written;
 
 pub use self::builder::{Builder, TooLong};
@@ -22,3 +23,4 @@ pub use self::source::Source;
 pub use self::table::{Cell, TableWriter, could_name_columns, spelt_out};
 pub use self::unread::{Omission, Unread};
 pub use self::whole::{Document, Outline, Sentence};
+pub use self::wordy::{is_wordy, reads_as_prose};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::wording::listed_briefly;
+use crate::wording::{brief, listed_briefly};
 
 /// Shows as a clause that follows the file's name.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +21,14 @@ pub enum Unread {
     Embedded,
     /// A report of Tribunal's, among words that may be anybody's.
     HoldsReport,
+    /// The files or addresses whose text the finished document shows.
+    Included(Vec<String>),
+    /// LaTeX commands whose words could not be worked out.
+    Commands(Vec<String>),
+    /// In a draft, where what they show is asserted like the text around them.
+    Charts,
+    /// A sheet with cells that a filter or a group may have hidden, or else their author.
+    HiddenCells(String),
     /// No reader would miss these as text.
     LeftOut(Omission),
 }
@@ -70,6 +78,24 @@ impl fmt::Display for Unread {
             Self::Embedded => f.write_str("it embeds another file; open it and save it again"),
             Self::HoldsReport => f.write_str(
                 "it holds a report of Tribunal's, which is no evidence; take the report out of it, or the file out of the evidence",
+            ),
+            Self::Included(names) => write!(
+                f,
+                "it takes in text from {}; put that text in its place, or give the finished PDF",
+                listed_briefly(names)
+            ),
+            Self::Commands(names) => write!(
+                f,
+                "the words of {} cannot be worked out; write them out, or give the finished PDF",
+                listed_briefly(names)
+            ),
+            Self::Charts => f.write_str(
+                "a chart, a diagram or an embedded object has text or figures of its own; put a table in its place, or check it yourself and give a copy without it",
+            ),
+            Self::HiddenCells(name) => write!(
+                f,
+                "the sheet {} has hidden rows or columns that may be filtered or folded data; unhide them, or delete them",
+                brief(name)
             ),
             Self::LeftOut(omission) => omission.fmt(f),
         }
