@@ -2,10 +2,11 @@
 
 mod encodings;
 mod formats;
+mod latex;
 mod places;
 mod tables;
 
-use tribunal_core::document::{Document, Outline};
+use tribunal_core::document::{Document, Outline, Unread};
 use tribunal_core::sentences::clean;
 use tribunal_documents::{Hint, ReadError, Reading};
 
@@ -39,4 +40,13 @@ fn located(name: &str, text: &str) -> Vec<String> {
         )
     };
     document.sentences().into_iter().map(line).collect()
+}
+
+/// Why it cannot pass.
+fn stops(document: &Document) -> Vec<String> {
+    let grave = document
+        .unread()
+        .iter()
+        .filter(|own| !matches!(own, Unread::LeftOut(_)));
+    grave.map(ToString::to_string).collect()
 }

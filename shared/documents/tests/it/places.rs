@@ -5,9 +5,9 @@ use tribunal_documents::{Hint, Reading, pack, read};
 
 use crate::{draft, located};
 
-const MARKDOWN: &str = "---\ntitle: x\n---\n# Café report\n\n**Zoë** built it in [1889](https://example.org/a). It is\n330&nbsp;m tall.[^1] 東京にある。古い。\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n[^1]: With its mast.\n";
+const MARKDOWN: &str = "---\nlayout: x\n---\n# Café report\n\n**Zoë** built it in [1889](https://example.org/a). It is\n330&nbsp;m tall.[^1] 東京にある。古い。\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n[^1]: With its mast.\n";
 
-fn as_written(name: &str, source: &str) -> Vec<String> {
+pub fn as_written(name: &str, source: &str) -> Vec<String> {
     let (document, characters) = (draft(name, source), Vec::from_iter(source.chars()));
     let check = |own: &tribunal_core::document::Written| {
         assert_eq!(
