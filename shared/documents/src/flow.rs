@@ -1,6 +1,6 @@
 //! Running text with blocks, tables and formulas in it, written as its markup is met.
 
-use tribunal_core::document::{Builder, Cell, Kind, Prose, TableWriter};
+use tribunal_core::document::{Builder, Cell, Kind, Prose, TableWriter, reads_as_prose};
 
 use crate::scripts::{grouped, lowered, raised};
 
@@ -13,6 +13,7 @@ pub struct Flow<'a> {
     kind: Kind,
     /// Innermost last.
     tables: Vec<Table>,
+    is_sifting: bool,
 }
 
 #[derive(Default)]
@@ -33,6 +34,7 @@ impl<'a> Flow<'a> {
             prose: Prose::default(),
             kind: Kind::Paragraph,
             tables: Vec::new(),
+            is_sifting: false,
         }
     }
 
@@ -69,8 +71,15 @@ impl<'a> Flow<'a> {
         match table.and_then(|table| table.cells.last_mut()) {
             _ if ended.1.is_empty() => {}
             Some((_, blocks)) => blocks.push(ended),
+            None if self.is_sifting && !reads_as_prose(ended.1.as_str()) => {}
             None => self.builder.block(ended.0, ended.1),
         }
+    }
+
+    /// Ends the open block. While this is on, a block that is no prose is dropped.
+    pub(crate) fn sift(&mut self, is_on: bool) {
+        self.begin(self.kind);
+        self.is_sifting = is_on;
     }
 
     /// A second break in a row ends the block.

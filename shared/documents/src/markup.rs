@@ -11,7 +11,7 @@ use html5gum::{Token, Tokenizer};
 use tribunal_core::document::{Builder, Kind};
 
 use crate::flow::Flow;
-use crate::html::{is_block, is_never_prose, is_void};
+use crate::html::{is_block, is_never_prose, is_void, write_html};
 
 /// The text of a title, a snippet or an abstract that may hold markup and entities.
 pub fn excerpt_to_text(excerpt: &str) -> String {
@@ -50,6 +50,9 @@ impl Tags {
     pub fn write(&mut self, flow: &mut Flow<'_>, source: &str, part: Range<usize>) {
         let mut start = part.start;
         for piece in pieces(&source[part]) {
+            if flow.builder().is_draft() && shows_more(piece) {
+                write_html(flow, source, start..start + piece.len());
+            }
             match Tag::parse(piece) {
                 // The tags of struck-out text stay, so that it does not read as asserted.
                 Some(tag) if self.is_markup(&tag) && !is_never_prose(&tag.name) => {
@@ -93,6 +96,13 @@ impl Tags {
             _ => {}
         }
     }
+}
+
+/// Whether `piece` is a tag whose attributes show text, or another file.
+fn shows_more(piece: &str) -> bool {
+    let name = piece.split(char::is_whitespace).next().unwrap_or_default();
+    let names = ["<iframe", "<object", "<embed", "<canvas", "<img", "<input"];
+    piece.contains('=') && names.iter().any(|own| own.eq_ignore_ascii_case(name))
 }
 
 fn write_lines(flow: &mut Flow<'_>, source: &str, part: Range<usize>) {

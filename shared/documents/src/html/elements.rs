@@ -12,6 +12,7 @@ pub(crate) fn is_block(name: &str) -> bool {
             | "center"
             | "dd"
             | "details"
+            | "dialog"
             | "div"
             | "dl"
             | "dt"
@@ -53,6 +54,7 @@ pub(crate) fn is_void(name: &str) -> bool {
             | "br"
             | "col"
             | "embed"
+            | "frame"
             | "hr"
             | "img"
             | "input"
@@ -94,4 +96,12 @@ pub(crate) fn is_never_prose(name: &str) -> bool {
             | "video"
             | "xml"
     )
+}
+
+/// An SVG file is none, since it can hold text.
+pub(crate) fn is_picture(address: &str) -> bool {
+    let ending = address.rsplit('.').next().unwrap_or_default();
+    ["png", "jpg", "jpeg", "gif", "webp", "avif"]
+        .iter()
+        .any(|own| own.eq_ignore_ascii_case(ending))
 }

@@ -1,8 +1,10 @@
 //! What a reader of a page sees. Tokens are read in one pass and no tree is built, so deep
 //! nesting costs neither stack nor time.
 
+mod controls;
 mod elements;
 mod math;
+mod unseen;
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -10,10 +12,11 @@ use std::ops::Range;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use tribunal_core::document::{Builder, Cites, Document, Kind, Label, Omission};
 
-pub(crate) use self::elements::{is_block, is_never_prose, is_void};
+use self::controls::Choice;
+pub(crate) use self::elements::{is_block, is_never_prose, is_picture, is_void};
 use crate::flow::Flow;
 
-/// A whole page or a fragment, without scripts, styles, navigation, controls or hidden elements.
+/// A whole page or a fragment, without scripts, styles, navigation, buttons or hidden elements.
 pub fn html_to_document(html: &str) -> Document {
     let mut flow = Flow::new(Builder::new(usize::MAX));
     write_html(&mut flow, html, 0..html.len());
@@ -31,9 +34,13 @@ pub fn write_html(flow: &mut Flow<'_>, source: &str, part: Range<usize>) {
     let (open, counts) = Default::default();
     let mut page = Page {
         flow,
+        source,
+        part: part.clone(),
         open,
         counts,
         skipped: None,
+        sifted: None,
+        choice: Choice::default(),
         is_whole: false,
     };
     for Ok(token) in Tokenizer::new_with_emitter(&source[part.clone()], emitter) {
@@ -48,6 +55,15 @@ pub fn write_html(flow: &mut Flow<'_>, source: &str, part: Range<usize>) {
                     false => page.flow.prose().push_from(&text, source, at),
                 }
             }
+            // Only in a drawing is this text. The tokenizer takes it for a comment.
+            Token::Comment(text) if page.skipped.is_none() && page.is_inside("text") => {
+                let at = part.start + text.span.start..part.start + text.span.end;
+                if let Some(text) = String::from_utf8_lossy(&text).strip_prefix("[CDATA[") {
+                    page.flow
+                        .prose()
+                        .push_from(text.trim_end_matches(']'), source, at);
+                }
+            }
             Token::Doctype(_) => page.is_whole = true,
             _ => {}
         }
@@ -60,11 +76,16 @@ pub fn write_html(flow: &mut Flow<'_>, source: &str, part: Range<usize>) {
 
 struct Page<'a, 'b> {
     flow: &'a mut Flow<'b>,
+    source: &'a str,
+    part: Range<usize>,
     open: Vec<Element>,
     /// How many of each name are open, so that a stray end tag needs no search.
     counts: HashMap<String, usize>,
     /// The position in `open` of the outermost element that is left out.
     skipped: Option<usize>,
+    /// The same, for one of which only the prose is read.
+    sifted: Option<usize>,
+    choice: Choice,
     is_whole: bool,
 }
 
@@ -109,6 +130,9 @@ impl Page<'_, '_> {
         }
         if is_left_out {
             self.skipped = Some(self.open.len());
+        } else if is_shown && self.sifted.is_none() && self.is_sifted(&name, tag) {
+            self.sifted = Some(self.open.len());
+            self.flow.sift(true);
         }
         let style = style(tag);
         let script = [
@@ -140,6 +164,8 @@ impl Page<'_, '_> {
                 ("p", _, true)
                     | ("p" | "td" | "th", "td" | "th" | "tr" | "tbody" | "tfoot", _)
                     | ("li", "li", _)
+                    | ("option", "option" | "optgroup", _)
+                    | ("rt" | "rp", "rt" | "rp" | "rb", _)
                     | ("dt" | "dd", "dt" | "dd", _)
                     | ("tr" | "caption", "tr" | "tbody" | "tfoot", _)
                     | ("thead", "tbody", _)
@@ -160,7 +186,7 @@ impl Page<'_, '_> {
         };
         match name {
             "br" => self.flow.break_line(),
-            "img" => self.flow.builder().leave_out(Omission::Pictures),
+            "img" if self.flow.builder().is_draft() => self.write_attribute(tag, "title"),
             "table" => self.flow.open_table(is("role", "presentation")),
             "tr" => self.flow.close_row(),
             "td" | "th" => {
@@ -168,12 +194,17 @@ impl Page<'_, '_> {
                 self.flow
                     .open_cell(count("colspan"), count("rowspan"), is_header);
             }
-            "input" if is("type", "checkbox") || is("type", "radio") => {
-                let is_ticked = attribute(tag, "checked").is_some();
-                self.flow
-                    .prose()
-                    .push(if is_ticked { " [x] " } else { " [ ] " });
+            "input" => self.input(tag),
+            "select" => self.open_list(tag),
+            "button" | "option" | "textarea" => self.flow.prose().space(),
+            "tspan"
+                if ["x", "y", "dy"]
+                    .iter()
+                    .any(|key| attribute(tag, key).is_some()) =>
+            {
+                self.flow.prose().space()
             }
+            "text" if self.is_inside("svg") => self.flow.begin(Kind::Paragraph),
             _ if is_block(name) => {
                 self.flow.begin(kind);
                 // As pandoc and LibreOffice name a note.
@@ -217,8 +248,13 @@ impl Page<'_, '_> {
         if self.skipped == Some(self.open.len()) {
             self.skipped = None;
         }
+        if self.sifted.take_if(|at| *at == self.open.len()).is_some() {
+            self.flow.sift(false);
+        }
         match (name.as_str(), script) {
             _ if !is_shown => {}
+            ("text", _) if self.is_inside("svg") => self.flow.begin(self.kind_of("")),
+            ("button" | "option" | "textarea", _) => self.flow.prose().space(),
             ("table", _) => self.flow.close_table(),
             ("tr", _) => self.flow.close_row(),
             (name, _) if is_block(name) => self.flow.begin(self.kind_of("")),
@@ -256,71 +292,6 @@ impl Page<'_, '_> {
 
     fn is_inside(&self, name: &str) -> bool {
         self.counts.get(name).is_some_and(|&count| count > 0)
-    }
-
-    /// Notes what a reader might have expected to find.
-    fn is_left_out(&mut self, name: &str, tag: &StartTag<usize>) -> bool {
-        let is_within_text = || {
-            ["article", "blockquote", "figure", "main"]
-                .iter()
-                .any(|name| self.is_inside(name))
-        };
-        match name {
-            // Some pages hide themselves until their script has run.
-            "html" | "body" | "main" => return false,
-            // In an abstract's markup, a title is a heading.
-            "title" => return self.is_whole,
-            "footer" if !is_within_text() => return true,
-            _ => {}
-        }
-        let lower = |key| attribute(tag, key).map(|value| value.to_ascii_lowercase());
-        let style = style(tag);
-        let has_rule = |wanted: &[&str]| {
-            style
-                .split(';')
-                .any(|rule| wanted.iter().any(|w| rule.starts_with(w)))
-        };
-        if matches!(name, "del" | "s" | "strike") || has_rule(&["text-decoration:line-through"]) {
-            self.flow.builder().leave_out(Omission::Deletions);
-            return true;
-        }
-        if lower("hidden").is_some_and(|value| value != "until-found")
-            || has_rule(&["display:none", "visibility:hidden"])
-        {
-            self.flow.builder().leave_out(Omission::HiddenText);
-            return true;
-        }
-        let class = lower("class").unwrap_or_default();
-        // As pandoc and LibreOffice mark the call of a note.
-        if lower("role").as_deref() == Some("doc-noteref")
-            || matches!(&*class, "footnote-ref" | "sdfootnoteanc" | "sdendnoteanc")
-        {
-            let target = attribute(tag, "href").unwrap_or_default();
-            self.flow.prose().cite(Cites::Footnote(
-                target.replace(|c: char| !c.is_numeric(), ""),
-            ));
-            return true;
-        }
-        let is_furniture = |class| {
-            matches!(
-                (name, class),
-                ("sup", "reference") | (_, "mw-editsection" | "sdfootnotesym" | "sdendnotesym")
-            )
-        };
-        is_never_prose(name)
-            || matches!(
-                lower("role").as_deref(),
-                Some(
-                    "navigation"
-                        | "banner"
-                        | "contentinfo"
-                        | "search"
-                        | "menu"
-                        | "dialog"
-                        | "doc-backlink"
-                )
-            )
-            || class.split_whitespace().any(is_furniture)
     }
 }
 

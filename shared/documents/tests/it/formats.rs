@@ -14,7 +14,7 @@ const PAGE: &str = r#"<!DOCTYPE html>
 <p><i>Roe v. Wade</i>, 410 U.S. 113, was decided in 1973.</p>
 <footer>All rights reserved</footer></body></html>"#;
 
-const MARKDOWN: &str = "---\ntitle: Draft\ntags:\n  - towers\n---\n# The Café Zoë report\n
+const MARKDOWN: &str = "---\nlayout: draft\ntags:\n  - towers\n---\n# The Café Zoë report\n
 The **tower** opened in [1889](https://example.com/a \"b\") & is `330.5` m tall.[^1] Dr. Müller
 called it “a waste” and paid ~~€900~~ €1,200 to see it. ![A photo](a.png)\n
 > - *Roe v. Wade*, 410 U.S. 113, was decided in 1973.\n\n[^1]:\n";

@@ -4,6 +4,7 @@ mod encodings;
 mod formats;
 mod latex;
 mod places;
+mod shown;
 mod tables;
 
 use tribunal_core::document::{Document, Outline, Unread};

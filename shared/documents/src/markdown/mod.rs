@@ -1,22 +1,35 @@
 //! What a reader of rendered Markdown sees.
 
+mod front_matter;
+
 use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
-use tribunal_core::document::{Cites, Kind, Label, Omission};
+use tribunal_core::document::{Cites, Kind, Label, Omission, reads_as_prose};
 
 use crate::flow::Flow;
-use crate::html::write_html;
+use crate::html::{is_picture, write_html};
 use crate::markup::Tags;
 
+/// How site builders and note-takers put one file's text into another.
+const INCLUDES: [&str; 7] = [
+    "{% include",
+    "{%- include",
+    "{{< include",
+    "{{% include",
+    "{{#include",
+    "--8<--",
+    "![[",
+];
+
 pub(crate) fn write(flow: &mut Flow<'_>, source: &str) {
-    let body = without_front_matter(source);
+    let skipped = front_matter::write(flow, source);
+    let body = &source[skipped..];
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_GFM;
-    let skipped = source.len() - body.len();
     let events = Parser::new_ext(body, options).into_offset_iter();
     let mut events = events.map(|(event, at)| (event, skipped + at.start..skipped + at.end));
     let mut writer = Writer {
@@ -25,26 +38,27 @@ pub(crate) fn write(flow: &mut Flow<'_>, source: &str) {
         tags: Tags::of(body),
         open: Vec::new(),
         formula: None,
+        captions: Vec::new(),
     };
     while let Some((event, at)) = events.next().filter(|_| !writer.flow.builder().is_full()) {
         match event {
-            Event::Start(tag) if is_not_asserted(&tag, &source[at.clone()]) => {
-                let is_picture = matches!(tag, Tag::Image { .. });
-                writer.flow.builder().leave_out(if is_picture {
-                    Omission::Pictures
-                } else {
-                    Omission::Deletions
-                });
-                skip_element(events.by_ref().map(|(event, _)| event));
+            Event::Start(Tag::Image { title, .. }) => {
+                writer.picture(&title, at, inside(&mut events))
+            }
+            Event::Start(Tag::Strikethrough) if source[at.clone()].starts_with("~~") => {
+                writer.flow.builder().leave_out(Omission::Deletions);
+                inside(&mut events);
             }
             Event::Start(Tag::HtmlBlock) => {
-                skip_element(events.by_ref().map(|(event, _)| event));
+                inside(&mut events);
                 writer.html_block(at);
             }
             event => writer.take(event, at),
         }
     }
 }
+
+type Events<'a> = Vec<(Event<'a>, Range<usize>)>;
 
 struct Writer<'a, 'b> {
     flow: &'a mut Flow<'b>,
@@ -53,6 +67,8 @@ struct Writer<'a, 'b> {
     open: Vec<Element>,
     /// Where the open `math` element begins. It is read as a whole when it ends.
     formula: Option<usize>,
+    /// They wait for the end of the block, so as to split no sentence.
+    captions: Vec<Events<'a>>,
 }
 
 #[derive(Default)]
@@ -68,7 +84,7 @@ struct Element {
     is_mark: bool,
 }
 
-impl Writer<'_, '_> {
+impl<'a> Writer<'a, '_> {
     fn take(&mut self, event: Event<'_>, at: Range<usize>) {
         let (source, prose) = (self.source, self.flow.prose());
         match event {
@@ -128,6 +144,7 @@ impl Writer<'_, '_> {
                 element.link = Some(dest_url.to_string());
                 element.is_mark = *link_type == LinkType::Shortcut && id.parse::<u8>().is_ok();
             }
+            Tag::Paragraph => self.note_includes(at.clone()),
             Tag::Heading { level, .. } => element.kind = Kind::Heading(*level as u8),
             Tag::Item => element.kind = Kind::Item,
             Tag::FootnoteDefinition(_) => element.kind = Kind::Note,
@@ -178,6 +195,14 @@ impl Writer<'_, '_> {
         self.flow.prose().push(if is_mark { "]" } else { literal });
         link.into_iter()
             .for_each(|link| self.flow.prose().cite(Cites::Link(link)));
+        if is_block(tag) {
+            for caption in std::mem::take(&mut self.captions) {
+                self.flow.begin(Kind::Paragraph);
+                caption
+                    .into_iter()
+                    .for_each(|(event, at)| self.take(event, at));
+            }
+        }
         match tag {
             TagEnd::Table => self.flow.close_table(),
             TagEnd::TableHead | TagEnd::TableRow => self.flow.close_row(),
@@ -187,6 +212,39 @@ impl Writer<'_, '_> {
                     .begin(self.open.last().map_or(Kind::Paragraph, |open| open.kind));
             }
             _ => {}
+        }
+    }
+
+    /// Pandoc prints a description as the figure's caption, and others print the title.
+    fn picture(&mut self, title: &str, at: Range<usize>, description: Events<'a>) {
+        self.flow.builder().leave_out(Omission::Pictures);
+        let is_draft = self.flow.builder().is_draft();
+        let ends = description.first().zip(description.last());
+        let words = ends.map_or("", |(first, last)| &self.source[first.1.start..last.1.end]);
+        if is_draft && !words.is_empty() || reads_as_prose(words) {
+            self.captions.push(description);
+        }
+        if title != words && (is_draft && !title.is_empty() || reads_as_prose(title)) {
+            let found = self.source[at.clone()]
+                .rfind(title)
+                .map(|own| at.start + own);
+            let at = found.map_or(at, |start| start..start + title.len());
+            self.captions
+                .push(vec![(Event::Text(title.to_owned().into()), at)]);
+        }
+    }
+
+    fn note_includes(&mut self, paragraph: Range<usize>) {
+        for line in self.source[paragraph].lines().map(str::trim) {
+            let Some(rest) = INCLUDES.iter().find_map(|mark| line.strip_prefix(mark)) else {
+                continue;
+            };
+            let name = rest.trim_start_matches("_relative");
+            let name = name.trim_matches(|c| " \"'%>}]".contains(c));
+            match is_picture(name.split('|').next().unwrap_or(name)) {
+                true => self.flow.builder().leave_out(Omission::Pictures),
+                false => self.flow.builder().skip_included(name),
+            }
         }
     }
 
@@ -218,41 +276,13 @@ fn ends_in_line(rest: &str) -> bool {
         .is_some_and(|line| line.contains("</math>"))
 }
 
-/// An image's description, and text that is struck out.
-fn is_not_asserted(tag: &Tag, source: &str) -> bool {
-    matches!(tag, Tag::Image { .. }) || *tag == Tag::Strikethrough && source.starts_with("~~")
-}
-
-fn skip_element<'a>(events: impl Iterator<Item = Event<'a>>) {
+/// Takes the events of the element that has just begun, and its end.
+fn inside<'a>(events: &mut impl Iterator<Item = (Event<'a>, Range<usize>)>) -> Events<'a> {
     let mut depth = 0;
-    for event in events {
-        match event {
-            Event::Start(_) => depth += 1,
-            Event::End(_) if depth == 0 => return,
-            Event::End(_) => depth -= 1,
-            _ => {}
-        }
-    }
-}
-
-/// Prose between two rules looks much like front matter, so every line has to look like a setting.
-fn without_front_matter(markdown: &str) -> &str {
-    let is_setting = |line: &str| {
-        let key = line.split_once([':', '=']).map(|(key, _)| key.trim_end());
-        key.is_some_and(|key| !key.contains(' '))
+    let is_inside = |(event, _): &(Event<'a>, Range<usize>)| {
+        depth += i32::from(matches!(event, Event::Start(_)));
+        depth -= i32::from(matches!(event, Event::End(_)));
+        depth >= 0
     };
-    let continues = |line: &str| line.trim().is_empty() || line.starts_with([' ', '-', '#', '[']);
-    let body = ["---", "+++"].iter().find_map(|fence| {
-        let rest = markdown
-            .strip_prefix(fence)?
-            .trim_start_matches(' ')
-            .strip_prefix('\n')?;
-        let (matter, body) = rest.split_once(&format!("\n{fence}"))?;
-        let is_matter = is_setting(matter.lines().next()?)
-            && matter
-                .lines()
-                .all(|line| is_setting(line) || continues(line));
-        is_matter.then_some(body)
-    });
-    body.unwrap_or(markdown)
+    events.take_while(is_inside).collect()
 }
