@@ -1,6 +1,7 @@
 //! Reads PDF and Office files. Their parsers are large and their files come from strangers, so
 //! [`Isolated`] runs them in a process of their own.
 
+mod apart;
 mod drawing;
 mod formula;
 mod isolated;

@@ -1,5 +1,6 @@
 //! OpenDocument text, spreadsheets and presentations.
 
+mod pages;
 mod spreadsheet;
 mod styles;
 
@@ -8,6 +9,7 @@ use tribunal_core::document::{Cites, Kind, Omission, Position};
 use tribunal_documents::{Flow, ReadError, write_html};
 
 use self::styles::Styles;
+use crate::apart::{PAGE_FIELD, gather};
 use crate::package::Package;
 use crate::xml::{self, Element};
 
@@ -27,14 +29,8 @@ pub(crate) fn write(flow: &mut Flow<'_>, package: &Package<'_>) -> Result<(), Re
     let body = content.part("body").and_then(|body| body.parts().next());
     let body = body.ok_or_else(|| ReadError::damaged(KIND))?;
     let styles = Styles::new(common, content);
-    let mut writer = Writer {
-        flow,
-        package,
-        styles,
-        kind: Kind::Paragraph,
-        asides: Vec::new(),
-        counts: [0; 3],
-    };
+    pages::write(flow.builder(), package, (common, body), &styles);
+    let mut writer = Writer::new(flow, package, &styles);
     for block in body.parts() {
         match (body.name(), block.name()) {
             ("spreadsheet", "table") => writer.sheet(block),
@@ -43,37 +39,44 @@ pub(crate) fn write(flow: &mut Flow<'_>, package: &Package<'_>) -> Result<(), Re
             _ => writer.whole(block, None),
         }
     }
-    let pages = common
-        .part("master-styles")
-        .filter(|_| body.name() == "text");
-    if pages.is_some_and(|pages| {
-        pages.descendants().any(|node| {
-            node.is_text() && node.text().is_some_and(|t| t.contains(char::is_alphabetic))
-        })
-    }) {
-        flow.builder().leave_out(Omission::Margins);
-    }
     Ok(())
 }
 
 struct Writer<'a, 'b, 'c> {
     flow: &'c mut Flow<'b>,
     package: &'a Package<'a>,
-    styles: Styles<'a>,
+    styles: &'a Styles<'a>,
     /// Of a paragraph that says nothing else.
     kind: Kind,
     /// Notes and text boxes wait for the end of the block that they hang on.
     asides: Vec<(Node<'a, 'a>, Option<Position>)>,
     /// Footnotes, endnotes and slides so far.
     counts: [u32; 3],
+    is_in_margin: bool,
 }
 
-impl<'a> Writer<'a, '_, '_> {
-    fn sheet(&mut self, table: Node<'a, 'a>) {
-        match self.styles.property(table, "display") {
-            Some("false") => self.flow.builder().leave_out(Omission::HiddenCells),
-            _ => spreadsheet::write(self.flow.builder(), table),
+impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
+    fn new(flow: &'c mut Flow<'b>, package: &'a Package<'a>, styles: &'a Styles<'a>) -> Self {
+        Self {
+            flow,
+            package,
+            styles,
+            kind: Kind::Paragraph,
+            asides: Vec::new(),
+            counts: [0; 3],
+            is_in_margin: false,
         }
+    }
+
+    fn sheet(&mut self, table: Node<'a, 'a>) {
+        if self.styles.property(table, "display") == Some("false") {
+            return self.flow.builder().leave_out(Omission::HiddenCells);
+        }
+        let boxes = gather(self.flow.builder(), |flow| {
+            let mut writer = Writer::new(flow, self.package, self.styles);
+            spreadsheet::shapes(table).for_each(|shape| writer.whole(shape, None));
+        });
+        spreadsheet::write(self.flow.builder(), table, boxes);
     }
 
     fn slide(&mut self, page: Node<'a, 'a>) {
@@ -122,10 +125,44 @@ impl<'a> Writer<'a, '_, '_> {
             }
             "deletion" => self.flow.builder().leave_out(Omission::Deletions),
             "annotation" => self.flow.builder().leave_out(Omission::Comments),
-            "image" => self.flow.builder().leave_out(Omission::Pictures),
-            "object" | "object-ole" => self.flow.builder().leave_out(Omission::Charts),
-            "change-info" | "forms" => {}
+            "section" if node.parts().all(|own| own.name() == "section-source") => {
+                let names = node.parts().filter_map(|own| own.get("href"));
+                names.for_each(|name| self.flow.builder().skip_included(name));
+            }
+            "frame" if self.formula(node).is_some() => self.flow.begin(Kind::Paragraph),
+            "image" | "plugin" => {
+                self.flow.builder().leave_out(Omission::Pictures);
+                node.parts().for_each(|part| self.block(part));
+            }
+            "object" | "object-ole" | "applet" | "floating-frame" => {
+                self.flow.builder().leave_out(Omission::Charts)
+            }
+            "forms" => self.forms(node),
+            "change-info" => {}
             _ => node.parts().for_each(|part| self.block(part)),
+        }
+    }
+
+    /// What each control shows: what was typed or chosen in it, or its label.
+    fn forms(&mut self, forms: Node<'a, 'a>) {
+        for control in forms.descendants() {
+            let shown = match control.name() {
+                "hidden" | "password" | "item" => None,
+                "option" => control
+                    .get("label")
+                    .filter(|_| control.is_true("current-selected")),
+                "checkbox" | "radio" => {
+                    let is_ticked = control.get("current-state") == Some("checked")
+                        || control.is_true("current-selected");
+                    self.flow
+                        .prose()
+                        .push(if is_ticked { "[x] " } else { "[ ] " });
+                    control.get("label")
+                }
+                _ => control.get("current-value").or(control.get("label")),
+            };
+            self.flow.prose().push(shown.unwrap_or_default());
+            self.flow.begin(Kind::Paragraph);
         }
     }
 
@@ -168,6 +205,9 @@ impl<'a> Writer<'a, '_, '_> {
             "hidden-text" if node.is_true("is-hidden") => {
                 self.flow.builder().leave_out(Omission::HiddenText)
             }
+            "page-number" | "page-count" if self.is_in_margin => prose.push(PAGE_FIELD),
+            // These are filled in when a sheet is printed, and what was saved is only a sample.
+            "sheet-name" | "date" | "time" if self.is_in_margin && !node.is_true("fixed") => {}
             "ruby-text" | "number" | "page-number" | "script" => {}
             "frame" if self.formula(node).is_some() => {}
             "frame" | "custom-shape" | "g" | "rect" => self.asides.push((node, None)),
@@ -209,7 +249,7 @@ impl<'a> Writer<'a, '_, '_> {
     }
 
     fn table(&mut self, table: Node<'a, 'a>) {
-        self.flow.open_table(false);
+        self.flow.open_table(self.is_in_margin);
         self.rows(table, false);
         self.flow.close_table();
     }

@@ -9,22 +9,29 @@ use crate::xml::Element;
 /// Equal rows and cells are stored once with a count, which can be in the millions.
 const MOST_CELLS: usize = 10_000_000;
 
-pub(super) fn write(builder: &mut Builder<'_>, table: Node<'_, '_>) {
+/// `boxes` hold the text of its [`shapes`].
+pub(super) fn write(builder: &mut Builder<'_>, table: Node<'_, '_>, boxes: Vec<String>) {
     let mut sheet = Sheet::named(table.get("name").unwrap_or_default());
+    sheet.boxes = boxes;
     let (mut row, mut column) = (0_u32, 0_u32);
-    for node in table.descendants() {
-        let is_hidden = || matches!(node.get("visibility"), Some("collapse" | "filter"));
+    // How many nodes there are up to the end of the last closed group.
+    let mut closed_until = 0;
+    for (nth, node) in table.descendants().enumerate() {
+        // What a filter hides has a word of its own.
+        let is_folded = nth < closed_until;
+        let is_hidden = || node.get("visibility") == Some("collapse") && !is_folded;
         match node.name() {
+            "table-row-group" | "table-column-group" if !is_folded && is_closed(node) => {
+                closed_until = nth + node.descendants().count()
+            }
             "table-column" => {
                 let end = column.saturating_add(repeats(node, "number-columns-repeated"));
-                sheet
-                    .hidden_columns
-                    .extend(is_hidden().then_some(column..end));
+                sheet.columns.mark(column..end, is_hidden(), 0);
                 column = end;
             }
             "table-row" => {
                 let end = row.saturating_add(repeats(node, "number-rows-repeated"));
-                sheet.hidden_rows.extend(is_hidden().then_some(row..end));
+                sheet.rows.mark(row..end, is_hidden(), 0);
                 for own in row..end {
                     if !add_row(&mut sheet, node, own) {
                         break;
@@ -40,7 +47,6 @@ pub(super) fn write(builder: &mut Builder<'_>, table: Node<'_, '_>) {
                 builder.skip(Unread::Formulas);
             }
             "annotation" => builder.leave_out(Omission::Comments),
-            "frame" => builder.leave_out(Omission::Charts),
             _ => {}
         }
     }
@@ -49,6 +55,26 @@ pub(super) fn write(builder: &mut Builder<'_>, table: Node<'_, '_>) {
     } else {
         sheet.write(builder);
     }
+}
+
+/// A group that came from Excel may not say so, and only have all of its lines hidden.
+fn is_closed(group: Node<'_, '_>) -> bool {
+    let mut lines = group
+        .descendants()
+        .filter(|own| matches!(own.name(), "table-row" | "table-column"));
+    group.get("display") == Some("false")
+        || lines.all(|own| own.get("visibility").is_some_and(|how| how != "visible"))
+}
+
+/// What is drawn over the sheet, or hangs on one of its cells.
+pub(super) fn shapes<'a>(table: Node<'a, 'a>) -> impl Iterator<Item = Node<'a, 'a>> {
+    let is_holder =
+        |node: &Node<'_, '_>| matches!(node.name(), "shapes" | "table-cell" | "covered-table-cell");
+    let parts = table
+        .descendants()
+        .filter(is_holder)
+        .flat_map(Element::parts);
+    parts.filter(|part| !matches!(part.name(), "p" | "annotation"))
 }
 
 /// False when the row is empty, or the sheet is full.

@@ -34,6 +34,11 @@ impl<'a> Styles<'a> {
             .find_map(|properties| properties.get(name))
     }
 
+    pub fn master_page(&self, node: Node<'a, 'a>) -> Option<&'a str> {
+        self.chain(node)
+            .find_map(|style| style.get("master-page-name"))
+    }
+
     pub fn is(&self, node: Node<'a, 'a>, name: &str) -> bool {
         self.chain(node)
             .any(|style| style.get("name") == Some(name))

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::items::Fragment;
+use crate::apart::{OF_WORDS, PAGE_WORDS};
 
 /// A line at the top or bottom of this many pages is a running header or footer.
 const RUNNING_PAGES: usize = 3;
@@ -22,7 +23,10 @@ pub(super) fn remove(mut pages: Vec<Option<&mut Vec<Fragment>>>) {
             .iter()
             .filter(|own| outer(own))
             .filter_map(|own| page_number(&own.text));
-        printed.for_each(|printed| *offsets.entry(printed - number).or_default() += 1);
+        // Two equal figures on one page are no series.
+        for printed in printed.collect::<HashSet<i64>>() {
+            *offsets.entry(printed - number).or_default() += 1;
+        }
     }
     let mut repeats = HashMap::<String, usize>::new();
     for (number, page) in (1..)
@@ -86,13 +90,14 @@ fn margins(page: &[Fragment]) -> impl Fn(&Fragment) -> bool + use<> {
 
 fn page_number(text: &str) -> Option<i64> {
     let text = text.trim_matches(['-', '–', ' ']).to_lowercase();
-    let text = ["page ", "seite ", "página ", "pagina "]
+    let text = PAGE_WORDS
         .iter()
-        .find_map(|word| text.strip_prefix(word))
+        .find_map(|word| text.strip_prefix(word)?.strip_prefix(' '))
         .unwrap_or(&text);
-    let parts = [" of ", " von ", " sur ", " de ", " di ", " van ", "/"]
+    let parts = OF_WORDS
         .iter()
-        .find_map(|word| text.split_once(word));
+        .find_map(|word| text.split_once(&format!(" {word} ")))
+        .or(text.split_once('/'));
     let (page, total) = parts.unwrap_or((text, "0"));
     total
         .trim()

@@ -1,7 +1,12 @@
 //! Spreadsheets, with values as the sheet shows them.
 
+mod drawn;
 mod formats;
+mod hidden;
+mod printed;
+mod records;
 mod sheet;
+mod survey;
 mod xls;
 mod xlsx;
 

@@ -1,10 +1,13 @@
-//! One sheet's visible cells, whichever format held them.
+//! One sheet's live cells, whichever format held them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
-use tribunal_core::document::{Builder, Cell, Kind, Omission, Position, Prose};
+use tribunal_core::document::{Builder, Cell, Kind, Omission, Position, Prose, Unread};
 use tribunal_documents::{GridRow, write_grid};
+
+use super::hidden::Lines;
+use crate::apart::write_margins;
 
 /// A merge can run down a whole column, far below the last value.
 const LONGEST_MERGE: usize = 1_000;
@@ -16,9 +19,12 @@ pub(crate) struct Sheet {
     /// Row, column and text.
     pub cells: Vec<(u32, u32, String)>,
     pub merges: Vec<Merge>,
-    /// In order.
-    pub hidden_rows: Vec<Range<u32>>,
-    pub hidden_columns: Vec<Range<u32>>,
+    pub rows: Lines,
+    pub columns: Lines,
+    /// The paragraphs that are drawn over its cells.
+    pub boxes: Vec<String>,
+    /// What is printed above and below each of its pages.
+    pub margins: Vec<String>,
 }
 
 pub(crate) struct Merge {
@@ -39,15 +45,26 @@ impl Sheet {
         self.cells.sort_by_key(|&(row, column, _)| (row, column));
         let ends = self.fill_merges();
         let before = self.cells.len();
-        self.cells.retain(|(row, column, _)| {
-            !holds(&self.hidden_rows, *row) && !holds(&self.hidden_columns, *column)
-        });
+        let hidden_rows = std::mem::take(&mut self.rows).hidden();
+        let hidden_columns = std::mem::take(&mut self.columns).hidden();
+        let is_unclear = |(row, column, _): &(u32, u32, String)| {
+            hidden_rows.doubts(*row) || hidden_columns.doubts(*column)
+        };
+        if self.cells.iter().any(is_unclear) {
+            builder.skip(Unread::HiddenCells(self.name.clone()));
+        }
+        self.cells
+            .retain(|(row, column, _)| !hidden_rows.holds(*row) && !hidden_columns.holds(*column));
         if self.cells.len() < before {
             builder.leave_out(Omission::HiddenCells);
         }
-        let Some(&(first_row, ..)) = self.cells.first() else {
+        if builder.is_draft() {
+            write_margins(builder, &self.margins);
+        }
+        if self.cells.is_empty() && self.boxes.is_empty() {
             return;
-        };
+        }
+        let first_row = self.cells.first().map_or(0, |cell| cell.0);
         // Columns that are empty throughout only space the others out.
         let columns = Vec::from_iter(
             self.cells
@@ -82,8 +99,8 @@ impl Sheet {
                     });
                 }
             }
-            let follows_gap = std::mem::replace(&mut last, number) + 1 < number
-                && !holds(&self.hidden_rows, number - 1);
+            let follows_gap =
+                std::mem::replace(&mut last, number) + 1 < number && !hidden_rows.holds(number - 1);
             GridRow {
                 position: Position::SheetRow(sheet, number.saturating_add(1)),
                 cells,
@@ -91,6 +108,11 @@ impl Sheet {
             }
         };
         write_grid(builder, rows().map(laid_out), width);
+        builder.place(Some(Position::Sheet(sheet)));
+        for words in &self.boxes {
+            builder.block(Kind::Paragraph, Prose::from(&**words));
+        }
+        builder.place(None);
     }
 
     /// Repeats each merged cell down the rows that have other values, and gives the column at
@@ -121,12 +143,6 @@ impl Sheet {
         self.cells = copies;
         ends
     }
-}
-
-fn holds(ranges: &[Range<u32>], index: u32) -> bool {
-    ranges
-        .get(ranges.partition_point(|range| range.end <= index))
-        .is_some_and(|range| range.contains(&index))
 }
 
 impl From<calamine::Dimensions> for Merge {

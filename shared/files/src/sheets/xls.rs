@@ -3,30 +3,27 @@
 
 use std::collections::HashMap;
 use std::io::{Cursor, Read};
+use std::ops::Range;
 
 use calamine::{Reader, SheetType, SheetVisible, Xls, XlsError};
 use tribunal_core::document::{Builder, Omission, Unread};
 use tribunal_documents::ReadError;
 
 use super::formats::Formats;
+use super::printed;
+use super::records::{
+    BOX_TEXT, COLUMNS, CONDITION, CONTINUED, DRAWING, FILTER, FILTERED, FOOTER, FORMAT, FORMULA,
+    HEADER, NAME, NOTE, NUMBER, ROW, SHEET, SHORT_NUMBER, SHORT_NUMBERS, STYLE, TABLE, characters,
+    every_record, is_unicode, records, string, word,
+};
 use super::sheet::{Merge, Sheet};
 
 const KIND: &str = "workbook";
 
-const FORMULA: u16 = 0x0006;
-const END: u16 = 0x000a;
-const NOTE: u16 = 0x001c;
-const DRAWING: u16 = 0x005d;
-const COLUMNS: u16 = 0x007d;
-const SHEET: u16 = 0x0085;
-const SHORT_NUMBERS: u16 = 0x00bd;
-const STYLE: u16 = 0x00e0;
-const NUMBER: u16 = 0x0203;
-const ROW: u16 = 0x0208;
-const SHORT_NUMBER: u16 = 0x027e;
-const FORMAT: u16 = 0x041e;
-const BEGIN: u16 = 0x0809;
-const EXCEL_97: u16 = 0x0600;
+/// Kinds of drawing.
+const CHART: u16 = 0x05;
+const PICTURE: u16 = 0x08;
+const COMMENT: u16 = 0x19;
 
 pub(crate) fn write(
     builder: &mut Builder<'_>,
@@ -45,14 +42,19 @@ pub(crate) fn write(
     let starts = records(&all).filter(|(kind, _)| *kind == SHEET);
     let starts = starts.map(|(_, own)| usize::from(word(own, 0)) | usize::from(word(own, 1)) << 16);
     let mut damaged = Vec::new();
-    for (about, start) in workbook.sheets_metadata().to_vec().into_iter().zip(starts) {
+    let mut filters = filters(&all);
+    let sheets = workbook.sheets_metadata().to_vec().into_iter().zip(starts);
+    for (number, (about, start)) in (1..).zip(sheets) {
         if about.visible != SheetVisible::Visible {
             builder.leave_out(Omission::HiddenCells);
         } else if about.typ != SheetType::WorkSheet {
             builder.leave_out(Omission::Charts);
         } else if let Ok(range) = workbook.worksheet_range(&about.name) {
             let mut sheet = Sheet::named(&about.name);
-            let styles = survey(all.get(start..).unwrap_or_default(), &mut sheet, builder);
+            let own = all.get(start..).unwrap_or_default();
+            let styles = survey(own, &mut sheet);
+            note_filter(own, filters.remove(&number), &mut sheet);
+            surroundings(own, is_unicode(&all), &mut sheet, builder);
             let (top, left) = range.start().unwrap_or_default();
             for (row, column, value) in range.used_cells() {
                 let (row, column) = (top + row as u32, left + column as u32);
@@ -79,19 +81,8 @@ pub(crate) fn write(
 }
 
 fn formats(all: &[u8], is_1904: bool) -> Formats {
-    let is_unicode = records(all)
-        .next()
-        .is_some_and(|(_, own)| word(own, 0) == EXCEL_97);
-    let narrow = |bytes: &[u8]| bytes.iter().copied().map(char::from).collect();
-    let code = |own: &[u8]| -> Option<String> {
-        Some(match own.get(4)? & 1 {
-            _ if !is_unicode => narrow(own.get(3..)?),
-            0 => narrow(own.get(5..)?),
-            _ => String::from_utf16_lossy(&Vec::from_iter(
-                own[5..].chunks(2).map(|unit| word(unit, 0)),
-            )),
-        })
-    };
+    let is_unicode = is_unicode(all);
+    let code = |own: &[u8]| string(own.get(2..)?, is_unicode);
     let of_kind = |wanted| {
         records(all)
             .filter(move |(kind, _)| *kind == wanted)
@@ -108,7 +99,7 @@ fn formats(all: &[u8], is_1904: bool) -> Formats {
 }
 
 /// Notes what is hidden, and gives the style of each number.
-fn survey(own: &[u8], sheet: &mut Sheet, builder: &mut Builder<'_>) -> HashMap<(u32, u32), u16> {
+fn survey(own: &[u8], sheet: &mut Sheet) -> HashMap<(u32, u32), u16> {
     let mut styles = HashMap::new();
     for (kind, record) in records(own) {
         let (first, second) = (u32::from(word(record, 0)), u32::from(word(record, 1)));
@@ -122,36 +113,89 @@ fn survey(own: &[u8], sheet: &mut Sheet, builder: &mut Builder<'_>) -> HashMap<(
                         .map(|(column, cell)| ((first, column), word(cell, 0))),
                 );
             }
-            ROW if word(record, 6) & 0x20 != 0 => sheet.hidden_rows.push(first..first + 1),
-            COLUMNS if word(record, 4) & 1 != 0 => sheet.hidden_columns.push(first..second + 1),
-            NOTE => builder.leave_out(Omission::Comments),
-            DRAWING => builder.leave_out(Omission::Charts),
+            ROW => {
+                let flags = word(record, 6);
+                sheet
+                    .rows
+                    .mark(first..first + 1, flags & 0x20 != 0, flags as u8 & 7);
+            }
+            COLUMNS => {
+                let flags = word(record, 4);
+                sheet
+                    .columns
+                    .mark(first..second + 1, flags & 1 != 0, (flags >> 8) as u8 & 7);
+            }
             _ => {}
         }
     }
     styles
 }
 
-/// Each record's kind and content, to the end of the part that `bytes` begins with.
-fn records(mut bytes: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
-    let mut depth = 0;
-    std::iter::from_fn(move || {
-        let (head, rest) = bytes.split_at_checked(4)?;
-        let (kind, record) = (word(head, 0), rest.get(..word(head, 1).into())?);
-        depth += i32::from(kind == BEGIN) - i32::from(kind == END);
-        bytes = if depth > 0 {
-            &rest[record.len()..]
-        } else {
-            &[]
-        };
-        Some((kind, record))
-    })
+/// The rows under the head of each sheet's filter, by the sheet's number from 1. They are kept as a
+/// built-in name, whose formula is one area.
+fn filters(all: &[u8]) -> HashMap<u16, Range<u32>> {
+    let filter = |(kind, record): (u16, &[u8])| {
+        let (&[is_wide, name], rest) = record.get(14..)?.split_first_chunk()?;
+        let (token, area) = rest.get(usize::from(is_wide & 1)..)?.split_first()?;
+        let is_filter = kind == NAME && word(record, 0) & 0x20 != 0 && name == 0x0d;
+        let rows = u32::from(word(area, 1)) + 1..u32::from(word(area, 2)) + 1;
+        (is_filter && token & 0x1f == 0x1b).then_some((word(record, 4), rows))
+    };
+    records(all).filter_map(filter).collect()
 }
 
-/// The `nth` two bytes, or 0 where the record is too short.
-fn word(record: &[u8], nth: usize) -> u16 {
-    record
-        .get(2 * nth..)
-        .and_then(<[u8]>::first_chunk)
-        .map_or(0, |bytes| u16::from_le_bytes(*bytes))
+fn note_filter(own: &[u8], rows: Option<Range<u32>>, sheet: &mut Sheet) {
+    let has = |wanted: &[u16]| records(own).any(|(kind, _)| wanted.contains(&kind));
+    let is_filtered = has(&[FILTERED, CONDITION]);
+    let lines = &mut sheet.rows;
+    match rows {
+        Some(rows) if is_filtered => lines.filtered.push(rows),
+        Some(rows) if has(&[FILTER]) => lines.maybe_filtered.push(rows),
+        None if is_filtered || has(&[FILTER]) => lines.maybe_filtered.push(0..u32::MAX),
+        _ => {}
+    }
+    // A table has a filter of its own, which is not read.
+    if has(&[TABLE]) {
+        lines.maybe_filtered.push(0..u32::MAX);
+    }
+}
+
+/// Takes the text that is drawn or printed around the cells, and notes the rest.
+fn surroundings(own: &[u8], is_unicode: bool, sheet: &mut Sheet, builder: &mut Builder<'_>) {
+    // The open drawing's kind, and how many characters of its text are still to come.
+    let (mut drawn, mut left) = (0, 0);
+    for (kind, record) in records(own) {
+        match kind {
+            NOTE => builder.leave_out(Omission::Comments),
+            HEADER | FOOTER => {
+                let coded = string(record, is_unicode).unwrap_or_default();
+                sheet.margins.extend(printed::parts(&coded));
+            }
+            DRAWING => {
+                drawn = word(record, 2);
+                // Its parts have the form of records, and one of them names an embedded file.
+                let is_object = || every_record(record).any(|(part, _)| part == 0x09);
+                match drawn {
+                    PICTURE if !is_object() => builder.leave_out(Omission::Pictures),
+                    _ if !is_unicode => builder.leave_out(Omission::Charts),
+                    CHART | PICTURE => builder.leave_out(Omission::Charts),
+                    _ => {}
+                }
+            }
+            BOX_TEXT if drawn != COMMENT => {
+                left = usize::from(word(record, 5));
+                sheet.boxes.extend((left > 0).then(String::new));
+            }
+            CONTINUED if left > 0 => {
+                let text = characters(record).unwrap_or_default();
+                left = left.saturating_sub(text.encode_utf16().count());
+                sheet
+                    .boxes
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|own| *own += &text);
+            }
+            _ => left = 0,
+        }
+    }
 }

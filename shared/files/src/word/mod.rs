@@ -1,15 +1,18 @@
 //! Word: the text as it would stand with every tracked change accepted.
 
+mod fields;
 mod styles;
 mod table;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use roxmltree::Node;
-use tribunal_core::document::{Cites, Kind, Omission, Position, Unread};
+use tribunal_core::document::{Builder, Cites, Kind, Omission, Position, Prose, Unread};
 use tribunal_documents::{Flow, ReadError};
 
+use self::fields::{Fields, counts_pages};
 use self::styles::Styles;
+use crate::apart::{self, PAGE_FIELD};
 use crate::package::{Links, Package, linked};
 use crate::xml::{self, Element};
 use crate::{drawing, formula};
@@ -46,36 +49,43 @@ pub(crate) fn write(
         links: &note_links[which],
         cited: 0,
     };
-    let mut writer = Writer {
-        flow,
-        package,
-        links: &links,
-        styles: Styles::new(Some(trees[1].root_element())),
-        notes: [notes(0), notes(1)],
-        asides: Vec::new(),
-        fields: Vec::new(),
-        paragraph: None,
-        is_joined: false,
-        is_in_note: false,
-    };
-    for block in trees[0]
-        .root_element()
-        .part("body")
-        .into_iter()
-        .flat_map(Element::parts)
-    {
-        writer.walk(block);
-        writer.write_asides();
+    let styles = Styles::new(Some(trees[1].root_element()));
+    write_margins(flow.builder(), package, &links, &styles)?;
+    let mut writer = Writer::new(flow, package, &links, &styles);
+    writer.notes = [Some(notes(0)), Some(notes(1))];
+    writer.write_all(trees[0].root_element().part("body"))
+}
+
+/// A draft's page headers and footers are read. A source's are only noted.
+fn write_margins(
+    builder: &mut Builder<'_>,
+    package: &Package<'_>,
+    links: &Links,
+    styles: &Styles<'_>,
+) -> Result<(), ReadError> {
+    let of_kind = |kind: &'static str| links.values().filter(move |link| link.kind == kind);
+    let mut seen = HashSet::new();
+    let parts = of_kind("header")
+        .chain(of_kind("footer"))
+        .map(|link| &link.target);
+    let mut lines = Vec::new();
+    for part in parts.filter(|part| package.has(part) && seen.insert(*part)) {
+        if !builder.is_draft() {
+            if package.text(part).is_ok_and(|text| text.contains(":t>")) {
+                builder.leave_out(Omission::Margins);
+            }
+            continue;
+        }
+        let (text, links) = (package.text(part)?, package.links(part)?);
+        let (tree, mut written) = (xml::parse(&text, KIND)?, Ok(()));
+        lines.extend(apart::gather(builder, |flow| {
+            let mut writer = Writer::new(flow, package, &links, styles);
+            writer.is_in_margin = true;
+            written = writer.write_all(Some(tree.root_element()));
+        }));
+        written?;
     }
-    let margins = links
-        .values()
-        .filter(|link| matches!(&*link.kind, "header" | "footer"));
-    if margins
-        .filter_map(|link| package.text(&link.target).ok())
-        .any(|text| text.contains(":t>"))
-    {
-        flow.builder().leave_out(Omission::Margins);
-    }
+    apart::write_margins(builder, &lines);
     Ok(())
 }
 
@@ -84,16 +94,17 @@ struct Writer<'a, 'b, 'c> {
     package: &'a Package<'a>,
     /// Of the part that is being read.
     links: &'a Links,
-    styles: Styles<'a>,
-    notes: [Notes<'a>; 2],
+    styles: &'a Styles<'a>,
+    notes: [Option<Notes<'a>>; 2],
     /// Notes and text boxes wait for the end of the block that they hang on.
     asides: Vec<Aside<'a>>,
-    fields: Vec<Field>,
+    fields: Fields,
     /// The open paragraph's properties.
     paragraph: Option<Node<'a, 'a>>,
     /// Whether the last paragraph's end was deleted, so that the next one goes on from it.
     is_joined: bool,
     is_in_note: bool,
+    is_in_margin: bool,
 }
 
 struct Notes<'a> {
@@ -108,14 +119,44 @@ struct Aside<'a> {
     note: Option<Position>,
 }
 
-/// Its instruction comes first and is not shown, and then its result.
-#[derive(Default)]
-struct Field {
-    instruction: String,
-    shows_result: bool,
-}
+impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
+    fn new(
+        flow: &'c mut Flow<'b>,
+        package: &'a Package<'a>,
+        links: &'a Links,
+        styles: &'a Styles<'a>,
+    ) -> Self {
+        Self {
+            flow,
+            package,
+            links,
+            styles,
+            notes: [None, None],
+            asides: Vec::new(),
+            fields: Fields::default(),
+            paragraph: None,
+            is_joined: false,
+            is_in_note: false,
+            is_in_margin: false,
+        }
+    }
 
-impl<'a> Writer<'a, '_, '_> {
+    fn write_all(&mut self, body: Option<Node<'a, 'a>>) -> Result<(), ReadError> {
+        for block in body.into_iter().flat_map(Element::parts) {
+            self.walk(block);
+            self.write_asides();
+        }
+        // Nothing goes on from the last paragraph, even if its end was deleted.
+        self.flow.begin(Kind::Paragraph);
+        self.is_joined = false;
+        self.write_asides();
+        // A field that never ends has swallowed all that followed it.
+        match self.fields.hide_text() {
+            true => Err(ReadError::damaged(KIND)),
+            false => Ok(()),
+        }
+    }
+
     fn walk(&mut self, node: Node<'a, 'a>) {
         match node.name() {
             "p" => self.paragraph(node),
@@ -127,7 +168,18 @@ impl<'a> Writer<'a, '_, '_> {
             }
             "del" | "moveFrom" => self.flow.builder().leave_out(Omission::Deletions),
             "altChunk" => self.flow.builder().skip(Unread::Embedded),
-            "sdt" if node.at(&["sdtPr", "showingPlcHdr"]).is_some() => {}
+            "subDoc" => {
+                let link = node.link("id").and_then(|id| self.links.get(id));
+                let name = link.map_or("", |link| &link.target);
+                self.flow.builder().skip_included(name);
+            }
+            // A prompt to fill something in is no evidence, but a draft prints it.
+            "sdt"
+                if node.at(&["sdtPr", "showingPlcHdr"]).is_some()
+                    && !self.flow.builder().is_draft() => {}
+            "fldSimple" if self.is_in_margin && node.get("instr").is_some_and(counts_pages) => {
+                self.flow.prose().push(PAGE_FIELD)
+            }
             // The other choices say the same for older programs.
             "AlternateContent" => node.parts().take(1).for_each(|choice| self.walk(choice)),
             name if name.ends_with("Pr") => {}
@@ -168,14 +220,19 @@ impl<'a> Writer<'a, '_, '_> {
         let from = self.flow.here();
         for part in run.parts() {
             match part.name() {
-                "fldChar" => self.field(part),
-                "instrText" => {
-                    if let Some(field) = self.fields.last_mut() {
-                        field.instruction += part.text().unwrap_or_default();
-                    }
+                "fldChar" => {
+                    // A hidden or struck field shows nothing, and still has to be opened and closed.
+                    let mut unseen = Prose::default();
+                    let prose = if is_hidden || is_struck {
+                        &mut unseen
+                    } else {
+                        self.flow.prose()
+                    };
+                    self.fields.mark(part, prose, self.is_in_margin);
                 }
+                "instrText" => self.fields.instruct(part.text().unwrap_or_default()),
                 "rPr" => {}
-                _ if self.fields.iter().any(|field| !field.shows_result) => {}
+                _ if self.fields.hide_text() => {}
                 _ if is_struck => self.flow.builder().leave_out(Omission::Deletions),
                 "t" if is_hidden => self.flow.builder().leave_out(Omission::HiddenText),
                 _ if is_hidden => {}
@@ -233,7 +290,8 @@ impl<'a> Writer<'a, '_, '_> {
         match node.name() {
             "Fallback" => {}
             "imagedata" | "pic" => self.flow.builder().leave_out(Omission::Pictures),
-            "txbxContent" => self.asides.push(Aside {
+            "OLEObject" | "control" => self.flow.builder().leave_out(Omission::Charts),
+            "txbxContent" | "textpath" => self.asides.push(Aside {
                 node,
                 links: self.links,
                 note: None,
@@ -254,8 +312,9 @@ impl<'a> Writer<'a, '_, '_> {
         at: fn(u32) -> Position,
         cites: fn(String) -> Cites,
     ) {
-        let notes = &mut self.notes[which];
-        if let Some(node) = mark.get("id").and_then(|id| notes.unread.remove(id)) {
+        if let Some(notes) = &mut self.notes[which]
+            && let Some(node) = mark.get("id").and_then(|id| notes.unread.remove(id))
+        {
             notes.cited += 1;
             self.asides.push(Aside {
                 node,
@@ -266,39 +325,8 @@ impl<'a> Writer<'a, '_, '_> {
         }
     }
 
-    fn field(&mut self, mark: Node<'a, 'a>) {
-        match mark.get("fldCharType") {
-            Some("begin") => {
-                if let Some(state) = mark.at(&["ffData", "checkBox"]) {
-                    let tick = state.part("checked").or(state.part("default"));
-                    let is_ticked =
-                        tick.is_some_and(|tick| tick.get("val").is_none() || tick.is_true("val"));
-                    self.flow
-                        .prose()
-                        .push(if is_ticked { "[x]" } else { "[ ]" });
-                }
-                self.fields.push(Field::default());
-            }
-            Some("separate") => self
-                .fields
-                .last_mut()
-                .into_iter()
-                .for_each(|field| field.shows_result = true),
-            _ => {
-                let instruction = self.fields.pop().unwrap_or_default().instruction;
-                let address = instruction
-                    .trim()
-                    .strip_prefix("HYPERLINK")
-                    .and_then(|rest| rest.split('"').nth(1));
-                if let Some(address) = address.filter(|address| address.contains("://")) {
-                    self.flow.prose().cite(Cites::Link(address.to_owned()));
-                }
-            }
-        }
-    }
-
     fn table(&mut self, node: Node<'a, 'a>) {
-        self.flow.open_table(false);
+        self.flow.open_table(self.is_in_margin);
         for row in table::rows(node) {
             for cell in row.cells {
                 self.flow.open_cell(cell.across, cell.down, row.is_header);
@@ -317,6 +345,11 @@ impl<'a> Writer<'a, '_, '_> {
                 (self.links, self.is_in_note) = (links, note.is_some());
                 match node.name() {
                     "graphicData" => drawing::write_graphic(self.flow, node, self.package, links),
+                    // WordArt, and a watermark.
+                    "textpath" => self
+                        .flow
+                        .prose()
+                        .push(node.get("string").unwrap_or_default()),
                     _ => self.walk(node),
                 }
                 self.flow.begin(Kind::Paragraph);

@@ -4,10 +4,12 @@ mod corpus;
 mod office;
 mod pdf;
 mod saved;
+mod sheets;
+mod shown;
 
 use std::io::{Cursor, Write};
 
-use tribunal_core::document::{Document, Outline};
+use tribunal_core::document::{Document, Outline, Unread};
 use tribunal_core::sentences::clean;
 use tribunal_documents::{Hint, ReadError, Reading};
 
@@ -16,6 +18,10 @@ fn read(name: &str, bytes: &[u8]) -> Result<Document, ReadError> {
         bytes,
         &Reading::evidence(Hint::from_file_name(name), usize::MAX),
     )
+}
+
+fn draft(bytes: &[u8]) -> Document {
+    tribunal_files::read(bytes, &Reading::draft(Hint::default())).unwrap()
 }
 
 fn sentences(document: &Document) -> Vec<String> {
@@ -41,6 +47,15 @@ fn located(document: &Document) -> Vec<String> {
 
 fn unread(document: &Document) -> Vec<String> {
     document.unread().iter().map(ToString::to_string).collect()
+}
+
+/// Why it cannot pass.
+fn stops(document: &Document) -> Vec<String> {
+    let grave = document
+        .unread()
+        .iter()
+        .filter(|own| !matches!(own, Unread::LeftOut(_)));
+    grave.map(ToString::to_string).collect()
 }
 
 fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {

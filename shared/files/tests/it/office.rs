@@ -5,9 +5,9 @@ use tribunal_documents::ReadError;
 
 use crate::{located, read, sentences, unread, zipped};
 
-const NAMES: &str = r#"xmlns="urn:main" xmlns:w="urn:w" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships""#;
+pub const NAMES: &str = r#"xmlns="urn:main" xmlns:w="urn:w" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships""#;
 
-fn links(all: &[(&str, &str, &str)]) -> String {
+pub fn links(all: &[(&str, &str, &str)]) -> String {
     let link = |(id, kind, target): &(&str, &str, &str)| {
         let mode = if target.contains("://") {
             r#" TargetMode="External""#
@@ -24,7 +24,7 @@ fn links(all: &[(&str, &str, &str)]) -> String {
     )
 }
 
-fn word(body: &str) -> Vec<u8> {
+pub fn word(body: &str) -> Vec<u8> {
     let note = |kind: &str, text: &str| {
         format!(
             r#"<{kind}s {NAMES}><{kind} w:id="7"><p><r><{kind}Ref/><t>{text}</t></r></p></{kind}></{kind}s>"#

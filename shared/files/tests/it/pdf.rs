@@ -231,3 +231,17 @@ fn columns_are_read_one_after_the_other() {
         ]
     );
 }
+
+#[test]
+fn a_running_footer_is_read_once_and_only_page_numbers_are_dropped() {
+    let page = |number: u32| {
+        text(700, &["It is old."])
+            + &at(72.0, 40, "It is 999 m long.")
+            + &at(500.0, 40, &number.to_string())
+    };
+    let document = pages(&[&page(1), &page(2), &page(3)]);
+    assert_eq!(document.text().matches("It is 999 m long.").count(), 1);
+    assert!(!document.text().contains(['1', '2', '3']));
+    let totals = text(700, &["It is old."]) + &at(72.0, 40, "120") + &at(300.0, 40, "120");
+    assert!(pages(&[&totals]).text().contains("120"));
+}
