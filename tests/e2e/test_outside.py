@@ -70,7 +70,7 @@ def test_the_command_sends_nothing_out_when_it_has_evidence(editor, outside, emb
     assert outside() == set()
 
 
-def test_a_server_sends_nothing_out_when_it_has_documents(anywhere, outside):
+def test_a_server_sends_nothing_out_when_it_has_documents(anywhere, outside, counting):
     documents = [{"text": SOURCE}]
     result = anywhere.run("verify_document", text=LINKED, documents=documents)
     assert (result["passed"], result["counts"]["true"]) == (False, 1)
@@ -83,7 +83,8 @@ def test_a_server_sends_nothing_out_when_it_has_documents(anywhere, outside):
     assert "look_up" in [stage["stage"] for stage in result["stages"]]
     anywhere.run("verify", claim_text=RIGHT, documents=documents, search=True)
     assert outside() == {"wikipedia"}
-    anywhere.run("verify", claim_text=RIGHT)
+    # In other words, since the first search is cached.
+    anywhere.run("verify", claim_text=f"{counting.word} {RIGHT}", depth="quick")
     assert outside() == {"wikipedia"}
 
 

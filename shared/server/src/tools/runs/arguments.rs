@@ -103,13 +103,10 @@ pub(super) struct Trinity {
     pub saving: Saving,
     #[serde(flatten)]
     pub run: RunOptions,
-    /// As llm_provider, for X.
     pub x_provider: Option<String>,
     pub x_api_key: Option<String>,
-    /// As llm_provider, for Z.
     pub z_provider: Option<String>,
     pub z_api_key: Option<String>,
-    /// As llm_provider, for CS.
     pub cs_provider: Option<String>,
     pub cs_api_key: Option<String>,
 }
@@ -132,7 +129,7 @@ pub(super) struct Informed {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Subject {
-    #[schemars(description = up_to("A short name", limits::CONCEPT_NAME_CHARS))]
+    #[schemars(description = format!("Up to {} characters.", limits::CONCEPT_NAME_CHARS))]
     pub concept_name: String,
     #[schemars(description = up_to("What it does", limits::CONCEPT_TEXT_CHARS))]
     pub concept_description: String,
@@ -169,9 +166,9 @@ pub(super) struct Saving {
 pub(super) struct RunOptions {
     #[serde(flatten)]
     pub collect: Collect,
-    /// For api_key: provider[/model].
+    /// provider[/model]
     llm_provider: Option<String>,
-    /// Your own. Prefer the X-Provider-Key header.
+    /// Prefer header X-Provider-Key.
     api_key: Option<String>,
 }
 

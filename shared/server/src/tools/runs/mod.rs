@@ -79,7 +79,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 "Reviews a product, plan or design through three independent seats: X \
                  (opportunity), Z (ethics, with a veto) and CS (security). Gives scores, findings \
                  and a recommendation for a person to decide on; a failed seat's are null. A \
-                 search reveals the concept.",
+                 search reveals the concept. x_, z_ and cs_ give a seat its own model.",
             ),
             review,
             Shown::into_reply,

@@ -35,11 +35,11 @@ pub(super) struct Given {
     url: Option<String>,
     text: Option<String>,
     name: Option<String>,
-    /// A file in base64.
+    /// Base64.
     data: Option<String>,
-    /// Over stdio only.
+    /// Stdio only.
     path: Option<String>,
-    /// Why you could not read it.
+    /// Why, if so.
     unread: Option<String>,
 }
 
