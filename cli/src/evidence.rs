@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use async_trait::async_trait;
 use futures::{StreamExt, TryStreamExt, stream};
+use same_file::Handle;
 use tribunal_core::files::{File, Files, Skipped};
 use tribunal_core::limits::{EVIDENCE_DOCUMENTS, LOCAL_EVIDENCE_BYTES, grouped};
 use tribunal_core::refusal::Refusal;
@@ -112,7 +113,10 @@ impl Shelf {
             }
             read => Ok(read.map_err(|why| Skipped {
                 name: name.clone(),
-                cause: why.cause(),
+                cause: format!(
+                    "{}, or list it in {OWN_RULES} to go without it",
+                    why.cause()
+                ),
             })),
         }
     }
@@ -179,6 +183,7 @@ fn listed(
                         .path
                         .canonicalize()
                         .is_ok_and(|real| !known.insert(real)) => {}
+                Ok(own) if files::is_redirected(&own.path, Handle::stdout) => {}
                 Ok(own) => wanted.push(Wanted {
                     path: own.path,
                     found: Some((position, own.name)),

@@ -126,10 +126,13 @@ impl Unwanted {
     }
 }
 
-/// A claim that stays open is unconfirmed, whether or not its judge said which words.
+/// An open claim is unconfirmed, and a refuted one contradicted, whether or not its judge said which words.
 fn has(claim: &ClaimVerdict, kind: ProblemKind) -> bool {
     let is_open = claim.verdict == Some(Verdict::Inconclusive) && !claim.holds();
-    kind == ProblemKind::Unconfirmed && is_open || claim.problems.iter().any(|own| own.kind == kind)
+    let is_refuted = claim.evidence.iter().any(|own| !own.supports);
+    kind == ProblemKind::Unconfirmed && is_open
+        || kind == ProblemKind::Contradicted && is_refuted
+        || claim.problems.iter().any(|own| own.kind == kind)
 }
 
 /// Takes the caveat codes too.

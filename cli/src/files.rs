@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
+use same_file::Handle;
 use tribunal_core::files::File;
 use tribunal_core::limits::FILE_BYTES;
 use tribunal_core::own_output::{Authorship, authorship};
@@ -75,6 +76,12 @@ pub fn verbatim(path: &Path) -> Result<String, Refusal> {
 pub fn is_spare(path: &Path) -> bool {
     let is_spare = |text: String| text.is_empty() || authorship(&text) == Authorship::Ours;
     path.is_file() && verbatim(path).is_ok_and(is_spare)
+}
+
+/// Whether the shell has made this file the standard input or output that `stream` opens.
+pub fn is_redirected(path: &Path, stream: fn() -> io::Result<Handle>) -> bool {
+    let is_same = || Ok::<_, io::Error>(Handle::from_path(path)? == stream()?);
+    path.is_file() && is_same().unwrap_or(false)
 }
 
 /// The argument when it was given, and otherwise standard input, unchanged.

@@ -9,8 +9,8 @@ use tribunal_core::files::Skipped;
 /// Lists what the user leaves out on purpose, as `.gitignore` would.
 pub const OWN_RULES: &str = ".tribunalignore";
 /// A hidden file with another ending is some program's setting.
-const DOCUMENTS: &str =
-    "csv doc docx eml htm html markdown md odp ods odt pdf ppt pptx rtf tex tsv txt xls xlsx";
+const DOCUMENTS: &str = "adoc csv doc docx eml htm html markdown md msg odp ods odt org pdf ppt pptx \
+    rst rtf srt tex text tsv txt vtt xls xlsx";
 const TOOLS_FOLDERS: &str = ".git .github .hg .svn __macosx";
 
 pub struct Folder<'a> {
@@ -52,7 +52,12 @@ impl<'a> Folder<'a> {
             }
             Err(ignore::Error::Loop { .. }) => None,
             Err(error) => Some(Err(Skipped {
-                cause: error.io_error()?.kind().to_string(),
+                cause: match error.io_error()?.kind() {
+                    std::io::ErrorKind::NotFound => {
+                        "it is a link to a file that is not there".to_owned()
+                    }
+                    kind => kind.to_string(),
+                },
                 name: path_of(&error).map_or_else(String::new, |path| self.name(path)),
             })),
         })

@@ -69,10 +69,18 @@ def test_no_output_is_evidence_in_any_format_or_under_any_name(editor, counting,
 
 
 def test_a_report_among_other_words_is_no_evidence_and_stops_the_pass(editor, counting):
-    report = editor(*CHECK).stdout
+    report, result = editor(*CHECK).stdout, editor(*CHECK, "--json").stdout
     editor.write("draft.md", lamps("Elmby", 108))
     shown(counting)
-    for notes in (f"{report}\nIt has 90 now.", f"It has 90 now.\n{report}"):
+    claims = json.dumps(json.loads(result)["claims"])
+    for notes in (
+        f"{report}\nIt has 90 now.",
+        f"It has 90 now.\n{report}",
+        report.replace("\n\n", "\n\nIt has 90 now.\n\n", 1),
+        "\n".join(report.splitlines()[:8]),
+        claims,
+        result.replace('"', "”"),
+    ):
         editor.write("notes.txt", notes)
         ran = editor(*CHECK, "--fail-on", "contradicted", code=3)
         assert "notes.txt" in ran.stdout and shown(counting) == set(SOURCE.splitlines())
@@ -91,6 +99,17 @@ def test_a_source_is_never_overwritten(editor, counting, target):
     assert (editor.read(target), counting.requests) == (before, [])
     for _ in range(2):
         editor(*check, "-o", "sources/report.md")
+
+
+@pytest.mark.parametrize("command", ["verify --document - --evidence sources", "batch -"])
+def test_what_the_shell_feeds_in_is_never_overwritten(editor, command):
+    ran = editor.other("sh", "-c", f"tribunal {command} -o draft.md < draft.md", code=1)
+    assert "would be overwritten" in ran.stderr and editor.read("draft.md") == WRONG + "\n"
+
+
+def test_the_file_that_the_shell_has_emptied_for_the_report_is_not_missed(editor):
+    editor.write("draft.md", lamps("Elmby", 108))
+    editor.other("sh", "-c", f"tribunal {' '.join(CHECK)} --strict > sources/out.txt")
 
 
 @pytest.mark.parametrize("ending", ["killed", "failed"])

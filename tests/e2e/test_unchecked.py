@@ -218,6 +218,47 @@ def test_an_earlier_version_of_the_draft_cannot_confirm_it(editor, counting):
     assert codes(result) == ["copy_supplied"] and "draft-v1.md" in result["warnings"][0]
 
 
+def test_nor_can_one_that_differs_in_a_figure_and_a_sentence(editor, counting):
+    counting.script["judge"] = lambda r, _: judgement("true", r.citing(r.claim) or r.citing("1832"))
+    sentences = [lamps(town, 7) for town in TOWNS[:6]]
+    editor.write("sources/draft-v1.md", " ".join([*sentences, "It had 12 swans."]))
+    editor.write("draft.md", " ".join([*sentences, RIGHT]))
+    assert codes(check(editor, "--strict", code=3)) == ["copy_supplied"]
+
+
+@pytest.mark.parametrize("mark", ["[Source 2]", "[doc2]", "[Document 7]", "[b.md]", "[c.md]"])
+def test_an_answer_is_held_to_the_document_that_it_names_in_any_usual_way(embedded, counting, mark):
+    counting.script["judge"] = by_words
+    given = [{"title": "a.md", "text": SOURCE}, {"title": "b.md", "text": "The mill has swans."}]
+    for own, passes in [(mark, False), ("[a.md]", True), ("[Source 1]", True)]:
+        text = f"{RIGHT[:-1]} {own}."
+        result = embedded.run("verify_document", text=text, documents=given, strategy="grounding")
+        assert result["passed"] == passes
+
+
+def test_an_interval_is_no_marker(editor):
+    editor.write("sources/mill.txt", f"{SOURCE} In 1832 its wheel had the range [12, 18].")
+    editor.write("draft.md", "The wheel of 1832 had the range [12, 18].")
+    assert check(editor)["references"] == []
+
+
+def test_a_refutation_fails_the_gate_though_the_judge_names_no_words(editor, counting):
+    counting.script["judge"] = lambda r, _: judgement("true", r.citing("1832"), r.citing("70"))
+    check(editor, "--fail-on", "contradicted", code=3)
+
+
+def test_a_row_with_evidence_under_another_name_is_not_searched_for(editor, counting):
+    editor.write("rows.jsonl", json.dumps({"claim": RIGHT, "evidence": [SOURCE]}))
+    ran = editor("batch", "rows.jsonl", "--strategy", "fact-check", code=1)
+    assert "name that column documents" in ran.stderr and counting.requests == []
+
+
+def test_a_cell_past_the_header_is_checked(editor, counting):
+    editor.write("draft.md", "| Mill | Opened |\n|---|---|\n| Oda | 1832 | 999 metres |\n")
+    check(editor)
+    assert [own for own in counting.seen("judge") if "999 metres" in own.claim]
+
+
 def test_a_claim_that_a_search_finds_only_word_for_word_asks_for_review(embedded, case):
     case.script["wikipedia"] = lambda *_: f"The river is short.\n{case.claim}"
     case.script["judge"] = lambda request, _: judgement("true", request.citing(case.claim))

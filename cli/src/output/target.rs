@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
+use same_file::Handle;
 use tribunal_core::refusal::Refusal;
 use tribunal_core::wording::listed;
 
@@ -117,7 +118,8 @@ pub fn would_overwrite(path: &Path) -> Refusal {
 fn check_writable(path: &Path, inputs: &[&Path], evidence: &[&Path]) -> Result<(), Refusal> {
     if let Ok(existing) = fs::canonicalize(path) {
         let holds_it = |own: &&Path| fs::canonicalize(own).is_ok_and(|o| existing.starts_with(o));
-        if inputs.iter().any(holds_it) || evidence.iter().any(holds_it) && !files::is_spare(path) {
+        let is_input = inputs.iter().any(holds_it) || files::is_redirected(path, Handle::stdin);
+        if is_input || evidence.iter().any(holds_it) && !files::is_spare(path) {
             return Err(would_overwrite(path));
         }
     }

@@ -28,12 +28,17 @@ const DOCUMENTS: [&str; 5] = [
     "context",
 ];
 
+/// A row with one of these may have been meant to be checked against it, and not searched for.
+const LIKE_DOCUMENTS: &str = "chunks doc docs document evidence passage passages retrieved \
+    retrieved_context retrieved_docs retrieved_documents source_documents sources";
+
 #[derive(Clone)]
 pub struct Row {
     claim: Option<String>,
     text: Option<String>,
     question: Option<String>,
     documents: Vec<CallerDocument>,
+    unread_column: Option<&'static str>,
 }
 
 impl Row {
@@ -56,6 +61,8 @@ impl Row {
             text: words(if claim.is_some() { &TEXT[..1] } else { &TEXT })?,
             question: words(&QUESTION)?,
             documents: documents.transpose()?.unwrap_or_default(),
+            unread_column: (LIKE_DOCUMENTS.split(' '))
+                .find(|name| column.is_none() && fields.get(name).is_some()),
             claim,
         })
     }
@@ -79,6 +86,12 @@ impl Row {
             }
         };
         let request = Request::new(task)?.with_consent(outside.consent(has_documents));
+        let is_unasked = !has_documents && request.consent().search != Some(true);
+        if let Some(name) = self.unread_column.filter(|_| is_unasked) {
+            return Err(Refusal::invalid(format!(
+                "its {name} is not read; name that column documents, or give --search to search instead"
+            )));
+        }
         if !has_documents && !request.reaches_out() {
             return Err(Refusal::invalid(
                 "it has no documents to be checked against",

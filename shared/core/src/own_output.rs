@@ -17,18 +17,23 @@ pub enum Authorship {
     Theirs,
 }
 
-/// The mark of each format: [`MARK`], a result's field, and the tool's
-/// name in SARIF, JUnit and a page's title.
-const MARKS: [&str; 6] = [
+/// The mark of each format: [`MARK`], the fields of a result and of its claims, and the tool's name
+/// in SARIF, JUnit and a page's title.
+const MARKS: [&str; 11] = [
     MARK,
     r#"saved_to_history": true"#,
     r#"saved_to_history": false"#,
+    "saved_to_history,created_at",
+    r#"reason": null, "confidence""#,
+    r#"reason": "unsupported", "confidence""#,
+    r#"reason": "no_evidence", "confidence""#,
+    r#"kind": "contradicted", "words""#,
     r#"driver": {"name": "Tribunal""#,
     r#"<testsuites name="Tribunal""#,
     "Tribunal</title><style>",
 ];
 /// How the formats open to which nobody adds words of their own.
-const SEALED_OPENINGS: [&str; 4] = [
+const CLOSED_OPENINGS: [&str; 4] = [
     r#"<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy""#,
     r#"{"$schema":"https://docs.oasis-open.org/sarif/"#,
     r#"<?xml version="1.0" encoding="UTF-8"?>"#,
@@ -36,37 +41,60 @@ const SEALED_OPENINGS: [&str; 4] = [
 ];
 /// A report in text or Markdown opens with a label's sign.
 const SIGNS: [char; 7] = ['✓', '✗', '!', '?', '•', '–', '…'];
+/// What follows that sign, after any counts.
+const HEADLINES: &str = "true false partially inconclusive claim claims sentence sentences";
+const SEAL: &str = "Seal ";
 
 pub fn authorship(text: &str) -> Authorship {
     let text = text.trim_start_matches('\u{feff}').trim();
     let is_marked = MARKS.iter().any(|mark| holds(text, mark));
-    let is_sealed = || SEALED_OPENINGS.iter().any(|own| text.starts_with(own));
+    let is_closed = || CLOSED_OPENINGS.iter().any(|own| text.starts_with(own));
     match () {
-        () if is_report(text) || is_marked && (is_sealed() || is_results(text)) => Authorship::Ours,
+        () if is_marked && (is_sealed(text) || is_closed() || is_results(text)) => Authorship::Ours,
         () if text.starts_with(r#"{"row":""#) && is_results(text) => Authorship::Ours,
-        () if is_marked => Authorship::Mixed,
+        () if is_marked || opens_as_report(text) => Authorship::Mixed,
         () => Authorship::Theirs,
     }
 }
 
-/// Whatever its spacing, since lines get wrapped, and JSON gets indented or quoted.
+/// The last line of a report that anybody can type into, by which it is known to be untouched.
+pub fn seal(report: &str) -> String {
+    let letters: String = report.chars().filter(|c| c.is_alphanumeric()).collect();
+    format!("{SEAL}{:08x}", crc32fast::hash(letters.as_bytes()))
+}
+
+fn is_sealed(text: &str) -> bool {
+    let parts = text.rsplit_once('\n');
+    parts.is_some_and(|(report, last)| last.starts_with(SEAL) && last == seal(report))
+}
+
+/// By its letters alone, since lines get wrapped, and JSON gets indented, quoted or typeset.
 fn holds(text: &str, mark: &str) -> bool {
-    let counts = |own: &char| !own.is_whitespace() && *own != '\\';
-    let first = mark.split([' ', '"']).next().unwrap_or(mark);
+    let counts = |own: &char| own.is_alphanumeric() || ":,<".contains(*own);
+    let first = mark.split([' ', '"', ',']).next().unwrap_or(mark);
     text.match_indices(first).any(|(at, _)| {
         let mut found = text[at..].chars().filter(counts);
         (mark.chars().filter(counts)).all(|own| found.next() == Some(own))
     })
 }
 
-/// Reports that users have kept may end with their cost, and no mark.
-fn is_report(text: &str) -> bool {
-    let last = text.lines().next_back().unwrap_or_default();
-    let is_cost = last.split_once(" tokens").is_some_and(|(count, rest)| {
-        count.replace(',', "").parse::<u64>().is_ok() && (rest.is_empty() || rest.starts_with(" ·"))
-    });
-    let opening = text.trim_start_matches(['#', '>', '*', '\\', ' ']);
-    opening.starts_with(SIGNS) && (last == MARK || is_cost)
+/// A report may have been cut short of its mark.
+fn opens_as_report(text: &str) -> bool {
+    let is_headline = |line: &str| {
+        let line = line.trim_start_matches(['#', '>', '*', '\\', ' ']);
+        let label = line.strip_prefix(SIGNS).unwrap_or_default();
+        let mut words = label.split_whitespace();
+        let is_count =
+            |word: &&str| word.starts_with(char::is_numeric) || ["of", "OF"].contains(word);
+        let is_known = |word: &str| {
+            HEADLINES
+                .split(' ')
+                .any(|own| word.eq_ignore_ascii_case(own))
+        };
+        // A bullet is a sign too, and stands before anybody's words.
+        !line.starts_with(['•', '–']) && words.find(|word| !is_count(word)).is_some_and(is_known)
+    };
+    text.lines().take(12).any(is_headline)
 }
 
 /// One result, or a batch's rows as lines or as an array.

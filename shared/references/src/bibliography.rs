@@ -374,6 +374,14 @@ impl<'a> Finder<'a> {
             }
             Mark::Number(number) => labelled(&number.to_string())
                 .or_else(|| self.unmatched(&number.to_string(), &format!("[{number}]"), at.start)),
+            Mark::File(name) => {
+                let mut cited = Cited::unmatched(&name, &name);
+                cited.supplied = self.register.shelf.named_by(&cited, &[&name]);
+                cited.is_unmatched = cited.supplied.is_none();
+                // Elsewhere than in an answer, it need not be a citation.
+                let is_cited = documents > 0 || !cited.is_unmatched;
+                is_cited.then(|| self.mention(cited, at.start)).flatten()
+            }
             Mark::Raised(number) => labelled(&number.to_string()),
             Mark::Mention(key) => labelled(&key),
             Mark::Key(key) => {

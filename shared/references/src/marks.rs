@@ -15,9 +15,10 @@ const NOT_NAMES: &str = "January February March April May June July August Septe
     December Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec Spring Summer Autumn Fall Winter In Since \
     From Until Before After Act FY";
 static NUMBERS: Pattern = pattern!(
-    r"\[\^?([0-9]{1,4}(?:\s*(?:[,;–—-]|\][–-]\[)\s*[0-9]{1,4})*)(?:,\s*(?:pp?|ch|sec)\.[^\]]{1,20})?\]"
+    r"\[(?:\^|(?i:source|doc|document|passage|context|ref)s?[ _:#]{0,2})?([0-9]{1,4}(?:\s*(?:[,;–—-]|\][–-]\[)\s*[0-9]{1,4})*)(?:,\s*(?:pp?|ch|sec)\.[^\]]{1,20})?\]"
 );
 static NOTE: Pattern = pattern!(r"\[\^([^\]\s]{1,60})\]");
+static FILE: Pattern = pattern!(r"\[([^\[\]\s]{1,80}\.(?:md|txt|pdf|docx|html|csv|xlsx))\]");
 static LATEX: Pattern = pattern!(r"\\[A-Za-z]*cite[a-z]*\*?(?:\[[^\]]*\])*\{([^}]+)\}");
 static PANDOC: Pattern =
     pattern!(r"(?:^|[\[\s;-])@([0-9A-Za-z_](?:[0-9A-Za-z_:./+-]*[0-9A-Za-z_])?)");
@@ -30,6 +31,8 @@ pub(crate) enum Mark {
     /// A raised number, which is a mark only where the list has it.
     Raised(u32),
     Note(String),
+    /// As in `[notes.md]`.
+    File(String),
     Key(String),
     /// `@name`, which is a mark only where a bibliography has it.
     Mention(String),
@@ -99,7 +102,7 @@ pub(crate) fn within(text: &str) -> Vec<(Range<usize>, Mark)> {
     all
 }
 
-/// `items[2]` and `[0, 1]` are no marks.
+/// `items[2]`, `[0, 1]` and `the range [12, 18]` are no marks.
 fn bracketed(text: &str) -> Vec<(Range<usize>, Mark)> {
     let mut all = Vec::new();
     for found in NUMBERS
@@ -111,7 +114,14 @@ fn bracketed(text: &str) -> Vec<(Range<usize>, Mark)> {
         let is_code = word.ends_with(char::is_alphanumeric)
             && (word.len() < 4 || word.contains(['_', '.', '(']));
         let is_year = found[1].len() == 4 && year_of(&found[1]).is_some();
-        if !numbers.contains(&0) && !is_code && !is_year {
+        let lead = text[..at.start].trim_end_matches([' ', ':', '=']);
+        let lead = lead
+            .rsplit([' ', '('])
+            .next()
+            .unwrap_or_default()
+            .to_lowercase();
+        let is_interval = numbers.len() == 2 && among("interval range ci iqr bounds", &lead);
+        if !numbers.contains(&0) && !is_code && !is_year && !is_interval {
             all.extend(
                 numbers
                     .into_iter()
@@ -123,6 +133,7 @@ fn bracketed(text: &str) -> Vec<(Range<usize>, Mark)> {
         NOTE.all(text)
             .map(|found| (span(&found, 0), Mark::Note(found[1].to_owned()))),
     );
+    all.extend((FILE.all(text)).map(|found| (span(&found, 0), Mark::File(found[1].to_owned()))));
     all
 }
 

@@ -1,5 +1,6 @@
 //! The report as CommonMark, with GitHub's tables.
 
+use tribunal_core::own_output::seal;
 use tribunal_core::result::RunResult;
 use url::Url;
 
@@ -28,7 +29,8 @@ pub(crate) fn of_view(view: &View) -> String {
     parts.push("---".to_owned());
     parts.extend(view.footer.iter().map(|note| escaped(note)));
     parts.retain(|part| !part.is_empty());
-    parts.join("\n\n") + "\n"
+    let report = parts.join("\n\n");
+    format!("{report}\n\n{}\n", seal(&report))
 }
 
 fn head(head: &Head) -> Vec<String> {

@@ -1,6 +1,7 @@
 //! The report for a terminal or a pipe.
 
 use textwrap::{Options, WordSplitter};
+use tribunal_core::own_output::seal;
 use tribunal_core::result::RunResult;
 use url::Url;
 
@@ -43,6 +44,10 @@ pub(crate) fn of_view(view: &View, terminal: Terminal) -> String {
     screen.gap();
     for note in &view.footer {
         screen.hang("", 2, &screen.paint(DIM, note));
+    }
+    // Only what is piped can become a file.
+    if terminal.width.is_none() && !terminal.colour {
+        screen.out += &(seal(&screen.out) + "\n");
     }
     screen.out
 }

@@ -75,6 +75,7 @@ pub enum Doubt {
     },
     /// With the names of the files.
     CopySupplied(Vec<String>),
+    CopyNotRead(Vec<String>),
     CopyLeftOut,
     DomainExcluded,
     /// With the search service's name.
@@ -141,6 +142,7 @@ impl Doubt {
             self,
             Self::ShownInPart
                 | Self::CopySupplied(_)
+                | Self::CopyNotRead(_)
                 | Self::DomainExcluded
                 | Self::NoSourceEnabled
                 | Self::EvidenceUnread { .. }
@@ -187,7 +189,7 @@ impl Doubt {
             Self::SourceRetracted(_) => Code::SourceRetracted,
             Self::ShownInPart | Self::NarrowedForKey { .. } => Code::ShownInPart,
             Self::CopySupplied(_) => Code::CopySupplied,
-            Self::CopyLeftOut => Code::CopyLeftOut,
+            Self::CopyLeftOut | Self::CopyNotRead(_) => Code::CopyLeftOut,
             Self::DomainExcluded => Code::DomainExcluded,
             Self::SourceFailed(_) => Code::SourceFailed,
             Self::SearchUnavailable(_) | Self::NoSourceEnabled => Code::SearchUnavailable,
@@ -318,6 +320,7 @@ impl fmt::Display for Doubt {
                  grounding.",
                 listed_briefly(names)
             ).into(),
+            Self::CopyNotRead(names) => format!("Not used, as a copy of the text: {}.", listed_briefly(names)).into(),
             Self::CopyLeftOut => "A source only repeats the text being verified, so it was not used.".into(),
             Self::DomainExcluded => "Documents from excluded domains were left out.".into(),
             Self::SourceFailed(name) => {

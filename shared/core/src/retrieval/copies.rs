@@ -9,6 +9,8 @@ use crate::words::spaced;
 
 /// The share of one text that must be found in the other.
 const MOST: f64 = 0.8;
+/// As much of each in the other makes two texts versions of one.
+const VERSION: f64 = 0.6;
 /// Independent writers can agree on a sentence or two, but not on this many.
 const MANY_SENTENCES: usize = 3;
 /// Nor on this many words that run over more than one sentence.
@@ -45,6 +47,16 @@ impl Original {
     /// Whether nearly all of `candidate` is this text's own wording.
     pub fn holds_most_of(&self, candidate: &str) -> bool {
         Wording::new(&sentences::visible(candidate), &self.hasher).share_in(&self.wording) >= MOST
+    }
+
+    /// Whether each is mostly the other, whatever figures were changed between them.
+    pub fn is_version_of(&self, candidate: &str) -> bool {
+        let is_near = |one: usize, other: usize| one <= 2 * other;
+        let (own, other) = (self.spaced.len(), candidate.len());
+        self.sentences >= MANY_SENTENCES && is_near(own, other) && is_near(other, own) && {
+            let candidate = Wording::new(&sentences::visible(candidate), &self.hasher);
+            (candidate.share_in(&self.wording)).min(self.wording.share_in(&candidate)) >= VERSION
+        }
     }
 
     /// Whether `candidate` says nothing but what this text says, word for word, as an excerpt does.

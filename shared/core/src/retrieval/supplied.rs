@@ -101,23 +101,24 @@ impl Supplied {
 /// The draft itself goes. Another version of it stays, since it may be the source, and asks for
 /// review. A longer source that the draft only follows closely is evidence like any other.
 fn set_copies_aside(documents: &mut Vec<Exhibit>, draft: &Original) -> Vec<Doubt> {
-    let (mut versions, mut has_itself) = (Vec::new(), false);
+    let (mut versions, mut copies) = (Vec::new(), Vec::new());
     documents.retain(|given| {
-        let text = given.text();
+        let (text, title) = (given.text(), || given.origin.title.clone());
         if !draft.is_copied_by(text) {
+            versions.extend(draft.is_version_of(text).then(title));
             return true;
         }
         let (holds_draft, adds_little) = (draft.is_held_by(text), draft.holds_most_of(text));
         // What it has besides the draft could be a correction, and is not read.
-        if holds_draft != adds_little {
-            versions.push(given.origin.title.clone());
+        if holds_draft != adds_little || !holds_draft && draft.is_version_of(text) {
+            versions.push(title());
         }
-        has_itself |= holds_draft;
+        copies.extend(holds_draft.then(title));
         !holds_draft
     });
     let versions = (!versions.is_empty()).then_some(Doubt::CopySupplied(versions));
-    let itself = has_itself.then_some(Doubt::CopyLeftOut);
-    versions.into_iter().chain(itself).collect()
+    let copies = (!copies.is_empty()).then_some(Doubt::CopyNotRead(copies));
+    versions.into_iter().chain(copies).collect()
 }
 
 /// A source is known by its title and URL, so two files of one name would be cited as one.

@@ -39,6 +39,7 @@ pub(crate) fn write(flow: &mut Flow<'_>, source: &str) {
         open: Vec::new(),
         formula: None,
         captions: Vec::new(),
+        rest_of_row: 0..0,
     };
     while let Some((event, at)) = events.next().filter(|_| !writer.flow.builder().is_full()) {
         match event {
@@ -69,6 +70,8 @@ struct Writer<'a, 'b> {
     formula: Option<usize>,
     /// They wait for the end of the block, so as to split no sentence.
     captions: Vec<Events<'a>>,
+    /// What follows the open row's last cell.
+    rest_of_row: Range<usize>,
 }
 
 #[derive(Default)]
@@ -151,7 +154,11 @@ impl<'a> Writer<'a, '_> {
             Tag::CodeBlock(_) => element.is_code = true,
             Tag::Table(_) => self.flow.open_table(false),
             Tag::TableHead => element.is_header = true,
-            Tag::TableCell => self.flow.open_cell(1, 1, is_header),
+            Tag::TableRow => self.rest_of_row = at.clone(),
+            Tag::TableCell => {
+                self.rest_of_row.start = at.end.min(self.rest_of_row.end);
+                self.flow.open_cell(1, 1, is_header);
+            }
             _ => {}
         }
         if is_block(tag.to_end()) {
@@ -205,7 +212,8 @@ impl<'a> Writer<'a, '_> {
         }
         match tag {
             TagEnd::Table => self.flow.close_table(),
-            TagEnd::TableHead | TagEnd::TableRow => self.flow.close_row(),
+            TagEnd::TableHead => self.flow.close_row(),
+            TagEnd::TableRow => self.close_row(),
             _ if is_block(tag) => {
                 self.formula = None;
                 self.flow
@@ -213,6 +221,20 @@ impl<'a> Writer<'a, '_> {
             }
             _ => {}
         }
+    }
+
+    /// The parser drops the cells past the header's last, which a reader of the file still sees.
+    fn close_row(&mut self) {
+        let mut start = self.rest_of_row.start;
+        for cell in self.source[self.rest_of_row.clone()].split('|') {
+            if !cell.trim().is_empty() {
+                self.flow.open_cell(1, 1, false);
+                let at = start..start + cell.len();
+                self.flow.prose().push_from(cell, self.source, at);
+            }
+            start += cell.len() + 1;
+        }
+        self.flow.close_row();
     }
 
     /// Pandoc prints a description as the figure's caption, and others print the title.
