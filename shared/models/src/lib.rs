@@ -31,6 +31,7 @@ mod target;
 mod usage;
 mod wire;
 
+pub use crate::usage::Usage;
 pub use ask::{Answer, Model, Pause, Trail, Validate};
 pub use caller::CallerKey;
 pub use models::{Models, RouteProbe, RouteUse};

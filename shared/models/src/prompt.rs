@@ -16,6 +16,11 @@ pub struct Prompt {
     pub schema: Value,
     /// The size of the visible answer. Room for reasoning is added to it.
     pub reply_tokens: u32,
+    /// How many bytes at the start of `user` another call shares with this one, and so are worth
+    /// caching. With none, nothing of the caller's is marked for the cache.
+    pub shared_bytes: usize,
+    /// Whether the task needs little reasoning.
+    pub is_light: bool,
 }
 
 impl Prompt {
@@ -32,6 +37,8 @@ impl Prompt {
                 "additionalProperties": false,
             }),
             reply_tokens: 32,
+            shared_bytes: 0,
+            is_light: false,
         });
         &PROBE
     }

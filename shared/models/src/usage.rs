@@ -2,7 +2,7 @@
 
 /// Token counts that do not overlap. Reasoning is part of the output.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Usage {
+pub struct Usage {
     pub input: u64,
     pub cache_read: u64,
     pub cache_write: u64,

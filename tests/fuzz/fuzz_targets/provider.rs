@@ -43,6 +43,8 @@ fuzz_target!(|input: &[u8]| {
         schema_name: "score",
         schema: json!({"type": "object", "properties": {"score": {"type": "number"}}}),
         reply_tokens: 100,
+        shared_bytes: 0,
+        is_light: false,
     };
     let score = |reply: &Value| reply["score"].as_u64().ok_or("no score".to_owned());
     let model = models.for_stage(Stage::Z, None);

@@ -33,6 +33,7 @@ use crate::retry::Policy;
 use crate::room::Room;
 use crate::route::Route;
 use crate::state::{LocalStates, RouteState, RouteStates, consult};
+use crate::usage::Usage;
 
 /// One stage's route and its fallbacks.
 #[derive(Clone)]
@@ -95,6 +96,24 @@ impl Model {
     /// The first route, as `provider/model`.
     pub fn route(&self) -> Option<String> {
         Some(self.routes.first()?.target.to_string())
+    }
+
+    /// What `usage` would cost on the first route, in US dollars. `None` when its price is unknown.
+    pub fn cost_of(&self, usage: &Usage) -> Option<f64> {
+        Some(self.routes.first()?.price?.of(usage))
+    }
+
+    /// Whether the first route's provider charges less for an opening that it has read before.
+    pub fn caches(&self) -> bool {
+        let (input, cache_read) = (1_000, 1_000);
+        let fresh = self.cost_of(&Usage {
+            input,
+            ..Usage::default()
+        });
+        self.cost_of(&Usage {
+            cache_read,
+            ..Usage::default()
+        }) < fresh
     }
 
     /// `value` as the first route's answer, for one that it gave in an earlier run.

@@ -61,6 +61,8 @@ pub fn prompt() -> Prompt {
             "additionalProperties": false,
         }),
         reply_tokens: 900,
+        shared_bytes: 0,
+        is_light: false,
     }
 }
 

@@ -89,6 +89,8 @@ pub(crate) fn extract(
         schema: schemas.extract(part),
         // Claims repeat the text with its pronouns spelled out, and JSON adds to that.
         reply_tokens: 300 + 2 * retrieval::cost(part) as u32,
+        shared_bytes: 0,
+        is_light: false,
     }
 }
 
@@ -112,6 +114,8 @@ pub(crate) fn rephrase(question: &Question, languages: &[&str]) -> Prompt {
         schema_name: "search",
         schema: schemas::rephrasings(),
         reply_tokens: 200 + 4 * tokens::estimate(&question.claim.text) as u32,
+        shared_bytes: 0,
+        is_light: false,
     }
 }
 
@@ -147,6 +151,8 @@ pub(crate) fn judge(
         schema_name: "judge",
         schema: schemas.judge(passages, question.strategy.tools),
         reply_tokens: 900,
+        shared_bytes: 0,
+        is_light: false,
     }
 }
 
@@ -187,6 +193,8 @@ pub(crate) fn seat(
         },
         schema: schemas.seat(seat, passages, !earlier.is_empty()),
         reply_tokens: 1_200,
+        shared_bytes: 0,
+        is_light: false,
     }
 }
 
@@ -200,6 +208,8 @@ fn plan(parts: &[&str], mut material: Material, tools: &[SearchTool]) -> Prompt 
         schema_name: "search",
         schema: schemas::plan(tools),
         reply_tokens: 300,
+        shared_bytes: 0,
+        is_light: false,
     }
 }
 
