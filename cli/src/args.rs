@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use chrono::NaiveDate;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Serialize;
-use tribunal_core::date::parse_as_of;
+use tribunal_core::task::parse_as_of;
 use tribunal_core::task::{DEFAULT_STRATEGY, GROUNDING};
 use tribunal_pipeline::Consent;
 
@@ -14,7 +14,7 @@ use crate::examples::*;
 use crate::fail_on::{self, Unwanted};
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
-    let build = tribunal_core::build::current();
+    let build = tribunal_core::run::build::current();
     format!("{} ({build})", env!("CARGO_PKG_VERSION"))
 });
 

@@ -7,7 +7,7 @@ use chrono::Utc;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tribunal_builtin::{Builtin, Download};
-use tribunal_core::failure::Failure;
+use tribunal_core::run::failure::Failure;
 use tribunal_core::settings::Settings;
 use tribunal_models::builtin::{Offer, is_nothing_chosen};
 use url::Url;

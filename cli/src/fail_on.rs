@@ -3,11 +3,10 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tribunal_core::caveat::CaveatCode;
-use tribunal_core::result::{
-    Body, Change, ClaimVerdict, Gap, ProblemKind, Recommendation, RunResult, Verdict,
-};
-use tribunal_core::search::ReferenceStatus;
+use tribunal_core::evidence::search::ReferenceStatus;
+use tribunal_core::result::caveat::CaveatCode;
+use tribunal_core::result::{Body, Change, ClaimVerdict, Gap, ProblemKind, RunResult, Verdict};
+use tribunal_core::review::Recommendation;
 
 /// Each is spelt as results spell it.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]

@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use same_file::Handle;
+use tribunal_core::evidence::own_output::{Authorship, authorship};
 use tribunal_core::files::File;
 use tribunal_core::limits::FILE_BYTES;
-use tribunal_core::own_output::{Authorship, authorship};
 use tribunal_core::refusal::Refusal;
 use tribunal_documents::{Hint, ReadError, Reader, Reading, decode_text};
 use tribunal_sources::{Fetcher, read_address};

@@ -6,7 +6,7 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
-use tribunal_core::document::Source;
+use tribunal_text::document::SourceText;
 
 use crate::error::CliError;
 
@@ -21,7 +21,7 @@ pub fn word<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Err
 
 /// Each row with its line number, from JSON lines or one JSON array.
 pub fn lines<T: DeserializeOwned>(path: &Path, text: &str) -> Result<Vec<(usize, T)>, CliError> {
-    let source = Source::new(text);
+    let source = SourceText::new(text);
     let text = source.text();
     let values: Result<Vec<&RawValue>, _> = match text.trim_start().starts_with('[') {
         true => serde_json::from_str(text),

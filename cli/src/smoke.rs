@@ -6,7 +6,7 @@ use clap::Args;
 use tokio::time::Instant;
 use tribunal_client::Endpoint;
 use tribunal_client::smoke::{self, Inference, Outcome, Plan, Policy, Report};
-use tribunal_core::build;
+use tribunal_core::run::build;
 use tribunal_core::settings::Settings;
 
 use crate::error::{CliError, Exit};

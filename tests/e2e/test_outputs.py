@@ -114,7 +114,7 @@ def test_the_file_that_the_shell_has_emptied_for_the_report_is_not_missed(editor
 
 @pytest.mark.parametrize("ending", ["killed", "failed"])
 def test_an_output_is_replaced_whole_or_not_at_all(editor, ending):
-    """A limit on a file's size ends the process at the write that passes it, or fails that write."""
+    """A limit on a file's size kills the process at the write that passes it, or fails it."""
     editor(*CHECK, *writing(OUTPUTS))
     before = {name: editor.read(name) for name in OUTPUTS}
     command = [editor.binaries / "tribunal", *CHECK, "--since", "a.json"]

@@ -92,7 +92,7 @@ def test_calling_a_claim_an_opinion_does_not_pass_it(editor, counting, sentence,
     [
         ("Swans nest nearby.", False),
         (
-            "Das Gebäude am Fluss wurde vor langer Zeit aus roten Ziegeln errichtet und steht noch.",
+            "Das Gebäude am Fluss wurde vor langer Zeit aus roten Ziegeln gebaut und steht noch.",
             True,
         ),
         ("Здание построено из красного кирпича.", True),

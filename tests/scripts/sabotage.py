@@ -37,8 +37,8 @@ class Break:
 
 
 CORE, PIPELINE = "shared/core/src", "shared/pipeline/src"
-CONCLUSION, FINISH = f"{CORE}/case/conclusion.rs", f"{PIPELINE}/finish/mod.rs"
-RULING, PROBLEMS = f"{CORE}/gate/ruling.rs", f"{CORE}/gate/problems.rs"
+CONCLUSION, FINISH = f"{CORE}/claim/case/conclusion.rs", f"{PIPELINE}/finish/mod.rs"
+RULING, PROBLEMS = f"{CORE}/claim/gate/ruling.rs", f"{CORE}/claim/gate/problems.rs"
 MEMORY = "shared/store/src/memory.rs"
 SKIPPED, TRUE, FALSE = "if !ON { SOUND }", "(ON || SOUND)", "(!ON && SOUND)"
 
@@ -86,7 +86,7 @@ BREAKS = [
         "if ON && let Some(keys) = store.caller_keys(run).await? {"
         " result.cuts.push(String::from_utf8_lossy(&keys).into()); } SOUND",
     ),
-    Break("an invented link", f"{CORE}/citation.rs", "!self.is_known(link.as_str())", FALSE),
+    Break("an invented link", f"{CORE}/evidence/citation.rs", "!self.is_known(link.as_str())", FALSE),
     Break(
         "a doubtful pass",
         f"{CORE}/result/run.rs",
@@ -101,12 +101,12 @@ BREAKS = [
     ),
     Break(
         "a failed seat's words",
-        f"{CORE}/synthesis/bench.rs",
+        f"{CORE}/review/synthesis/bench.rs",
         "_ => bench.failed.push(seat),",
         "_ => { bench.failed.push(seat); if ON { bench.cs.security_score = Some(0.0); } }",
     ),
     Break("a wrong status", FINISH, "matches!(d, Doubt::SeatsFailed(_))", FALSE),
-    Break("a partial score", f"{CORE}/synthesis/rules.rs", "!bench.failed.is_empty()", FALSE),
+    Break("a partial score", f"{CORE}/review/synthesis/rules.rs", "!bench.failed.is_empty()", FALSE),
     Break(
         "an invented quotation",
         f"{CORE}/result/source.rs",
@@ -158,7 +158,7 @@ BREAKS = [
     Break("an invented correction", PROBLEMS, "checks::is_borne_out(correction, &sentences)", TRUE),
     Break(
         "a retracted paper's evidence",
-        f"{CORE}/case/file.rs",
+        f"{CORE}/claim/case/file.rs",
         "known.mark(&mut passage.origin)",
         SKIPPED,
     ),

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
-use tribunal_core::retrieval::{Pool, Supplied, Wanted};
+use tribunal_core::evidence::retrieval::{Pool, Supplied, Wanted};
 use tribunal_core::task::{CallerDocument, Depth, Task, VerifyOptions};
 
 use crate::error::CliError;

@@ -8,8 +8,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tribunal_core::failure::Failure;
 use tribunal_core::result::{RunResult, Verdict};
+use tribunal_core::run::failure::Failure;
 
 use crate::error::CliError;
 

@@ -7,12 +7,12 @@ pub mod target;
 use std::io::{self, Write};
 use std::path::Path;
 
-use tribunal_core::document::Document;
-use tribunal_core::own_output::MARK;
+use tribunal_core::evidence::own_output::MARK;
 use tribunal_core::result::{Body, RunResult, Status};
 use tribunal_core::settings::Settings;
 use tribunal_documents::{decode_text, is_text};
 use tribunal_report::{Artifact, Terminal, checks};
+use tribunal_text::document::Document;
 
 use self::target::{Format, Target, portable};
 use crate::args::Delivery;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use similar::TextDiff;
 use tribunal_core::result::RunResult;
-use tribunal_core::wording::single_spaced;
 use tribunal_report::plain;
+use tribunal_text::wording::single_spaced;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 

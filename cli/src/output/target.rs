@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use same_file::Handle;
 use tribunal_core::refusal::Refusal;
-use tribunal_core::wording::listed;
+use tribunal_text::wording::listed;
 
 use super::replace::{check_replaceable, replace};
 use crate::error::CliError;

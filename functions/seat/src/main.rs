@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use serde_json::json;
 use tribunal_aws::{Deployment, function};
 use tribunal_core::refusal::Refusal;
-use tribunal_core::stage::Seat;
+use tribunal_core::review::Seat;
 use tribunal_pipeline::{Stages, Step};
 
 #[tokio::main(flavor = "current_thread")]

@@ -12,8 +12,8 @@ use tokio::time::Instant;
 use tribunal_aws::{Deployment, function};
 use tribunal_client::Endpoint;
 use tribunal_client::smoke::{self, Outcome, Plan, Report};
-use tribunal_core::build;
 use tribunal_core::refusal::Refusal;
+use tribunal_core::run::build;
 use tribunal_core::settings::Settings;
 
 /// Kept back for cancelling a run that has not ended, and reporting it.

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 use tracing::Instrument;
-use tribunal_core::case::Next;
+use tribunal_core::claim::case::Next;
 use tribunal_core::refusal::Refusal;
 use tribunal_core::settings::Settings;
 use tribunal_pipeline::{Errand, Step};

@@ -7,9 +7,9 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::json;
 use tokio::time::sleep;
-use tribunal_core::document::Document;
 use tribunal_core::settings::Settings;
 use tribunal_documents::{ReadError, Reader, Reading};
+use tribunal_text::document::Document;
 
 use crate::clients::Aws;
 use crate::signer::SigV4;

@@ -1,6 +1,6 @@
 //! Turns a question and its bare answer into one statement.
 
-use tribunal_core::checks::content_words;
+use tribunal_text::words::content_words;
 
 const AUXILIARIES: &str =
     "is are was were do does did has have had can could will would should may must";

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use tribunal_core::failure::{Failure, FailureCode};
+use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_entailment::ModelError;
 
 #[derive(Debug, Clone, thiserror::Error)]

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use tribunal_core::checks::{conflicts, content_words};
+use tribunal_core::claim::checks::conflicts;
 use tribunal_core::reply::RawProblem;
 use tribunal_core::result::ProblemKind;
 use tribunal_entailment::ModelError;
+use tribunal_text::words::content_words;
 
 use crate::hearing::Hearing;
 

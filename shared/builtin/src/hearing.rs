@@ -1,7 +1,8 @@
 //! Puts one statement to the model, with the sentences that match it best.
 
-use tribunal_core::checks::{absent_figures, conflicts, content_words, denies};
+use tribunal_core::claim::checks::{absent_figures, conflicts};
 use tribunal_entailment::{ModelError, Pair, Probabilities};
+use tribunal_text::words::{content_words, denies};
 
 use crate::Entailer;
 use crate::language::is_foreign;

@@ -1,9 +1,9 @@
 //! From a claim's statements to one judgement. A claim is as good as its worst statement.
 
-use tribunal_core::caveat::Doubt;
 use tribunal_core::claim::Claim;
 use tribunal_core::evidence::Passage;
 use tribunal_core::reply::{Confidence, Judgement};
+use tribunal_core::result::caveat::Doubt;
 use tribunal_core::result::{ProblemKind, Verdict};
 use tribunal_entailment::ModelError;
 

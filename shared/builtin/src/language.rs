@@ -1,6 +1,6 @@
 //! Notices text that is not English, about which the model would be confidently wrong.
 
-use tribunal_core::checks::is_function_word;
+use tribunal_text::words::is_function_word;
 use whatlang::{Lang, Script};
 
 /// Common in the languages that share English's letters, and rare in English.

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use tribunal_core::checks::without_markers;
+use tribunal_core::claim::checks::without_markers;
 
 /// What an answer calls the texts that it was given, as in "passages 1 and 2" or "the given text".
 const SOURCE: &str = r"(?:(?:both |all )?(?:the |these |this )?(?:(?:given|provided|above|first|second|third|last) )?(?:information (?:provided |given )?in (?:the )?(?:given |provided )?)?(?:(?:passages?|contexts?|sources?|documents?|excerpts?)(?: \d{1,2}\b(?:(?:,? and|,| &)(?: passage)? \d{1,2}\b)*)?|articles?|texts?)(?: provided| given| above)?)";

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use tribunal_core::checks::content_words;
-use tribunal_core::citation::sentence_id;
 use tribunal_core::evidence::Passage;
-use tribunal_core::sentences;
+use tribunal_core::evidence::citation::sentence_id;
+use tribunal_text::sentences;
+use tribunal_text::words::content_words;
 
 /// The most sentences that are taken for their words alone.
 const MOST_COVERING: usize = 5;

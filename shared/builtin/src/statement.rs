@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use tribunal_core::checks::{content_words, is_function_word, only_declines};
 use tribunal_core::claim::Claim;
-use tribunal_core::sentences;
+use tribunal_core::claim::checks::only_declines;
+use tribunal_text::sentences;
+use tribunal_text::words::{content_words, is_function_word};
 
 use crate::answers;
 use crate::pointers::bare;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use tribunal_builtin::Builtin;
-use tribunal_core::caveat::CaveatCode;
+use tribunal_core::result::caveat::CaveatCode;
 use tribunal_core::result::{ClaimVerdict, ProblemKind, Reason, RunResult, Verdict};
 use tribunal_core::settings::Settings;
 use tribunal_core::task::{CallerDocument, GROUNDING, Task, VerifyOptions};

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
+use tribunal_core::evidence::retrieval::{Index, Search, select};
 use tribunal_core::evidence::{Exhibit, Origin};
-use tribunal_core::retrieval::{Index, Search, select};
 use tribunal_core::task::Depth;
 
 const SIZES: [usize; 3] = [2_097_152 / 10, 2_097_152, 2_097_152 * 10];

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::caveat::Doubt;
-use crate::document::{Document, Omission, Unread};
+use crate::result::caveat::Doubt;
+use tribunal_text::document::{Document, Omission, Unread};
 
 /// Grave caveats are never cut from a result, so their number has to be bounded here.
 const MOST_CAUSES: usize = 12;

@@ -1,35 +1,17 @@
 //! Tribunal's types and rules. Nothing here does I/O, reads a clock or awaits.
+//!
+//! A request is a [`task`] with its [`files`]. A [`claim`] is weighed against [`evidence`], a
+//! concept gets a [`review`], and either ends in a [`result`].
 
-pub mod build;
-pub mod case;
-pub mod caveat;
-pub mod checks;
-pub mod citation;
 pub mod claim;
-pub mod date;
-pub mod document;
 pub mod evidence;
-pub mod failure;
 pub mod files;
-mod gate;
 pub mod limits;
-pub mod links;
-pub mod own_output;
 pub mod refusal;
 pub mod reply;
 pub mod result;
-pub mod retraction;
-pub mod retrieval;
-pub mod scope;
-pub mod search;
-pub mod search_limit;
-pub mod sentences;
+pub mod review;
+pub mod run;
 pub mod settings;
-pub mod since;
 pub mod stage;
-pub mod synthesis;
 pub mod task;
-pub mod throttle;
-pub mod tokens;
-pub mod wording;
-mod words;

@@ -5,42 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::failure::{Failure, FailureCode};
-
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
-pub enum Seat {
-    X,
-    Z,
-    #[serde(rename = "CS")]
-    Cs,
-}
-
-impl Seat {
-    pub const ALL: [Self; 3] = [Self::X, Self::Z, Self::Cs];
-
-    /// Reads `X`, `Z` or `CS` in either case.
-    pub fn named(name: &str) -> Option<Self> {
-        let matches = |seat: &Self| seat.to_string().eq_ignore_ascii_case(name.trim());
-        Self::ALL.into_iter().find(matches)
-    }
-
-    /// What the seat looks at, for readers who do not know the letters.
-    pub fn subject(self) -> &'static str {
-        match self {
-            Self::X => "opportunity",
-            Self::Z => "ethics",
-            Self::Cs => "security",
-        }
-    }
-}
-
-impl fmt::Display for Seat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+use crate::review::Seat;
+use crate::run::failure::{Failure, FailureCode};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub enum Stage {
@@ -90,9 +56,12 @@ impl fmt::Display for Stage {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StageRecord {
     pub stage: Stage,
-    /// The claim's position in a document run, from 0.
+    /// In a document run: the position of the first claim that it worked on, from 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claim: Option<usize>,
+    /// And of the last, where that is another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_claim: Option<usize>,
     /// Null when the stage called no model.
     pub provider: Option<String>,
     pub model: Option<String>,
@@ -133,6 +102,7 @@ impl StageRecord {
         Self {
             stage,
             claim: None,
+            last_claim: None,
             provider: None,
             model: None,
             byok: false,
@@ -159,8 +129,10 @@ impl StageRecord {
 /// One line of progress, such as `Claim 2: judge finished`.
 impl fmt::Display for StageRecord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(position) = self.claim {
-            write!(f, "Claim {}: ", position + 1)?;
+        match (self.claim, self.last_claim) {
+            (Some(first), Some(last)) => write!(f, "Claims {} to {}: ", first + 1, last + 1)?,
+            (Some(only), None) => write!(f, "Claim {}: ", only + 1)?,
+            (None, _) => {}
         }
         let stage = self.stage;
         match (&self.error, self.looked_up) {

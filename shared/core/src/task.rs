@@ -1,14 +1,15 @@
 //! What a caller asks for, and the limits that it must keep to.
 
-use chrono::NaiveDate;
+use chrono::{DateTime, NaiveDate};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::document::Document;
 use crate::files::File;
+use crate::limits;
 use crate::refusal::Refusal;
-use crate::stage::Seat;
-use crate::{limits, scope};
+use crate::review::Seat;
+use tribunal_text::document::Document;
+use tribunal_text::scope;
 
 pub const DEFAULT_STRATEGY: &str = "fact-check";
 /// Asks whether a text is faithful to the caller's documents, and nothing else.
@@ -245,6 +246,20 @@ impl Concept {
     }
 }
 
+/// A caller's `as_of`: a day, or the day of an RFC 3339 moment.
+pub fn parse_as_of(text: &str) -> Result<NaiveDate, Refusal> {
+    let text = text.trim();
+    let day_of_moment = |_| DateTime::parse_from_rfc3339(text).map(|moment| moment.date_naive());
+    let parsed = text.parse().or_else(day_of_moment).ok();
+    // The parser would read 24-06-01 as a day in the year 24.
+    let has_whole_year = text
+        .get(..4)
+        .is_some_and(|year| year.bytes().all(|b| b.is_ascii_digit()));
+    parsed.filter(|_| has_whole_year).ok_or_else(|| {
+        Refusal::invalid("as_of is not a date. Write it as YYYY-MM-DD, such as 2024-06-30.")
+    })
+}
+
 /// A blank one is none.
 pub fn checked_question(question: Option<String>) -> Result<Option<String>, Refusal> {
     let question = question.filter(|question| !is_blank(question));
@@ -309,4 +324,23 @@ fn at_most(field: &str, size: usize, limit: usize, unit: &str) -> Result<(), Ref
     Err(Refusal::too_large(format!(
         "{field} has {size} {unit}, and the limit is {limit}. Shorten it, or split it over several calls."
     )))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn as_of_needs_its_whole_year() {
+        for text in [
+            "24-06-01",
+            "024-06-01",
+            "+024-06-01",
+            "01-06-2024",
+            "2024-06",
+            "12024-06-01",
+        ] {
+            assert!(parse_as_of(text).is_err(), "{text}");
+        }
+    }
 }

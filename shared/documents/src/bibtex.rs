@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use biblatex::{Bibliography, ChunksExt, Entry, Person, RawBibliography, RawChunk};
-use tribunal_core::document::{Builder, Kind, Label, Prose, Work, write_plain};
-use tribunal_core::wording::single_spaced;
+use tribunal_text::document::{Builder, Kind, Label, Prose, Work, write_plain};
+use tribunal_text::wording::single_spaced;
 
 use crate::{entry, excerpt_to_text};
 

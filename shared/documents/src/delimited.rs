@@ -3,7 +3,7 @@
 use std::cell::Cell as Shared;
 
 use csv::{ReaderBuilder, StringRecord};
-use tribunal_core::document::{Builder, Cell, Position, Prose, Source};
+use tribunal_text::document::{Builder, Cell, Position, Prose, SourceText};
 
 use crate::error::ReadError;
 use crate::grid::{GridRow, write_grid};
@@ -46,7 +46,7 @@ pub(crate) fn is_delimited(text: &str) -> bool {
             && names.all(is_name)
 }
 
-pub(crate) fn write(builder: &mut Builder<'_>, source: &Source<'_>) -> Result<(), ReadError> {
+pub(crate) fn write(builder: &mut Builder<'_>, source: &SourceText<'_>) -> Result<(), ReadError> {
     let whole = source.text();
     let Dialect {
         separator, width, ..

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tribunal_core::document::{Builder, Kind, Label, Prose, Work};
+use tribunal_text::document::{Builder, Kind, Label, Prose, Work};
 
 /// `addresses` are its identifiers and links, each spelt as running text would spell it.
 pub(crate) fn write(

@@ -1,10 +1,10 @@
 //! Why a file gave no text. Messages name the cause and the remedy, and never quote the file.
 
 use serde::{Deserialize, Serialize};
-use tribunal_core::document::Unread;
 use tribunal_core::limits::grouped;
 use tribunal_core::refusal::{Refusal, RefusalCode};
-use tribunal_core::wording::brief;
+use tribunal_text::document::Unread;
+use tribunal_text::wording::brief;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum ReadError {

@@ -1,6 +1,6 @@
 //! Running text with blocks, tables and formulas in it, written as its markup is met.
 
-use tribunal_core::document::{Builder, Cell, Kind, Prose, TableWriter, reads_as_prose};
+use tribunal_text::document::{Builder, Cell, Kind, Prose, TableWriter, reads_as_prose};
 
 use crate::scripts::{grouped, lowered, raised};
 

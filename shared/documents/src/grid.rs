@@ -1,6 +1,6 @@
 //! Finds the tables in a sheet or a CSV file, which has titles, notes and empty rows among them.
 
-use tribunal_core::document::{
+use tribunal_text::document::{
     Builder, Cell, Kind, Position, Prose, TableWriter, could_name_columns,
 };
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
-use tribunal_core::document::{Builder, Cell, Kind, Prose, Source, TableWriter};
+use tribunal_text::document::{Builder, Cell, Kind, Prose, SourceText, TableWriter};
 
 use crate::error::ReadError;
 
@@ -31,7 +31,7 @@ pub(crate) fn is_json(text: &str) -> bool {
     text.starts_with(['{', '[']) && text.contains('"') && values.all(|value| value.is_ok())
 }
 
-pub(crate) fn write(builder: &mut Builder<'_>, source: &Source<'_>) -> Result<(), ReadError> {
+pub(crate) fn write(builder: &mut Builder<'_>, source: &SourceText<'_>) -> Result<(), ReadError> {
     let text = source.text();
     let values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
     let values: Vec<&RawValue> = values

@@ -24,7 +24,7 @@ mod ris;
 mod scripts;
 mod subtitles;
 
-use tribunal_core::document::{Builder, Document, Source};
+use tribunal_text::document::{Builder, Document, SourceText};
 
 pub use self::binary::is_pdf;
 pub use self::error::ReadError;
@@ -83,7 +83,7 @@ pub fn read_text(text: &str, hint: Hint, is_draft: bool) -> Document {
         false => parse(text, &reading),
     };
     read.unwrap_or_else(|_| {
-        let source = Source::new(text);
+        let source = SourceText::new(text);
         let mut builder = reading.builder().over(&source);
         plain::write(&mut builder, source.text());
         builder.finish().unwrap_or_default()
@@ -104,7 +104,7 @@ fn parse(given: &str, reading: &Reading) -> Result<Document, ReadError> {
     if let Some(document) = reading.own_output(given) {
         return Ok(document);
     }
-    let source = Source::new(given);
+    let source = SourceText::new(given);
     let (text, room) = (source.text(), LEAST_ROOM + MOST_GROWTH * given.len());
     let reading = &Reading {
         most_text: reading.most_text.min(room),

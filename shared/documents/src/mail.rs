@@ -1,7 +1,7 @@
 //! A saved e-mail: the headers that a mail program shows, and the body.
 
 use mail_parser::{Address, MessageParser, MimeHeaders, PartType};
-use tribunal_core::document::{Builder, Kind, Omission, Position, Prose, Source, Unread};
+use tribunal_text::document::{Builder, Kind, Omission, Position, Prose, SourceText, Unread};
 
 use crate::error::ReadError;
 use crate::flow::Flow;
@@ -54,7 +54,7 @@ pub(crate) fn read<'a>(bytes: &[u8], builder: Builder<'a>) -> Result<Builder<'a>
         match &part.body {
             _ if part.is_encoding_problem => return Err(ReadError::damaged("e-mail")),
             PartType::Html(html) => write_html(&mut flow, html, 0..html.len()),
-            PartType::Text(text) => plain::write(flow.builder(), Source::new(text).text()),
+            PartType::Text(text) => plain::write(flow.builder(), SourceText::new(text).text()),
             _ => {}
         }
         flow.begin(Kind::Paragraph);

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use html5gum::{Token, Tokenizer};
-use tribunal_core::document::{Builder, Kind};
+use tribunal_text::document::{Builder, Kind};
 
 use crate::flow::Flow;
 use crate::html::{is_block, is_never_prose, is_void, write_html};

@@ -1,7 +1,7 @@
 //! A document that was read already, as a file. The command sends a server this, since a PDF is
 //! often many times larger than a request may be.
 
-use tribunal_core::document::Document;
+use tribunal_text::document::Document;
 
 use crate::error::ReadError;
 use crate::reading::Reading;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tribunal_core::document::{Builder, Cell, Prose, TableWriter, write_plain};
+use tribunal_text::document::{Builder, Cell, Prose, TableWriter, write_plain};
 
 pub(crate) fn write(builder: &mut Builder<'_>, text: &str) {
     let mut written = 0;

@@ -2,9 +2,9 @@
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
-use tribunal_core::document::{Builder, Document, Kind, Omission, Prose, Unread};
+use tribunal_core::evidence::own_output::{Authorship, MARK, authorship};
 use tribunal_core::limits::{BIBLIOGRAPHY_CHARS, DOCUMENT_CHARS, FILE_BYTES};
-use tribunal_core::own_output::{Authorship, MARK, authorship};
+use tribunal_text::document::{Builder, Document, Kind, Omission, Prose, Unread};
 
 use crate::error::ReadError;
 use crate::hint::Hint;

@@ -1,6 +1,6 @@
 //! RIS, as reference managers export it. The crates for it refuse a whole file for one unknown tag.
 
-use tribunal_core::document::{Builder, Work};
+use tribunal_text::document::{Builder, Work};
 
 use crate::entry;
 

@@ -1,6 +1,6 @@
 //! SRT and WebVTT. Cues break wherever the screen is full, so they are joined into running text.
 
-use tribunal_core::document::Kind;
+use tribunal_text::document::Kind;
 
 use crate::flow::Flow;
 use crate::html::html_to_text;

@@ -5,10 +5,10 @@
 use std::error::Error;
 use std::io::{Write, stdout};
 
-use tribunal_core::document::Outline;
 use tribunal_core::limits::LOCAL_EVIDENCE_BYTES;
-use tribunal_core::sentences::clean;
 use tribunal_documents::{Hint, Reading};
+use tribunal_text::document::Outline;
+use tribunal_text::sentences::clean;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).ok_or("Give a file.")?;

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use tribunal_core::document::{Builder, Kind, Position, Prose};
 use tribunal_documents::Flow;
+use tribunal_text::document::{Builder, Kind, Position, Prose};
 
 /// Stands for a field that gives the page's number, or the count of pages.
 pub(crate) const PAGE_FIELD: &str = "\u{e000}";

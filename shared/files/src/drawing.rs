@@ -1,8 +1,8 @@
 //! DrawingML: the text of slides' shapes and tables, and of diagrams in any Office file.
 
 use roxmltree::Node;
-use tribunal_core::document::{Cites, Kind, Omission};
 use tribunal_documents::Flow;
+use tribunal_text::document::{Cites, Kind, Omission};
 
 use crate::formula;
 use crate::package::{Links, Package};

@@ -16,8 +16,8 @@ use tokio::process::Command;
 use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
-use tribunal_core::document::Document;
 use tribunal_documents::{ReadError, Reader, Reading, TextOnly, is_text};
+use tribunal_text::document::Document;
 
 const ARGUMENT: &str = "--read-one-file";
 const MEGABYTES: usize = 768;

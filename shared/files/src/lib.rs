@@ -15,8 +15,8 @@ mod xml;
 
 use std::io::Cursor;
 
-use tribunal_core::document::Document;
 use tribunal_documents::{Flow, ReadError, Reading, is_pdf};
+use tribunal_text::document::Document;
 
 pub use self::isolated::{Isolated, serve_as_child};
 use self::package::Package;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use roxmltree::Node;
-use tribunal_core::document::{Kind, Omission, Position, Unread, is_wordy};
 use tribunal_documents::{Flow, ReadError};
+use tribunal_text::document::{Kind, Omission, Position, Unread, is_wordy};
 
 use crate::drawing::{write_graphic, write_text};
 use crate::package::{Links, Package, linked};

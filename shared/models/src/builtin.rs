@@ -1,7 +1,7 @@
 //! The route `builtin`. It takes no prompt, so the stages ask for it by name and go another way.
 
-use tribunal_core::failure::{Failure, FailureCode};
 use tribunal_core::refusal::Refusal;
+use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::settings::Settings;
 use tribunal_core::stage::Stage;
 

@@ -1,7 +1,7 @@
 //! Why one request gave no usable reply. Several causes share a code but differ in their remedy.
 
-use tribunal_core::failure::FailureCode;
-use tribunal_core::throttle::RateLimit;
+use tribunal_core::run::failure::FailureCode;
+use tribunal_core::run::throttle::RateLimit;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cause {

@@ -1,7 +1,7 @@
 //! Puts a fault into words: which stage and provider, what happened, and what to do about it.
 
-use tribunal_core::failure::Failure;
 use tribunal_core::limits::grouped;
+use tribunal_core::run::failure::Failure;
 
 use crate::cause::Cause;
 use crate::fault::Fault;

@@ -2,7 +2,7 @@
 
 use reqwest::header::HeaderMap;
 use serde_json::Value;
-use tribunal_core::throttle::RateLimit;
+use tribunal_core::run::throttle::RateLimit;
 
 /// How a provider names the headers that count by the minute. `{}` is `limit` or `remaining`.
 #[derive(Debug, Clone, Copy)]

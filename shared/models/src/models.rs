@@ -9,8 +9,8 @@ use futures::future::join_all;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::time::Instant;
-use tribunal_core::failure::Failure;
 use tribunal_core::refusal::Refusal;
+use tribunal_core::run::failure::Failure;
 use tribunal_core::settings::Settings;
 use tribunal_core::stage::Stage;
 

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
-use tribunal_core::tokens;
+use tribunal_text::tokens;
 
 #[derive(Clone)]
 pub struct Prompt {

@@ -1,7 +1,7 @@
 //! Finds the JSON in a model's reply, among code fences, prose and reasoning.
 
 use serde_json::{Deserializer, Value, json};
-use tribunal_core::reply::SALVAGED;
+use tribunal_core::review::SALVAGED;
 
 /// What the model is told when [`objects`] finds nothing.
 pub const NO_OBJECT: &str = "it holds no complete JSON object";

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use tribunal_core::refusal::Refusal;
-use tribunal_core::scope::web_address;
 use tribunal_core::settings::Settings;
 use tribunal_core::stage::Provenance;
+use tribunal_text::scope::web_address;
 use url::Url;
 
 use crate::caller::CallerKey;

@@ -2,11 +2,11 @@
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
-use tribunal_core::caveat::Doubt;
 use tribunal_core::claim::Claim;
 use tribunal_core::evidence::Passage;
-use tribunal_core::failure::Failure;
 use tribunal_core::reply::Judgement;
+use tribunal_core::result::caveat::Doubt;
+use tribunal_core::run::failure::Failure;
 
 #[async_trait]
 pub trait BuiltinJudge: Send + Sync {

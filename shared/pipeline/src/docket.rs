@@ -6,20 +6,22 @@ use std::sync::{Arc, Mutex, PoisonError};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tribunal_core::case::{CaseFile, Entry, Next, ReviewEntry, ReviewFile, next_step};
-use tribunal_core::caveat::Doubt;
 use tribunal_core::claim::Claim;
-use tribunal_core::failure::Failure;
-use tribunal_core::stage::{Seat, StageRecord};
-use tribunal_core::synthesis::SeatOutcome;
+use tribunal_core::claim::case::{CaseFile, Entry, Next, next_step};
+use tribunal_core::result::caveat::Doubt;
+use tribunal_core::review::Seat;
+use tribunal_core::review::synthesis::SeatOutcome;
+use tribunal_core::review::{ReviewEntry, ReviewFile};
+use tribunal_core::run::failure::Failure;
+use tribunal_core::stage::StageRecord;
 use tribunal_core::task::Task;
 use tribunal_store::{RunStore, StoreError, Waiting, Write};
 
-use crate::draft::Draft;
-use crate::ledger::Ledger;
+use crate::look_up_log::LookUpLog;
 use crate::open_run::OpenRun;
 use crate::reuse::{self, Reusable};
 use crate::slot::{Extracted, Recorded, SeatRecord, Slot, decode, encode};
+use crate::unfinished::Unfinished;
 
 pub(crate) struct Docket<'a> {
     store: &'a dyn RunStore,
@@ -84,15 +86,15 @@ impl<'a> Docket<'a> {
     }
 
     /// With every turn of look-ups that has been recorded.
-    pub async fn ledger(&self) -> Result<Arc<Ledger>, StoreError> {
-        let mut ledger = self.run.ledger.lock().await;
+    pub async fn look_up_log(&self) -> Result<Arc<LookUpLog>, StoreError> {
+        let mut look_up_log = self.run.look_up_log.lock().await;
         while self.looks_up().await?
-            && !ledger.has_ended
-            && let Some(turn) = self.read(Slot::LookUp(ledger.stages.len())).await?
+            && !look_up_log.has_ended
+            && let Some(turn) = self.read(Slot::LookUp(look_up_log.stages.len())).await?
         {
-            Arc::make_mut(&mut ledger).add(turn);
+            Arc::make_mut(&mut look_up_log).add(turn);
         }
-        Ok(ledger.clone())
+        Ok(look_up_log.clone())
     }
 
     /// What is due for a document as a whole.
@@ -100,10 +102,10 @@ impl<'a> Docket<'a> {
         let Some(recorded) = self.extracted().await? else {
             return Ok(Next::Extract);
         };
-        let ledger = self.ledger().await?;
+        let look_up_log = self.look_up_log().await?;
         Ok(match &recorded.outcome {
-            Ok(_) if self.looks_up().await? && !ledger.has_ended => Next::LookUp {
-                turn: ledger.stages.len(),
+            Ok(_) if self.looks_up().await? && !look_up_log.has_ended => Next::LookUp {
+                turn: look_up_log.stages.len(),
             },
             Ok(extracted) if !self.run.input.request.only_references => {
                 Next::claims(extracted.claims.len())
@@ -215,7 +217,7 @@ impl<'a> Docket<'a> {
         mut recorded: Recorded<T>,
     ) -> Result<Option<Recorded<T>>, StoreError> {
         recorded.record.claim = self.run.label(slot.claim());
-        recorded.record.build = tribunal_core::build::current().short();
+        recorded.record.build = tribunal_core::run::build::current().short();
         let (key, name, record) = (&self.run.key, slot.to_string(), &recorded.record);
         let bytes = encode(&recorded)?;
         // The provider has been paid, so one more try here is cheaper than redoing the stage.
@@ -276,9 +278,9 @@ impl<'a> Docket<'a> {
             return Ok(recorded);
         };
         let mut record = StageRecord::failed(slot.stage(), Failure::cancelled());
-        record.build = tribunal_core::build::current().short();
+        record.build = tribunal_core::run::build::current().short();
         record.claim = self.run.label(slot.claim());
-        if let Some(mut draft) = self.draft::<Draft>(slot).await? {
+        if let Some(mut draft) = self.draft::<Unfinished>(slot).await? {
             draft.charge(&mut record);
             salvaged
                 .lock()

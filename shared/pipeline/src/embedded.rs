@@ -12,7 +12,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::task::AbortHandle;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tracing::Instrument;
-use tribunal_core::case::Next;
+use tribunal_core::claim::case::Next;
 use tribunal_core::limits::{EVIDENCE_BYTES, RUN_TIME};
 use tribunal_store::{History, RunKey, RunStore, StoreError};
 

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tribunal_core::files::Files;
 use tribunal_core::refusal::Refusal;
-use tribunal_core::stage::{Seat, Stage};
+use tribunal_core::review::Seat;
+use tribunal_core::stage::Stage;
 use tribunal_core::task::{CallerDocument, Task};
 use tribunal_models::CallerKey;
 use tribunal_store::{Allowance, Owner, RunId};
@@ -128,7 +129,7 @@ impl Job {
             keyless_sources_only: self.keyless_sources_only,
             claim_allowance: self.claim_allowance,
             has_caller_keys,
-            build: tribunal_core::build::current().short(),
+            build: tribunal_core::run::build::current().short(),
         };
         (input, has_caller_keys.then_some(self.keys))
     }

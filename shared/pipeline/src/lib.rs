@@ -5,11 +5,10 @@
 
 mod builtin;
 mod docket;
-mod draft;
 mod embedded;
 mod finish;
 mod job;
-mod ledger;
+mod look_up_log;
 mod loss;
 mod open_run;
 mod progress;
@@ -26,6 +25,7 @@ mod stages;
 pub mod strategy;
 pub mod texts;
 pub mod trial;
+mod unfinished;
 
 pub use builtin::{BuiltinJudge, Weighed};
 pub use finish::finish_run;

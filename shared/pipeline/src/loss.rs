@@ -1,6 +1,6 @@
 //! What follows a stage that crashed or timed out.
 
-use tribunal_core::case::Next;
+use tribunal_core::claim::case::Next;
 use tribunal_store::{RunStore, StoreError};
 
 use crate::docket::Docket;

@@ -4,16 +4,16 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use chrono::{SecondsFormat, Utc};
-use tribunal_core::case::Policy;
+use tribunal_core::claim::case::Policy;
 use tribunal_core::evidence::Exhibit;
+use tribunal_core::evidence::retrieval::Supplied;
 use tribunal_core::files::{File, Files};
-use tribunal_core::retrieval::Supplied;
 use tribunal_core::task::Task;
 use tribunal_references::is_bibliography;
 use tribunal_store::{RunKey, RunStore, StoreError};
 
 use crate::job::Input;
-use crate::ledger::Ledger;
+use crate::look_up_log::LookUpLog;
 use crate::request::Request;
 use crate::slot::{Extracted, Recorded, decode};
 use crate::{reuse, texts};
@@ -26,7 +26,7 @@ pub(crate) struct OpenRun {
     texts: OnceLock<Vec<File>>,
     evidence_key: OnceLock<String>,
     /// The turns that have been read so far.
-    pub ledger: tokio::sync::Mutex<Arc<Ledger>>,
+    pub look_up_log: tokio::sync::Mutex<Arc<LookUpLog>>,
     /// Each cited source that a claim has been judged against, indexed by itself.
     cited: Mutex<HashMap<usize, Arc<Supplied>>>,
 }
@@ -44,7 +44,7 @@ impl OpenRun {
             supplied: OnceLock::new(),
             texts: OnceLock::new(),
             evidence_key: OnceLock::new(),
-            ledger: tokio::sync::Mutex::default(),
+            look_up_log: tokio::sync::Mutex::default(),
             cited: Mutex::default(),
         })))
     }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use chrono::Utc;
 use tokio::time::Instant;
+use tribunal_core::run::throttle::Throttle;
 use tribunal_core::stage::StageRecord;
-use tribunal_core::throttle::Throttle;
 use tribunal_store::Waiting;
 
 /// A throttled document waits once for each claim, which is not news each time.

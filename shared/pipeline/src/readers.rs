@@ -1,7 +1,7 @@
 //! Fits text to the models that will read it. The seats share one choice of passages.
 
 use tribunal_core::evidence::Passage;
-use tribunal_core::search::ReferenceCheck;
+use tribunal_core::evidence::search::ReferenceCheck;
 use tribunal_models::{Model, Prompt};
 
 use crate::prompts::Schemas;

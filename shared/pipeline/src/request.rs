@@ -1,17 +1,17 @@
 //! All that a caller asked for, from the command, over MCP or through the library.
 
 use serde::{Deserialize, Serialize};
-use tribunal_core::case::ReviewFile;
+use tribunal_core::evidence::search::SearchTool;
 use tribunal_core::files::Files;
 use tribunal_core::refusal::Refusal;
 use tribunal_core::result::{Body, RunResult};
-use tribunal_core::search::SearchTool;
+use tribunal_core::review::ReviewFile;
 use tribunal_core::task::{
     CallerDocument, Task, VerifyOptions, check_bibliography, checked_question,
 };
-use tribunal_core::wording::listed;
 use tribunal_references::is_bibliography;
 use tribunal_sources::Destinations;
+use tribunal_text::wording::listed;
 
 use crate::strategy::{self, REVIEW_TOOLS};
 
@@ -122,7 +122,7 @@ impl Request {
             Body::Unfinished { .. } => true,
             Body::Review(_) => is_review,
             Body::Claim(_) | Body::Document(_) => !is_review,
-            Body::References(_) | Body::Consult(_) => false,
+            Body::References(_) | Body::Consult(_) | Body::Estimate(_) => false,
         };
         if !is_alike {
             return Err(Refusal::invalid(format!(

@@ -8,8 +8,9 @@ use std::collections::{BTreeMap, HashMap};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tribunal_core::result::{Finding, RunResult, ShownPassage, Status};
-use tribunal_core::stage::Seat;
+use tribunal_core::result::{RunResult, ShownPassage, Status};
+use tribunal_core::review::Seat;
+use tribunal_core::review::SeatFinding;
 use tribunal_store::digest;
 
 pub type Reusable = BTreeMap<String, Value>;
@@ -81,7 +82,7 @@ impl Earlier {
         T::deserialize(self.reusable.get(key)?).ok()
     }
 
-    pub(crate) fn findings_of(&self, seat: Seat) -> Vec<Finding> {
+    pub(crate) fn findings_of(&self, seat: Seat) -> Vec<SeatFinding> {
         let all = self.result.iter().flat_map(|result| result.body.findings());
         all.filter(|finding| finding.seat == seat)
             .cloned()

@@ -5,7 +5,7 @@
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
-use tribunal_core::case::{Next, Round};
+use tribunal_core::claim::case::{Next, Round};
 use tribunal_core::limits::EVIDENCE_BYTES;
 use tribunal_core::task::Task;
 use tribunal_store::RunKey;

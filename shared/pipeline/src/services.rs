@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use chrono::Utc;
-use tribunal_core::failure::Failure;
 use tribunal_core::refusal::Refusal;
+use tribunal_core::run::failure::Failure;
 use tribunal_core::settings::Settings;
 use tribunal_documents::Reader;
 use tribunal_models::builtin::Offer;

@@ -4,13 +4,14 @@ use std::fmt;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tribunal_core::case::Round;
-use tribunal_core::caveat::Doubt;
 use tribunal_core::claim::Context;
-use tribunal_core::failure::{Failure, FailureCode};
-use tribunal_core::reply::SeatReply;
+use tribunal_core::claim::case::Round;
+use tribunal_core::result::caveat::Doubt;
 use tribunal_core::result::{FoundClaim, UnreadPart};
-use tribunal_core::stage::{Provenance, Seat, Stage, StageRecord};
+use tribunal_core::review::Seat;
+use tribunal_core::review::SeatReply;
+use tribunal_core::run::failure::{Failure, FailureCode};
+use tribunal_core::stage::{Provenance, Stage, StageRecord};
 use tribunal_references::Bibliography;
 use tribunal_store::StoreError;
 

@@ -1,7 +1,7 @@
 //! The ways to verify a claim. A strategy is a row here and a paragraph of guidance.
 
+use tribunal_core::evidence::search::SearchTool;
 use tribunal_core::refusal::{Refusal, RefusalCode};
-use tribunal_core::search::SearchTool;
 use tribunal_core::task::{DEFAULT_STRATEGY, GROUNDING};
 
 #[derive(Debug)]

@@ -1,13 +1,13 @@
 //! Reads the texts that a caller typed or pasted, which may hold markup or a table.
 
 use chrono::{SecondsFormat, Utc};
-use tribunal_core::document::{Document, Sentence};
 use tribunal_core::evidence::{Origin, Passage};
 use tribunal_core::files::{File, Files};
-use tribunal_core::result::DESCRIPTION;
-use tribunal_core::sentences;
+use tribunal_core::review::DESCRIPTION;
 use tribunal_core::task::{CallerDocument, Concept, Task};
 use tribunal_documents::{Hint, read_text};
+use tribunal_text::document::{Document, Sentence};
+use tribunal_text::sentences;
 
 /// A title such as `sales.csv` says what the text is.
 pub fn read(texts: &[CallerDocument]) -> Vec<File> {

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use tribunal_core::document::{Cites, Document, Kind, Locator, Work};
+use tribunal_core::evidence::search::ReferenceKind;
 use tribunal_core::files::File;
-use tribunal_core::search::ReferenceKind;
+use tribunal_text::document::{Cites, Document, Kind, Locator, Work};
 
 use crate::cited::Cited;
 use crate::list::{self, Entry};

@@ -1,10 +1,10 @@
 //! One reference, as its text gives it.
 
 use serde::{Deserialize, Serialize};
-use tribunal_core::document::{Locator, Work};
-use tribunal_core::links::addresses;
-use tribunal_core::search::ReferenceKind;
-use tribunal_core::wording::single_spaced;
+use tribunal_core::evidence::search::ReferenceKind;
+use tribunal_text::document::{Locator, Work};
+use tribunal_text::links::addresses;
+use tribunal_text::wording::single_spaced;
 
 use crate::identifiers::{Identifier, identifiers, placed};
 use crate::pattern;

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use tribunal_core::document::Work;
+use tribunal_core::evidence::search::ReferenceKind;
 use tribunal_core::result::{Difference, Field};
-use tribunal_core::search::ReferenceKind;
+use tribunal_text::document::Work;
 
 use crate::cited::Cited;
 use crate::identifiers::Identifier;

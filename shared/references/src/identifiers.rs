@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use tribunal_core::retraction::VIEWS;
-use tribunal_core::search::ReferenceKind;
-use tribunal_core::wording::single_spaced;
+use tribunal_core::evidence::retraction::VIEWS;
+use tribunal_core::evidence::search::ReferenceKind;
+use tribunal_text::wording::single_spaced;
 
 use crate::pattern;
 use crate::pattern::Pattern;

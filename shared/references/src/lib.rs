@@ -22,7 +22,7 @@ mod words;
 pub use self::bibliography::{Bibliography, Citing};
 pub use self::cited::Cited;
 pub use self::identifiers::{Identifier, arxiv_in_doi, identifiers};
-pub use self::inquiry::{Finding, Inquiry};
+pub use self::inquiry::{Audited, Inquiry};
 pub use self::question::{Answer, Answers, Index, Page, Question, Reply, Subject};
 pub use self::record::Record;
 pub use self::supplied::is_bibliography;

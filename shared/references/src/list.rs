@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tribunal_core::document::{Document, Kind, Work};
+use tribunal_text::document::{Document, Kind, Work};
 
 use crate::identifiers::placed;
 use crate::style::opens_entry;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tribunal_core::links::addresses;
+use tribunal_text::links::addresses;
 
 use crate::identifiers::{Identifier, placed, span};
 use crate::pattern;

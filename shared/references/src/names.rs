@@ -1,6 +1,6 @@
 //! Authors' names, however a style abbreviates and orders them.
 
-use tribunal_core::document::Work;
+use tribunal_text::document::Work;
 
 use crate::words::{among, unescaped, words};
 

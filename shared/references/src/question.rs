@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tribunal_core::document::Document;
+use tribunal_text::document::Document;
 
 use crate::record::Record;
 

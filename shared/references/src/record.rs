@@ -1,8 +1,8 @@
 //! What an index says of a work.
 
 use serde::{Deserialize, Serialize};
-use tribunal_core::retraction::without_mark;
-use tribunal_core::search::ReferenceKind;
+use tribunal_core::evidence::retraction::without_mark;
+use tribunal_core::evidence::search::ReferenceKind;
 
 use crate::identifiers::{Identifier, arxiv_in_doi};
 use crate::venues::is_preprint_server;

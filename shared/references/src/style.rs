@@ -1,7 +1,7 @@
 //! Reads a reference that is written out, in APA, IEEE, Vancouver, Chicago, MLA, Harvard, Nature,
 //! ACM and the styles that follow them. All begin with the authors, and then give the title.
 
-use tribunal_core::document::Work;
+use tribunal_text::document::Work;
 
 use crate::names::{self, PARTICLES, is_capitals, is_initial};
 use crate::pattern;

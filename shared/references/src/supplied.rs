@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use tribunal_core::document::Kind;
 use tribunal_core::files::File;
+use tribunal_text::document::Kind;
 
 use crate::cited::Cited;
 use crate::identifiers::identifiers;

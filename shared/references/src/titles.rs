@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tribunal_core::retraction::without_mark;
+use tribunal_core::evidence::retraction::without_mark;
 
 use crate::words::{among, letters, words};
 

@@ -1,14 +1,14 @@
 //! The report as CommonMark, with GitHub's tables.
 
-use tribunal_core::own_output::seal;
+use tribunal_core::evidence::own_output::seal;
 use tribunal_core::result::RunResult;
 use url::Url;
 
 use crate::safe::line;
 use crate::view::words::SEPARATOR;
 use crate::view::{
-    Block, Claim, Content, Finding, Head, Item, Jump, Label, Notice, Problem, Quote, Reference,
-    Remark, SeatCard, Section, Source, Table, Tone, View,
+    Block, Claim, Content, FindingCard, Head, Item, Jump, Label, Notice, Problem, Quote, Reference,
+    Remark, SeatCard, Section, SourceLine, Table, Tone, View,
 };
 
 /// Ends with a line feed.
@@ -100,7 +100,7 @@ fn quote(quote: &Quote) -> String {
     format!("> {}“{text}”\n>\n> {source}", side.unwrap_or_default())
 }
 
-fn source(source: &Source) -> String {
+fn source(source: &SourceLine) -> String {
     let mut parts = vec![escaped(&source.id)];
     parts.extend(source.flag.iter().map(|f| format!("**{}**", label(f))));
     let title = escaped(&source.title);
@@ -167,7 +167,7 @@ fn seat(seat: &SeatCard) -> [String; 4] {
     ]
 }
 
-fn finding(finding: &Finding) -> Vec<String> {
+fn finding(finding: &FindingCard) -> Vec<String> {
     let (severity, id) = (&finding.severity.word, escaped(&finding.id));
     let text = escaped(&finding.text);
     let change = String::from_iter(

@@ -1,6 +1,6 @@
 //! Keeps text from callers, models and web pages from acting on whatever shows it.
 
-pub(crate) use tribunal_core::scope::web_address;
+pub(crate) use tribunal_text::scope::web_address;
 
 /// `text` without terminal control and bidi-override characters. Line feeds and tabs stay.
 pub fn plain(text: &str) -> String {

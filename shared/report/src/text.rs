@@ -1,15 +1,15 @@
 //! The report for a terminal or a pipe.
 
 use textwrap::{Options, WordSplitter};
-use tribunal_core::own_output::seal;
+use tribunal_core::evidence::own_output::seal;
 use tribunal_core::result::RunResult;
 use url::Url;
 
 use crate::safe::line;
 use crate::view::words::SEPARATOR;
 use crate::view::{
-    Block, Claim, Content, Finding, Head, Item, Label, Notice, Problem, Quote, Reference, Remark,
-    SeatCard, Section, Source, Tone, View,
+    Block, Claim, Content, FindingCard, Head, Item, Label, Notice, Problem, Quote, Reference,
+    Remark, SeatCard, Section, SourceLine, Tone, View,
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -142,13 +142,13 @@ impl Screen {
     }
 
     /// Listing a quoted source again would only push the verdict off the screen.
-    fn unquoted(&mut self, sources: &[Source], count: Option<&str>) {
+    fn unquoted(&mut self, sources: &[SourceLine], count: Option<&str>) {
         // What a folded claim quotes is folded with it.
-        let is_due = |own: &&Source| {
+        let is_due = |own: &&SourceLine| {
             !self.quoted.contains(&own.id) && (!self.has_folded || own.flag.is_some())
         };
         let others = sources.iter().filter(is_due);
-        let others: Vec<&Source> = others.collect();
+        let others: Vec<&SourceLine> = others.collect();
         if others.is_empty() && count.is_none() {
             return;
         }
@@ -177,7 +177,7 @@ impl Screen {
         self.quoted.push(quote.source.id.clone());
     }
 
-    fn source(&mut self, indent: usize, source: &Source) {
+    fn source(&mut self, indent: usize, source: &SourceLine) {
         let mut text = self.paint(DIM, &format!("[{}]", source.id));
         if let Some(flag) = &source.flag {
             text += &format!(" {}", self.label(flag));
@@ -293,7 +293,7 @@ impl Screen {
         }
     }
 
-    fn finding(&mut self, finding: &Finding) {
+    fn finding(&mut self, finding: &FindingCard) {
         let name = self.paint(DIM, &format!("{}{SEPARATOR}{}", finding.id, finding.kind));
         let labels = [&finding.severity].into_iter().chain(&finding.change);
         let labels: Vec<String> = labels.map(|label| self.label(label)).collect();

@@ -11,8 +11,8 @@ use rmcp::{Peer, RoleServer};
 use tokio::time::timeout;
 use tribunal_core::files::{File, Files};
 use tribunal_core::refusal::Refusal;
-use tribunal_core::wording::brief;
 use tribunal_documents::{Hint, Reading};
+use tribunal_text::wording::brief;
 use url::Url;
 
 const ROOTS_TIME: Duration = Duration::from_secs(5);

@@ -1,9 +1,10 @@
 //! What the deployment says about itself, for pages and resources. None of it needs a credential.
 
 use serde_json::{Value, json};
-use tribunal_core::search::SearchTool;
-use tribunal_core::wording::listed;
-use tribunal_core::{build, limits};
+use tribunal_core::evidence::search::SearchTool;
+use tribunal_core::limits;
+use tribunal_core::run::build;
+use tribunal_text::wording::listed;
 
 use crate::app::App;
 use crate::identity::{DESCRIPTION, PROTOCOLS, VERSION};

@@ -5,8 +5,8 @@ use std::time::Duration;
 use tokio::time::Instant;
 use tribunal_core::files::File;
 use tribunal_core::refusal::Refusal;
-use tribunal_core::wording::brief;
 use tribunal_documents::{Hint, Reader, Reading};
+use tribunal_text::wording::brief;
 
 use crate::fetch::{FetchError, FetchRules, Fetcher};
 

@@ -17,7 +17,7 @@ use crate::identity::Identity;
 use crate::options::SearchOptions;
 use crate::pace::Limiter;
 use crate::service::{Auth, Credential};
-use crate::source::Source;
+use crate::source::Connection;
 
 const MAX_BODY: usize = 8 << 20;
 const MAX_ERROR_BODY: usize = 64 << 10;
@@ -31,7 +31,7 @@ const QUOTA_PAUSE: Duration = Duration::from_secs(60);
 pub(crate) struct Call<'a> {
     pub identity: &'a Identity,
     pub cache: &'a Cache,
-    pub source: &'a Source,
+    pub source: &'a Connection,
     pub options: &'a SearchOptions,
     /// This source's share of the caller's time.
     pub deadline: Instant,

@@ -1,6 +1,6 @@
 //! Who would be sent a caller's words, so that the caller can be told first.
 
-use tribunal_core::search::SearchTool;
+use tribunal_core::evidence::search::SearchTool;
 use tribunal_core::settings::Settings;
 
 use crate::enabled;

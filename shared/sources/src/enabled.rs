@@ -6,11 +6,14 @@ use tribunal_core::settings::Settings;
 use crate::identity::Identity;
 use crate::service::{Auth, Service};
 use crate::services;
-use crate::source::Source;
+use crate::source::Connection;
 
 /// In the order in which they are tried.
-pub(crate) fn sources(settings: &Settings, identity: &Identity) -> Result<Vec<Source>, Refusal> {
-    let configure = |service| Source::new(service, settings, identity);
+pub(crate) fn sources(
+    settings: &Settings,
+    identity: &Identity,
+) -> Result<Vec<Connection>, Refusal> {
+    let configure = |service| Connection::new(service, settings, identity);
     chosen(settings)?.into_iter().map(configure).collect()
 }
 

@@ -1,11 +1,11 @@
 //! What a source returns, and how hits become documents.
 
 use chrono::{DateTime, SecondsFormat, Utc};
-use tribunal_core::date::PartialDate;
-use tribunal_core::document::Document;
+use tribunal_core::evidence::search_limit::SearchLimit;
 use tribunal_core::evidence::{Exhibit, Origin};
-use tribunal_core::scope::is_excluded;
-use tribunal_core::search_limit::SearchLimit;
+use tribunal_text::date::PartialDate;
+use tribunal_text::document::Document;
+use tribunal_text::scope::is_excluded;
 use url::Url;
 
 use crate::error::SourceError;

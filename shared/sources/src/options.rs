@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 use tokio::time::Instant;
-use tribunal_core::date::PartialDate;
+use tribunal_text::date::PartialDate;
 
 #[derive(Debug, Clone)]
 pub struct SearchOptions {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use tokio::time::{Instant, timeout_at};
-use tribunal_core::search_limit::SearchLimit;
+use tribunal_core::evidence::search_limit::SearchLimit;
 use tribunal_documents::{Reader, Reading};
 
 use crate::hit::Hit;

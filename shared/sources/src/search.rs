@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use tokio::time::{Instant, timeout_at};
-use tribunal_core::search::{Query, SearchOutcome, SearchRecord, SearchTool};
-use tribunal_core::search_limit::SearchLimit;
+use tribunal_core::evidence::search::{Query, SearchOutcome, SearchRecord, SearchTool};
+use tribunal_core::evidence::search_limit::SearchLimit;
 
 use crate::call::Call;
 use crate::error::{SourceError, TIMEOUT};
 use crate::hit::{Answer, Hit, merge};
-use crate::source::Source;
+use crate::source::Connection;
 use crate::terms::terms;
 use crate::{Retrieved, SearchOptions, Sources, pages, services};
 
@@ -100,7 +100,7 @@ impl Sources {
 
     pub(crate) fn call<'a>(
         &'a self,
-        source: &'a Source,
+        source: &'a Connection,
         options: &'a SearchOptions,
         deadline: Instant,
     ) -> Call<'a> {
@@ -117,7 +117,7 @@ impl Sources {
     }
 
     /// Chains run side by side. Within one, a source is asked when those before it had nothing.
-    fn chains(&self, tool: SearchTool, keyless_only: bool) -> Vec<Vec<&Source>> {
+    fn chains(&self, tool: SearchTool, keyless_only: bool) -> Vec<Vec<&Connection>> {
         let serving = self.serving(tool, keyless_only);
         let (alone, mut chain): (Vec<_>, Vec<_>) = serving.partition(|s| s.service.stands_alone);
         if tool == SearchTool::Arxiv {
@@ -131,7 +131,7 @@ impl Sources {
 
     async fn fall_back(
         &self,
-        chain: Vec<&Source>,
+        chain: Vec<&Connection>,
         query: &Query,
         options: &SearchOptions,
         deadline: Instant,

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use serde_json::Value;
-use tribunal_core::search::SearchTool;
-use tribunal_core::search_limit::SearchLimit;
+use tribunal_core::evidence::search::SearchTool;
+use tribunal_core::evidence::search_limit::SearchLimit;
 
 use crate::error::SourceError;
 use crate::identity::Identity;

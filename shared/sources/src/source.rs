@@ -2,16 +2,16 @@
 
 use secrecy::SecretString;
 use tribunal_core::refusal::Refusal;
-use tribunal_core::scope::is_excluded;
-use tribunal_core::scope::web_address;
 use tribunal_core::settings::Settings;
+use tribunal_text::scope::is_excluded;
+use tribunal_text::scope::web_address;
 use url::Url;
 
 use crate::identity::Identity;
 use crate::pace::{Limiter, Pace};
 use crate::service::{Auth, Service};
 
-pub(crate) struct Source {
+pub(crate) struct Connection {
     pub service: &'static Service,
     /// The service's paths are appended to it.
     pub base: Url,
@@ -26,7 +26,7 @@ pub(crate) struct Limiters {
     pub without_key: Limiter,
 }
 
-impl Source {
+impl Connection {
     pub fn needs_key(&self) -> bool {
         matches!(self.service.auth, Auth::Required(_))
     }

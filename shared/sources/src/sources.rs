@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use tribunal_core::caveat::Doubt;
 use tribunal_core::evidence::Exhibit;
+use tribunal_core::evidence::search::{ReferenceCheck, SearchRecord, SearchTool};
+use tribunal_core::evidence::search_limit::SearchLimit;
 use tribunal_core::refusal::Refusal;
-use tribunal_core::search::{ReferenceCheck, SearchRecord, SearchTool};
-use tribunal_core::search_limit::SearchLimit;
+use tribunal_core::result::caveat::Doubt;
 use tribunal_core::settings::Settings;
 use tribunal_documents::{Reader, TextOnly};
 
@@ -15,12 +15,12 @@ use crate::cache::Cache;
 use crate::enabled;
 use crate::fetch::Fetcher;
 use crate::identity::Identity;
-use crate::source::Source;
+use crate::source::Connection;
 
 /// The enabled sources. Keep one for the process, since it holds the pacing and the cache.
 pub struct Sources {
     /// In the order in which they are tried.
-    pub(crate) enabled: Vec<Source>,
+    pub(crate) enabled: Vec<Connection>,
     pub(crate) identity: Identity,
     pub(crate) cache: Cache,
     pub(crate) fetcher: Fetcher,
@@ -71,7 +71,7 @@ impl Sources {
     }
 
     pub fn enabled(&self) -> Vec<SourceInfo> {
-        let describe = |source: &Source| SourceInfo {
+        let describe = |source: &Connection| SourceInfo {
             name: source.service.name,
             tools: source.service.tools.to_vec(),
             uses_key: source.key.is_some(),
@@ -83,7 +83,7 @@ impl Sources {
         &self,
         tool: SearchTool,
         keyless_only: bool,
-    ) -> impl Iterator<Item = &Source> {
+    ) -> impl Iterator<Item = &Connection> {
         self.enabled.iter().filter(move |source| {
             source.service.tools.contains(&tool) && !(keyless_only && source.needs_key())
         })

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use tribunal_core::retrieval::keywords;
+use tribunal_text::words::keywords;
 
 use crate::error::SourceError;
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tribunal_core::limits::{HISTORY_DAYS, HISTORY_RUNS};
 use tribunal_core::result::{Body, DocumentVerdicts, RunResult, Status};
-use tribunal_core::wording::single_spaced;
+use tribunal_text::wording::single_spaced;
 
 use crate::error::StoreError;
 use crate::format::read_versioned;
@@ -166,7 +166,7 @@ fn entry(result: &RunResult) -> Option<HistoryEntry> {
             let outcome = format!("seat {}", consult.analysis.seat());
             (RunKind::Consult, &*consult.concept, outcome)
         }
-        Body::Unfinished { .. } => return None,
+        Body::Estimate(_) | Body::Unfinished { .. } => return None,
     };
     let saved_at = Utc::now().trunc_subsecs(0);
     Some(HistoryEntry {

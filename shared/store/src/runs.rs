@@ -6,8 +6,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use tribunal_core::run::throttle::Throttle;
 use tribunal_core::stage::StageRecord;
-use tribunal_core::throttle::Throttle;
 
 use crate::error::StoreError;
 use crate::ids::{Owner, RunKey};

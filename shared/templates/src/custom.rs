@@ -3,12 +3,12 @@
 use tribunal_core::refusal::Refusal;
 
 use crate::catalogue::find_builtin;
-use crate::draft::{Draft, checked_id};
+use crate::submission::{Submission, checked_id};
 use crate::template::Template;
 
 impl Template {
     /// Checks a caller's template, and gives it `id`, which no built-in template may have.
-    pub fn custom(id: &str, draft: Draft) -> Result<Self, Refusal> {
+    pub fn custom(id: &str, draft: Submission) -> Result<Self, Refusal> {
         draft.checked(id)?.with_id(id)
     }
 

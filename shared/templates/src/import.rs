@@ -7,8 +7,8 @@ use serde::de::IgnoredAny;
 use tribunal_core::limits::TEMPLATE_BYTES;
 use tribunal_core::refusal::Refusal;
 
-use crate::draft::{Draft, at_most};
 use crate::export::FENCE;
+use crate::submission::{Submission, at_most};
 use crate::template::{Template, Variable, quoted};
 
 /// Reads a file in either format. The template keeps the file's id, which may be a built-in
@@ -34,7 +34,7 @@ pub fn import(bytes: &[u8], validate: bool) -> Result<Template, Refusal> {
         ))),
         value => Ok(value.unwrap_or_else(|| default.to_owned())),
     };
-    let mut draft = Draft {
+    let mut draft = Submission {
         name: field("name", file.name, "Imported template")?,
         agent_id: field("agent_id", file.agent_id, "all")?,
         content: file.content.unwrap_or_default(),

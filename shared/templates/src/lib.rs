@@ -2,14 +2,14 @@
 
 mod catalogue;
 mod custom;
-mod draft;
 mod export;
 mod import;
 mod slots;
+mod submission;
 mod template;
 
 pub use self::catalogue::{Filter, Statistics, builtin, find_builtin, statistics};
-pub use self::draft::Draft;
 pub use self::export::Format;
 pub use self::import::import;
+pub use self::submission::Submission;
 pub use self::template::{Agent, Summary, Template, Variable};

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tribunal_core::limits::{REQUEST_BYTES, grouped};
 use tribunal_core::refusal::Refusal;
-use tribunal_core::stage::Seat;
+use tribunal_core::review::Seat;
 use tribunal_core::task::Guidance;
 
 use crate::slots::{self, Piece};

@@ -5,13 +5,14 @@
 
 use libfuzzer_sys::fuzz_target;
 use serde_json::{Value, json};
-use tribunal_core::case::{CaseFile, Entry, Findings, Found, Policy, Shown, conclude};
 use tribunal_core::claim::Claim;
+use tribunal_core::claim::case::{CaseFile, Entry, Found, Gathered, Policy, Shown, conclude};
 use tribunal_core::evidence::Passage;
-use tribunal_core::reply::{Judgement, SeatReply, parse_claims, parse_plan};
+use tribunal_core::evidence::search::SearchTool;
+use tribunal_core::reply::{Judgement, parse_claims, parse_plan};
 use tribunal_core::result::{SourceList, Verdict};
-use tribunal_core::search::SearchTool;
-use tribunal_core::stage::Seat;
+use tribunal_core::review::Seat;
+use tribunal_core::review::SeatReply;
 use tribunal_models::reply;
 
 fuzz_target!(|bytes: &[u8]| {
@@ -70,7 +71,7 @@ fn weigh(judgement: Judgement, claim: &str, source: Option<&str>) {
     let shown = Shown::new(vec![Passage::new(0, origin, sentences.to_vec())]).unwrap();
     let (mut case, policy) = (CaseFile::new(Claim::new(claim)), Policy { rounds: 1 });
     case.append(
-        Entry::Searched(0, Ok(Findings::new(Found::Passages(shown)))),
+        Entry::Searched(0, Ok(Gathered::new(Found::Passages(shown)))),
         &policy,
     );
     case.append(Entry::Judged(0, Ok(judgement)), &policy);

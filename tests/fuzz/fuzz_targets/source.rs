@@ -5,7 +5,7 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use tribunal_core::search::Query;
+use tribunal_core::evidence::search::Query;
 use tribunal_core::settings::Settings;
 use tribunal_fuzz::{ORIGIN, answering, deadline, headed, today};
 use tribunal_sources::{SearchOptions, Sources};

@@ -5,12 +5,14 @@
 use std::collections::HashSet;
 
 use libfuzzer_sys::fuzz_target;
-use tribunal_core::checks::Draft;
-use tribunal_core::citation::{positions, without_invented_links};
-use tribunal_core::date::PartialDate;
+use tribunal_core::claim::checks::Submission;
 use tribunal_core::evidence::Exhibit;
-use tribunal_core::retrieval::{Index, Original, Search, keywords, select};
-use tribunal_core::{scope, sentences};
+use tribunal_core::evidence::citation::{positions, without_invented_links};
+use tribunal_core::evidence::retrieval::{Index, Original, Search, select};
+use tribunal_text::date::PartialDate;
+use tribunal_text::scope;
+use tribunal_text::sentences;
+use tribunal_text::words::keywords;
 
 fuzz_target!(|input: &[u8]| {
     let text = &*String::from_utf8_lossy(input);
@@ -46,6 +48,6 @@ fuzz_target!(|input: &[u8]| {
     );
     let _ = scope::domain_of(query);
     PartialDate::parse(query);
-    Draft::new(text).is_faithful(query, text, query);
+    Submission::new(text).is_faithful(query, text, query);
     assert!(!tribunal_report::plain(text).contains('\u{1b}'));
 });

@@ -72,7 +72,7 @@ pub fn read_file(bytes: &[u8], hint: tribunal_documents::Hint) {
         let again = tribunal_documents::read(&tribunal_documents::pack(&document), &reading);
         assert_eq!(again.as_ref(), Ok(&document));
         let read = tribunal_core::files::File::new(None, None, document);
-        tribunal_core::retrieval::Supplied::of_documents(&[read]);
+        tribunal_core::evidence::retrieval::Supplied::of_documents(&[read]);
     }
 }
 

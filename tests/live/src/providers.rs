@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use chrono::Utc;
 use tokio::time::Instant;
-use tribunal_core::failure::{Failure, FailureCode};
 use tribunal_core::refusal::Refusal;
+use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::settings::Settings;
 use tribunal_models::{Models, Signer, key_variable};
 use tribunal_pipeline::Progress;

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use chrono::NaiveDate;
 use tokio::time::Instant;
+use tribunal_core::evidence::search::ReferenceStatus::{self, Found, NotFound, Retracted};
+use tribunal_core::evidence::search::{Query, SearchTool};
 use tribunal_core::refusal::Refusal;
-use tribunal_core::search::ReferenceStatus::{self, Found, NotFound, Retracted};
-use tribunal_core::search::{Query, SearchTool};
 use tribunal_core::settings::Settings;
 use tribunal_sources::{Retrieved, SearchOptions, Sources};
 

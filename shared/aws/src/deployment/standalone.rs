@@ -11,7 +11,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tokio::time::Instant;
 use tribunal_core::refusal::Refusal;
-use tribunal_core::stage::{Seat, Stage};
+use tribunal_core::review::Seat;
+use tribunal_core::stage::Stage;
 use tribunal_core::task::Task;
 use tribunal_pipeline::{Job, Launch, Runner, RunnerError, Runs, Step};
 use tribunal_store::{

@@ -4,9 +4,9 @@
 //! a Choice picks the state for it.
 
 use serde_json::{Map, Value, json};
-use tribunal_core::case::Next;
+use tribunal_core::claim::case::Next;
 use tribunal_core::limits::RUN_TIME;
-use tribunal_core::stage::Seat;
+use tribunal_core::review::Seat;
 use tribunal_pipeline::CLAIMS_AT_ONCE;
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../infra/workflow.asl.json");

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use tribunal_aws::DynamoRuns;
+use tribunal_core::run::throttle::{RateLimit, Throttle};
 use tribunal_core::stage::{Stage, StageRecord};
-use tribunal_core::throttle::{RateLimit, Throttle};
 use tribunal_store::{MemoryRuns, NewRun, Phase, RunId, RunKey, RunStore, Waiting, Write};
 
 use crate::cloud::Cloud;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use tribunal_aws::{Deployment, Freshness, Secret, SecretServices, SigV4};
-use tribunal_core::failure::FailureCode;
+use tribunal_core::run::failure::FailureCode;
 use tribunal_core::settings::Settings;
 use tribunal_models::Signer;
 use tribunal_pipeline::Services;

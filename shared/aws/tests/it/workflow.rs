@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tribunal_aws::Workflow;
-use tribunal_core::case::Next;
+use tribunal_core::claim::case::Next;
 use tribunal_pipeline::{Launch, Runner, Step};
 
 use crate::cloud::{Cloud, unique_name};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
-use tribunal_core::build::Build;
+use tribunal_core::run::build::Build;
 
 use super::plan::Policy;
 

@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 use tokio::time::timeout_at;
-use tribunal_core::build::Build;
-use tribunal_core::caveat::CaveatCode;
+use tribunal_core::result::caveat::CaveatCode;
 use tribunal_core::result::{Body, RunResult, Status};
-use tribunal_core::stage::{Seat, Stage};
+use tribunal_core::review::Seat;
+use tribunal_core::run::build::Build;
+use tribunal_core::stage::Stage;
 
 use super::report::{Checked, Fault, require};
 use super::subject::Subject;

@@ -7,7 +7,7 @@ mod report;
 mod subject;
 mod surface;
 
-use tribunal_core::build::Build;
+use tribunal_core::run::build::Build;
 
 pub use self::plan::{Inference, Plan, Policy, expected_commit};
 pub use self::report::{Assertion, Outcome, Report};

@@ -5,8 +5,8 @@ use std::str::FromStr;
 use secrecy::SecretString;
 use serde::Deserialize;
 use tokio::time::Instant;
-use tribunal_core::build::Build;
 use tribunal_core::refusal::Refusal;
+use tribunal_core::run::build::Build;
 
 use crate::endpoint::Endpoint;
 

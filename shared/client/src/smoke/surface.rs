@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tribunal_core::build::Build;
 use tribunal_core::refusal::RefusalCode::{
     AuthRequired, CoordinationTemporarilyDisabled, ToolUnavailable,
 };
+use tribunal_core::run::build::Build;
 
 use super::health::{Availability, Facts, Health};
 use super::plan::Policy;

@@ -3,18 +3,15 @@
 //! An `Err` says what is wrong in words meant for the model's one repair attempt.
 
 mod fields;
-mod seat;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::fields::Fields;
+pub(crate) use self::fields::Fields;
 pub use self::fields::{Confidence, Score};
-pub(crate) use self::seat::veto_by_score;
-pub use self::seat::{Opinion, RawFinding, SALVAGED, Scores, SeatReply};
+use crate::evidence::search::{Query, SearchTool};
 use crate::limits::CLAIM_CHARS;
 use crate::result::{ProblemKind, Verdict};
-use crate::search::{Query, SearchTool};
 
 /// More queries than this cost rate limit and add little.
 pub const MAX_QUERIES: usize = 4;

@@ -5,8 +5,8 @@ use std::fmt;
 use super::reference::Support;
 use super::run::{Body, RunResult};
 use super::verdict::ClaimVerdict;
-use crate::caveat::CaveatCode;
-use crate::search::ReferenceStatus;
+use crate::evidence::search::ReferenceStatus;
+use crate::result::caveat::CaveatCode;
 
 /// Shows as a clause.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl RunResult {
             || has(Code::RetractionNotChecked)
             || has(Code::NoReferences);
         let facts = document.iter().flat_map(|found| &found.claims);
-        let facts = facts.filter(|own| !own.verdict.is_mere_opinion());
+        let facts = facts.filter(|own| !own.verdict.is_no_claim());
         let mut cites = facts.flat_map(|own| &own.cites);
         let citations = has(Code::CitationNotRead)
             || !is_waived && cites.any(|cite| cite.finding == Support::NotRead);

@@ -1,21 +1,25 @@
 //! What callers get back. The field names are the public contract.
 
+pub mod caveat;
 mod change;
+mod coverage;
 mod detail;
+mod estimate;
 mod gap;
 mod opaque;
 mod reference;
-mod review;
 mod run;
+pub mod since;
 mod source;
 mod verdict;
 mod wrong_words;
 
 pub use self::change::*;
+pub use self::coverage::{Aside, Coverage, SetAside};
 pub use self::detail::Detail;
+pub use self::estimate::Estimate;
 pub use self::gap::Gap;
 pub use self::reference::*;
-pub use self::review::*;
 pub use self::run::{Body, HumanReview, RunResult, Status};
 pub use self::source::{Quotation, ShownPassage, Source, SourceList};
 pub use self::verdict::*;

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::change::Change;
-use crate::document::Locator;
-use crate::search::ReferenceStatus;
+use crate::evidence::search::ReferenceStatus;
+use tribunal_text::document::Locator;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ReferenceAudit {
@@ -118,6 +118,6 @@ impl ReferenceCounts {
 impl Reference {
     /// As a sentence names it, such as `[3]`.
     pub fn name(&self) -> String {
-        format!("[{}]", crate::wording::brief(&self.id))
+        format!("[{}]", tribunal_text::wording::brief(&self.id))
     }
 }

@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::DESCRIPTION;
 use super::change::{Fixed, Since};
+use super::estimate::Estimate;
 use super::reference::{Reference, ReferenceAudit};
-use super::review::{Consult, Finding, Review};
 use super::source::{ShownPassage, Source};
 use super::verdict::{ClaimVerdict, DocumentVerdicts, Verdict};
-use crate::caveat::{self, Caveat, CaveatCode, Doubt};
-use crate::search::{ReferenceStatus, SearchRecord};
+use crate::evidence::search::{ReferenceStatus, SearchRecord};
+use crate::result::caveat::{self, Caveat, CaveatCode, Doubt};
+use crate::review::DESCRIPTION;
+use crate::review::{Consult, Review, SeatFinding};
 use crate::stage::StageRecord;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -179,7 +180,7 @@ impl RunResult {
 
     fn passes(&self) -> Option<bool> {
         let confirms_something = match &self.body {
-            Body::Review(_) | Body::Consult(_) => return None,
+            Body::Review(_) | Body::Consult(_) | Body::Estimate(_) => return None,
             Body::References(audit) => audit.counts.found > 0,
             body => (body.verdicts()).any(|own| own.verdict == Some(Verdict::True)),
         };
@@ -222,6 +223,8 @@ pub enum Body {
     References(Box<ReferenceAudit>),
     Review(Box<Review>),
     Consult(Box<Consult>),
+    /// Of a dry run.
+    Estimate(Box<Estimate>),
     /// A run that is still going, or was cancelled.
     Unfinished {
         next_step: String,
@@ -237,7 +240,7 @@ impl Body {
         }
     }
 
-    pub fn findings(&self) -> &[Finding] {
+    pub fn findings(&self) -> &[SeatFinding] {
         match self {
             Self::Review(review) => &review.findings,
             Self::Consult(consult) => &consult.findings,

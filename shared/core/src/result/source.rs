@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::caveat::Doubt;
-use crate::citation::Cited;
-use crate::document::Locator;
+use crate::evidence::citation::Cited;
 use crate::evidence::{Origin, Passage};
+use crate::result::caveat::Doubt;
+use tribunal_text::document::Locator;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Source {

@@ -4,11 +4,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::change::Change;
+use super::coverage::{Coverage, SetAside};
 use super::reference::{Cite, Reference};
 use super::source::Quotation;
-use crate::document::Locator;
-use crate::failure::Failure;
-use crate::search::ReferenceCheck;
+use crate::evidence::search::ReferenceCheck;
+use crate::run::failure::Failure;
+use tribunal_text::document::Locator;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -61,20 +62,20 @@ impl ClaimVerdict {
 
     /// It was checked, and nothing is wrong with it.
     pub fn holds(&self) -> bool {
-        self.verdict == Some(Verdict::True) && self.problems.is_empty() || self.is_mere_opinion()
+        self.verdict == Some(Verdict::True) && self.problems.is_empty() || self.is_no_claim()
     }
 
-    /// An opinion or a prediction, against which nothing was found.
-    pub(crate) fn is_mere_opinion(&self) -> bool {
+    /// An opinion, a greeting or the like, against which nothing was found.
+    pub fn is_no_claim(&self) -> bool {
         self.reason == Some(Reason::NotCheckable)
             && self.evidence.iter().all(|evidence| evidence.supports)
             && self.problems.is_empty()
     }
 
     /// No ruling on it stands: its judge failed, had nothing to read, or could not weigh it.
-    pub(super) fn is_unjudged(&self) -> bool {
+    pub fn is_unjudged(&self) -> bool {
         let is_open = matches!(self.verdict, None | Some(Verdict::Inconclusive));
-        is_open && !self.is_mere_opinion() && self.confidence.is_none_or(|own| own == 0.0)
+        is_open && !self.is_no_claim() && self.confidence.is_none_or(|own| own == 0.0)
     }
 }
 
@@ -132,8 +133,13 @@ pub struct Evidence {
 pub struct DocumentVerdicts {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub document_name: Option<String>,
+    /// Absent from a stored result whose claims a model chose.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
     pub counts: Counts,
     pub claims: Vec<DocumentClaim>,
+    #[serde(default)]
+    pub set_aside: Vec<SetAside>,
     /// How many claims were found beyond those in `claims`.
     pub claims_not_checked: usize,
     pub unchecked_claims: Vec<FoundClaim>,
@@ -203,13 +209,21 @@ pub struct Counts {
     pub inconclusive: usize,
     /// Claims without a verdict, because a stage failed.
     pub incomplete: usize,
+    /// Sentences that state nothing to check. They are not counted as inconclusive.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub no_claim: usize,
 }
 
-impl FromIterator<Option<Verdict>> for Counts {
-    fn from_iter<I: IntoIterator<Item = Option<Verdict>>>(verdicts: I) -> Self {
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+impl<'a> FromIterator<&'a ClaimVerdict> for Counts {
+    fn from_iter<I: IntoIterator<Item = &'a ClaimVerdict>>(verdicts: I) -> Self {
         let mut counts = Self::default();
-        for verdict in verdicts {
-            *match verdict {
+        for own in verdicts {
+            *match own.verdict {
+                _ if own.is_no_claim() => &mut counts.no_claim,
                 Some(Verdict::True) => &mut counts.r#true,
                 Some(Verdict::False) => &mut counts.r#false,
                 Some(Verdict::PartiallyTrue) => &mut counts.partially_true,

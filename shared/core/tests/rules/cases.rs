@@ -2,13 +2,13 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use tribunal_core::case::{CaseFile, Entry, Findings, Found, Next, Round, next_step};
-use tribunal_core::caveat::Doubt;
 use tribunal_core::claim::Claim;
+use tribunal_core::claim::case::{CaseFile, Entry, Found, Gathered, Next, Round, next_step};
+use tribunal_core::evidence::retraction::Retractions;
+use tribunal_core::evidence::retrieval::{Pool, Supplied, Wanted};
 use tribunal_core::evidence::{Exhibit, Passage};
+use tribunal_core::result::caveat::Doubt;
 use tribunal_core::result::{Reason, Verdict};
-use tribunal_core::retraction::Retractions;
-use tribunal_core::retrieval::{Pool, Supplied, Wanted};
 
 use crate::support::{
     POLICY, case, codes, concluded, failure, found, judgement, passage, result, seeded, with,
@@ -90,7 +90,7 @@ fn not_checked_differs_from_nothing_found() {
         (Found::Nothing { documents: 2 }, "There were sources"),
         (Found::NowhereToLook, "Nothing was searched"),
     ] {
-        let searched = Entry::Searched(0, Ok(Findings::new(nothing)));
+        let searched = Entry::Searched(0, Ok(Gathered::new(nothing)));
         let verdict = concluded(&case(claim(), [searched])).verdict;
         assert_eq!(verdict.verdict, Some(Verdict::Inconclusive));
         assert_eq!(
@@ -103,7 +103,7 @@ fn not_checked_differs_from_nothing_found() {
 
 #[test]
 fn a_follow_up_that_fails_in_any_way_keeps_the_earlier_ruling_and_says_so() {
-    let sources_failed = Findings::new(Found::SourcesFailed(failure()));
+    let sources_failed = Gathered::new(Found::SourcesFailed(failure()));
     for later in [
         vec![],
         vec![Entry::Searched(1, Err(failure()))],
@@ -172,7 +172,7 @@ fn a_third_round_is_not_offered_the_first_rounds_passages_as_new() {
 fn a_retraction_that_is_learnt_late_applies_to_every_round() {
     let mut retracted = page(0).origin;
     retracted.retracted = true;
-    let mut later = Findings::new(Found::Nothing { documents: 1 });
+    let mut later = Gathered::new(Found::Nothing { documents: 1 });
     later.retractions = Retractions::among([&retracted], &[]);
     let first = [
         searched(0, &[0]),
@@ -193,9 +193,9 @@ fn any_search(round: Round) -> impl Strategy<Value = Entry> {
     let doubts = prop::sample::subsequence(vec![Doubt::ShownInPart, Doubt::PartUnread], 0..=2);
     let pages = prop::sample::subsequence(vec![page(0), page(1), page(2)], 1..=3);
     let findings = prop_oneof![
-        8 => (pages, doubts).prop_map(|(pages, doubts)| Ok(Findings { doubts, ..found(&pages) })),
-        1 => Just(Ok(Findings::new(Found::Nothing { documents: 1 }))),
-        1 => Just(Ok(Findings::new(Found::SourcesFailed(failure())))),
+        8 => (pages, doubts).prop_map(|(pages, doubts)| Ok(Gathered { doubts, ..found(&pages) })),
+        1 => Just(Ok(Gathered::new(Found::Nothing { documents: 1 }))),
+        1 => Just(Ok(Gathered::new(Found::SourcesFailed(failure())))),
         1 => Just(Err(failure())),
     ];
     findings.prop_map(move |findings| Entry::Searched(round, findings))

@@ -1,8 +1,8 @@
 //! What code sees for itself, when the judge says `true`.
 
 use serde_json::{Value, json};
-use tribunal_core::checks::Draft;
 use tribunal_core::claim::Claim;
+use tribunal_core::claim::checks::Draft;
 
 use crate::support::{one_round, passage, result};
 

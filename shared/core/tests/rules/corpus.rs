@@ -5,13 +5,13 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
-use tribunal_core::caveat::CaveatCode;
-use tribunal_core::citation::sentence_id;
 use tribunal_core::claim::Claim;
-use tribunal_core::document::Document;
 use tribunal_core::evidence::Passage;
-use tribunal_core::retrieval::{Pool, Supplied, Wanted, cost};
+use tribunal_core::evidence::citation::sentence_id;
+use tribunal_core::evidence::retrieval::{Pool, Supplied, Wanted, cost};
+use tribunal_core::result::caveat::CaveatCode;
 use tribunal_core::task::{CallerDocument, Depth};
+use tribunal_text::document::Document;
 
 use crate::support::{concluded, one_round};
 

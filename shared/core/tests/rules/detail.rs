@@ -1,9 +1,9 @@
 use serde_json::json;
-use tribunal_core::case::conclude;
-use tribunal_core::caveat::Speaker::Judge;
-use tribunal_core::caveat::{Caveat, Doubt};
 use tribunal_core::claim::Claim;
+use tribunal_core::claim::case::conclude;
 use tribunal_core::limits::RESULT_BYTES;
+use tribunal_core::result::caveat::Speaker::Judge;
+use tribunal_core::result::caveat::{Caveat, Doubt};
 use tribunal_core::result::{
     Body, Detail, DocumentClaim, DocumentVerdicts, Place, RunResult, ShownPassage, SourceList,
     Status,

@@ -1,10 +1,10 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use tribunal_core::case::Conclusion;
-use tribunal_core::caveat::Doubt;
-use tribunal_core::citation::{positions, sentence_id, without_invented_links};
+use tribunal_core::claim::case::Conclusion;
 use tribunal_core::claim::{Claim, Context};
 use tribunal_core::evidence::Passage;
+use tribunal_core::evidence::citation::{positions, sentence_id, without_invented_links};
+use tribunal_core::result::caveat::Doubt;
 use tribunal_core::result::{Reason, Verdict};
 
 use crate::support::{

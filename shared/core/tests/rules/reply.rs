@@ -1,8 +1,9 @@
 use serde_json::{Value, json};
-use tribunal_core::reply::{Judgement, Scores, SeatReply, parse_plan};
+use tribunal_core::evidence::search::SearchTool;
+use tribunal_core::reply::{Judgement, parse_plan};
 use tribunal_core::result::Verdict;
-use tribunal_core::search::SearchTool;
-use tribunal_core::stage::Seat;
+use tribunal_core::review::Seat;
+use tribunal_core::review::{Scores, SeatReply};
 
 use crate::support::{finding, one_finding, reply, with};
 

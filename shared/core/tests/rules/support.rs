@@ -1,15 +1,20 @@
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-use tribunal_core::case::{CaseFile, Conclusion, Entry, Findings, Found, Policy, Shown, conclude};
-use tribunal_core::caveat::Doubt;
 use tribunal_core::claim::Claim;
+use tribunal_core::claim::case::{
+    CaseFile, Conclusion, Entry, Found, Gathered, Policy, Shown, conclude,
+};
+use tribunal_core::evidence::search::SearchTool;
 use tribunal_core::evidence::{Origin, Passage};
-use tribunal_core::failure::{Failure, FailureCode};
-use tribunal_core::reply::{Judgement, SeatReply};
-use tribunal_core::result::{Body, FindingKind, Review, RunResult, SourceList, Status};
-use tribunal_core::search::SearchTool;
-use tribunal_core::stage::{Provenance, Seat, StageRecord};
-use tribunal_core::synthesis::{self, SeatOutcome, Synthesised};
+use tribunal_core::reply::Judgement;
+use tribunal_core::result::caveat::Doubt;
+use tribunal_core::result::{Body, RunResult, SourceList, Status};
+use tribunal_core::review::Seat;
+use tribunal_core::review::SeatReply;
+use tribunal_core::review::synthesis::{self, SeatOutcome, Synthesised};
+use tribunal_core::review::{FindingKind, Review};
+use tribunal_core::run::failure::{Failure, FailureCode};
+use tribunal_core::stage::{Provenance, StageRecord};
 use tribunal_core::task::Concept;
 
 pub fn seeded() -> Config {
@@ -38,8 +43,8 @@ pub fn passage(number: usize, url: &str, sentences: &[&str]) -> Passage {
 
 pub const POLICY: Policy = Policy { rounds: 3 };
 
-pub fn found(passages: &[Passage]) -> Findings {
-    Findings::new(Found::Passages(Shown::new(passages.to_vec()).unwrap()))
+pub fn found(passages: &[Passage]) -> Gathered {
+    Gathered::new(Found::Passages(Shown::new(passages.to_vec()).unwrap()))
 }
 
 /// A confident `true` that cites nothing, with `changes`.

@@ -1,8 +1,9 @@
 use serde_json::{Value, json};
-use tribunal_core::result::Recommendation::{self, Proceed, ProceedWithCaution, Reject, Revise};
-use tribunal_core::result::{SourceList, Synthesis};
-use tribunal_core::stage::Seat;
-use tribunal_core::synthesis;
+use tribunal_core::result::SourceList;
+use tribunal_core::review::Recommendation::{self, Proceed, ProceedWithCaution, Reject, Revise};
+use tribunal_core::review::Seat;
+use tribunal_core::review::Synthesis;
+use tribunal_core::review::synthesis;
 
 use crate::support::{
     answered, bench, concept, finding, passage, reply, review, review_reasons, with,

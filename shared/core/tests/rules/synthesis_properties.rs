@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use tribunal_core::result::{Recommendation, Severity};
-use tribunal_core::stage::Seat;
-use tribunal_core::synthesis::SeatOutcome;
+use tribunal_core::review::Seat;
+use tribunal_core::review::synthesis::SeatOutcome;
+use tribunal_core::review::{Recommendation, Severity};
 
 use crate::support::{answered, failure, finding, review, review_reasons, seeded};
 

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
-use tribunal_core::document::{Builder, Cites, Document, Kind, Label, Omission};
+use tribunal_text::document::{Builder, Cites, Document, Kind, Label, Omission};
 
 use self::controls::Choice;
 pub(crate) use self::elements::{is_block, is_never_prose, is_picture, is_void};

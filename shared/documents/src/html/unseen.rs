@@ -1,7 +1,7 @@
 //! Which elements a reader does not see, or sees only around the text.
 
 use html5gum::StartTag;
-use tribunal_core::document::{Cites, Omission};
+use tribunal_text::document::{Cites, Omission};
 
 use super::{Page, attribute, is_never_prose, is_picture, style};
 

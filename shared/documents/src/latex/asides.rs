@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use tribunal_core::document::{Kind, Label, is_wordy, reads_as_prose};
+use tribunal_text::document::{Kind, Label, is_wordy, reads_as_prose};
 
 use super::{Stretch, Writer};
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tribunal_core::document::{Cites, Kind, Label, Omission, is_wordy, reads_as_prose};
+use tribunal_text::document::{Cites, Kind, Label, Omission, is_wordy, reads_as_prose};
 
 use super::macros::is_definer;
 use super::names::{

@@ -10,7 +10,7 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::ops::Range;
 use std::rc::Rc;
 
-use tribunal_core::document::{Cites, Kind, Unread};
+use tribunal_text::document::{Cites, Kind, Unread};
 
 use self::asides::Aside;
 use self::cursor::Cursor;

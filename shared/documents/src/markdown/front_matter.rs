@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use tribunal_core::document::{Kind, is_wordy, reads_as_prose};
+use tribunal_text::document::{Kind, is_wordy, reads_as_prose};
 
 use crate::flow::Flow;
 
@@ -135,7 +135,7 @@ fn fields<'a>(source: &'a str, lines: &[&'a str]) -> Vec<Field<'a>> {
                 is_closed = next.contains(quote);
                 parts.push(next.trim());
             }
-        } else if !value.is_empty() && !(key.is_some() && value == "[") {
+        } else if !(value.is_empty() || key.is_some() && value == "[") {
             // Under a key, a value may begin on a line of its own and go on at that depth.
             let is_bare = key.is_none() && !is_item && quote.is_none() && column > 0;
             let goes_on = |next: &&str| {

@@ -5,7 +5,7 @@ mod front_matter;
 use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
-use tribunal_core::document::{Cites, Kind, Label, Omission, reads_as_prose};
+use tribunal_text::document::{Cites, Kind, Label, Omission, reads_as_prose};
 
 use crate::flow::Flow;
 use crate::html::{is_picture, write_html};

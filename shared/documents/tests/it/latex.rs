@@ -1,6 +1,6 @@
 //! What a reader of the typeset document sees is read, or stops a pass.
 
-use tribunal_core::document::{Cites, Document};
+use tribunal_text::document::{Cites, Document};
 
 use crate::places::as_written;
 use crate::{draft, stops};

@@ -7,9 +7,9 @@ mod places;
 mod shown;
 mod tables;
 
-use tribunal_core::document::{Document, Outline, Unread};
-use tribunal_core::sentences::clean;
 use tribunal_documents::{Hint, ReadError, Reading};
+use tribunal_text::document::{Document, Outline, Unread};
+use tribunal_text::sentences::clean;
 
 /// Every format and encoding of this text has to give exactly this text.
 const CLEAN: &str = "The Café Zoë report\n\nThe tower opened in 1889 & is 330.5 m tall. Dr. Müller called it “a waste” and paid €1,200 to see it.\n\nRoe v. Wade, 410 U.S. 113, was decided in 1973.";
@@ -29,7 +29,7 @@ fn draft(name: &str, text: &str) -> Document {
 /// Each sentence after its place.
 fn located(name: &str, text: &str) -> Vec<String> {
     let (document, mut outline) = (draft(name, text), Outline::default());
-    let line = |sentence: tribunal_core::document::Sentence| {
+    let line = |sentence: tribunal_text::document::Sentence| {
         outline.enter(&document, sentence.block);
         let place = document
             .locate(sentence.bytes.start, outline.nearest())

@@ -1,7 +1,7 @@
 //! Locators, offsets and citations lead back to the file.
 
-use tribunal_core::document::{Cites, Document};
 use tribunal_documents::{Hint, Reading, pack, read};
+use tribunal_text::document::{Cites, Document};
 
 use crate::{draft, located};
 
@@ -9,7 +9,7 @@ const MARKDOWN: &str = "---\nlayout: x\n---\n# Café report\n\n**Zoë** built it
 
 pub fn as_written(name: &str, source: &str) -> Vec<String> {
     let (document, characters) = (draft(name, source), Vec::from_iter(source.chars()));
-    let check = |own: &tribunal_core::document::Written| {
+    let check = |own: &tribunal_text::document::Written| {
         assert_eq!(
             String::from_iter(&characters[own.characters.clone()]),
             own.words

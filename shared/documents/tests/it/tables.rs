@@ -1,7 +1,7 @@
 //! Every value stays in its column, however the table was saved.
 
-use tribunal_core::document::{TableHead, spelt_out};
 use tribunal_documents::ReadError;
+use tribunal_text::document::{TableHead, spelt_out};
 
 use crate::{draft, located, read_as};
 

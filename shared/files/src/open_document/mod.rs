@@ -5,8 +5,8 @@ mod spreadsheet;
 mod styles;
 
 use roxmltree::Node;
-use tribunal_core::document::{Cites, Kind, Omission, Position};
 use tribunal_documents::{Flow, ReadError, write_html};
+use tribunal_text::document::{Cites, Kind, Omission, Position};
 
 use self::styles::Styles;
 use crate::apart::{PAGE_FIELD, gather};

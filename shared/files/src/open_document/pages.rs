@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use roxmltree::Node;
-use tribunal_core::document::{Builder, Omission};
+use tribunal_text::document::{Builder, Omission};
 
 use super::Writer;
 use super::styles::Styles;

@@ -1,7 +1,7 @@
 //! An OpenDocument sheet. Each cell holds its text as it is shown.
 
 use roxmltree::Node;
-use tribunal_core::document::{Builder, Omission, Unread};
+use tribunal_text::document::{Builder, Omission, Unread};
 
 use crate::sheets::{Merge, Sheet};
 use crate::xml::Element;

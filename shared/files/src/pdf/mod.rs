@@ -19,8 +19,8 @@ use hayro_interpret::InterpreterCache;
 use hayro_interpret::hayro_syntax::object::Dict;
 use hayro_interpret::hayro_syntax::page::Page;
 use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
-use tribunal_core::document::{Builder, Omission, Unread};
 use tribunal_documents::ReadError;
+use tribunal_text::document::{Builder, Omission, Unread};
 
 use self::ink::Ink;
 use self::items::{Fragment, Item};

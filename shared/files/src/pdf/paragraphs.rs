@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use tribunal_core::document::{Builder, Cell, Cites, Kind, Label, Position, Prose, TableWriter};
+use tribunal_text::document::{Builder, Cell, Cites, Kind, Label, Position, Prose, TableWriter};
 
 use super::items::{Entry, Item, Line, Table};
 

@@ -37,7 +37,7 @@ pub(super) fn spell(mut glyphs: Vec<Glyph>, main: &Glyph) -> String {
             Level::Lowered => lowered(&text, &own, false),
         };
     }
-    tribunal_core::wording::single_spaced(&text)
+    tribunal_text::wording::single_spaced(&text)
 }
 
 /// A string of the file's own, such as a field's value.

@@ -1,8 +1,8 @@
 //! What is drawn over the cells of an Excel sheet.
 
 use roxmltree::Node;
-use tribunal_core::document::{Builder, Kind, Omission};
 use tribunal_documents::Flow;
+use tribunal_text::document::{Builder, Kind, Omission};
 
 use crate::apart::gather;
 use crate::drawing::{write_graphic, write_text};

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
-use tribunal_core::document::{Builder, Cell, Kind, Omission, Position, Prose, Unread};
 use tribunal_documents::{GridRow, write_grid};
+use tribunal_text::document::{Builder, Cell, Kind, Omission, Position, Prose, Unread};
 
 use super::hidden::Lines;
 use crate::apart::write_margins;

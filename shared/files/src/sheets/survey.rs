@@ -5,7 +5,7 @@ use std::io::{BufReader, Read};
 use std::ops::Range;
 
 use quick_xml::events::{BytesStart, Event};
-use tribunal_core::document::{Builder, Omission, Unread};
+use tribunal_text::document::{Builder, Omission, Unread};
 
 use super::sheet::Sheet;
 use super::{drawn, printed};

@@ -6,8 +6,8 @@ use std::io::{Cursor, Read};
 use std::ops::Range;
 
 use calamine::{Reader, SheetType, SheetVisible, Xls, XlsError};
-use tribunal_core::document::{Builder, Omission, Unread};
 use tribunal_documents::ReadError;
+use tribunal_text::document::{Builder, Omission, Unread};
 
 use super::formats::Formats;
 use super::printed;

@@ -3,8 +3,8 @@
 use std::io::Cursor;
 
 use calamine::{Reader, SheetType, SheetVisible, Xlsx};
-use tribunal_core::document::{Builder, Omission, Unread};
 use tribunal_documents::ReadError;
+use tribunal_text::document::{Builder, Omission, Unread};
 
 use super::formats::Formats;
 use super::sheet::{Merge, Sheet};

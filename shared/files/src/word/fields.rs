@@ -1,7 +1,7 @@
 //! Word's fields, of which each has an instruction that is not shown, and then a result.
 
 use roxmltree::Node;
-use tribunal_core::document::{Cites, Prose};
+use tribunal_text::document::{Cites, Prose};
 
 use crate::apart::PAGE_FIELD;
 use crate::xml::Element;

@@ -7,8 +7,8 @@ mod table;
 use std::collections::{HashMap, HashSet};
 
 use roxmltree::Node;
-use tribunal_core::document::{Builder, Cites, Kind, Omission, Position, Prose, Unread};
 use tribunal_documents::{Flow, ReadError};
+use tribunal_text::document::{Builder, Cites, Kind, Omission, Position, Prose, Unread};
 
 use self::fields::{Fields, counts_pages};
 use self::styles::Styles;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use roxmltree::Node;
-use tribunal_core::document::Kind;
+use tribunal_text::document::Kind;
 
 use crate::xml::Element;
 

@@ -9,9 +9,9 @@ mod shown;
 
 use std::io::{Cursor, Write};
 
-use tribunal_core::document::{Document, Outline, Unread};
-use tribunal_core::sentences::clean;
 use tribunal_documents::{Hint, ReadError, Reading};
+use tribunal_text::document::{Document, Outline, Unread};
+use tribunal_text::sentences::clean;
 
 fn read(name: &str, bytes: &[u8]) -> Result<Document, ReadError> {
     tribunal_files::read(
@@ -35,7 +35,7 @@ fn sentences(document: &Document) -> Vec<String> {
 /// Each sentence after its place.
 fn located(document: &Document) -> Vec<String> {
     let mut outline = Outline::default();
-    let line = |sentence: tribunal_core::document::Sentence| {
+    let line = |sentence: tribunal_text::document::Sentence| {
         outline.enter(document, sentence.block);
         let place = document
             .locate(sentence.bytes.start, outline.nearest())

@@ -1,7 +1,7 @@
 //! Office files, written out part by part.
 
-use tribunal_core::document::Cites;
 use tribunal_documents::ReadError;
+use tribunal_text::document::Cites;
 
 use crate::{located, read, sentences, unread, zipped};
 
@@ -257,7 +257,7 @@ fn slides_come_in_their_own_order_with_their_notes() {
         unread(&document),
         ["hidden slides", "there is damage on slide 4"]
     );
-    let mut outline = tribunal_core::document::Outline::default();
+    let mut outline = tribunal_text::document::Outline::default();
     (0..4).for_each(|block| outline.enter(&document, block));
     assert_eq!(outline.nearest(), None);
 }

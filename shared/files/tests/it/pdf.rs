@@ -1,8 +1,8 @@
 //! PDFs, written out instruction by instruction.
 
 use encoding_rs::WINDOWS_1252;
-use tribunal_core::document::{Document, Unread};
 use tribunal_documents::ReadError;
+use tribunal_text::document::{Document, Unread};
 
 use crate::{located, read, sentences, unread};
 

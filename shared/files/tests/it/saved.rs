@@ -1,7 +1,7 @@
 //! Files as pandoc and LibreOffice saved them. `tests/files/README.md` says how.
 
-use tribunal_core::document::Document;
 use tribunal_documents::ReadError;
+use tribunal_text::document::Document;
 
 use crate::{located, read, sentences};
 

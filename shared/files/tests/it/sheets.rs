@@ -3,7 +3,7 @@
 
 use std::io::{Cursor, Write};
 
-use tribunal_core::document::Document;
+use tribunal_text::document::Document;
 
 use crate::office::{NAMES, links};
 use crate::{draft, located, read, stops, unread, zipped};

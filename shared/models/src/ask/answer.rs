@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use tribunal_core::failure::Failure;
+use tribunal_core::run::failure::Failure;
+use tribunal_core::run::throttle::{RateLimit, Throttle};
 use tribunal_core::stage::{Provenance, Stage, StageRecord};
-use tribunal_core::throttle::{RateLimit, Throttle};
 
 #[derive(Debug, Clone)]
 pub struct Answer<T> {

@@ -1,7 +1,7 @@
 //! Everything that is tried on one route: pauses, one retry with more room, and one repair.
 
 use tokio::time::{Instant, sleep};
-use tribunal_core::tokens;
+use tribunal_text::tokens;
 
 use super::accept::{Validate, accept};
 use super::lane::Lane;

@@ -11,11 +11,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
-use tribunal_core::failure::{Failure, FailureCode};
 use tribunal_core::refusal::Refusal;
+use tribunal_core::run::failure::{Failure, FailureCode};
+use tribunal_core::run::throttle::Throttle;
 use tribunal_core::settings::Settings;
 use tribunal_core::stage::{FailedRoute, Stage, StageRecord};
-use tribunal_core::throttle::Throttle;
 
 pub use self::accept::Validate;
 pub use self::answer::{Answer, Pause};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use tribunal_core::failure::{Failure, FailureCode};
+use tribunal_core::run::failure::{Failure, FailureCode};
 
 use crate::route::Route;
 use crate::usage::Usage;

@@ -6,7 +6,7 @@ mod refusals;
 mod tests;
 
 use serde::{Deserialize, Serialize};
-use tribunal_core::throttle::RateLimit;
+use tribunal_core::run::throttle::RateLimit;
 
 use self::bucket::Bucket;
 use self::refusals::{LONGEST_BACKOFF, Refusals, Refused};

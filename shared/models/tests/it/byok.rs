@@ -1,6 +1,6 @@
 use futures::future::join_all;
-use tribunal_core::failure::FailureCode::*;
 use tribunal_core::refusal::RefusalCode;
+use tribunal_core::run::failure::FailureCode::*;
 use tribunal_core::settings::Settings;
 use tribunal_core::stage::Stage;
 use tribunal_models::{CallerKey, Model, Models};

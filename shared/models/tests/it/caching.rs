@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use tribunal_core::failure::FailureCode;
+use tribunal_core::run::failure::FailureCode;
 use tribunal_core::stage::Stage;
 use tribunal_models::{CallerKey, Model};
 

@@ -2,7 +2,7 @@
 
 use futures::{StreamExt, stream};
 use serde_json::{Value, json};
-use tribunal_core::failure::FailureCode::{self, *};
+use tribunal_core::run::failure::FailureCode::{self, *};
 
 use crate::fake::{self, Fake, Step, http, say};
 use crate::support::*;

@@ -1,4 +1,4 @@
-use tribunal_core::failure::FailureCode::*;
+use tribunal_core::run::failure::FailureCode::*;
 
 use crate::fake::{Fake, Step, http, say};
 use crate::support::*;

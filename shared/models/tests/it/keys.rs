@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use tribunal_core::failure::FailureCode::*;
+use tribunal_core::run::failure::FailureCode::*;
+use tribunal_core::run::throttle::RateLimit::{Requests, Tokens};
 use tribunal_core::stage::Stage;
-use tribunal_core::throttle::RateLimit::{Requests, Tokens};
 use tribunal_models::{Answer, CallerKey, Model, Trail};
 
 use crate::fake::{self, Fake, Seen, Step, http, say};

@@ -1,7 +1,7 @@
 //! What every provider does when all goes well.
 
 use serde_json::{Value, json};
-use tribunal_core::failure::FailureCode;
+use tribunal_core::run::failure::FailureCode;
 use tribunal_core::stage::Stage;
 use tribunal_models::Models;
 

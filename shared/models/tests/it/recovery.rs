@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 use tokio::time::Instant;
-use tribunal_core::failure::FailureCode::*;
+use tribunal_core::run::failure::FailureCode::*;
 use tribunal_models::Prompt;
 
 use crate::fake::{self, Fake, Seen, Step, http, output_cap, say};

@@ -4,7 +4,7 @@ use std::time::Duration;
 use chrono::NaiveDate;
 use serde_json::{Value, json};
 use tokio::time::Instant;
-use tribunal_core::failure::{Failure, FailureCode};
+use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::settings::Settings;
 use tribunal_core::stage::Stage;
 use tribunal_models::{Answer, Model, Models, Prompt, Signer, SigningFailed};

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use tribunal_core::case::Next;
-use tribunal_core::caveat::{Caveat, Doubt};
-use tribunal_core::citation::passage_id;
+use tribunal_core::claim::case::Next;
 use tribunal_core::evidence::Passage;
-use tribunal_core::failure::Failure;
+use tribunal_core::evidence::citation::passage_id;
+use tribunal_core::evidence::search::SearchRecord;
+use tribunal_core::result::caveat::{Caveat, Doubt};
 use tribunal_core::result::{Body, RunResult, ShownPassage, SourceList, Status};
-use tribunal_core::search::SearchRecord;
+use tribunal_core::run::failure::Failure;
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_models::builtin;
 

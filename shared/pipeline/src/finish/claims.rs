@@ -1,9 +1,9 @@
 //! The result of verifying one claim, or a document's claims.
 
-use tribunal_core::case::{
+use tribunal_core::claim::case::{
     Citations, conclude, next_step, weigh_citations, weigh_shared_citations,
 };
-use tribunal_core::caveat::Doubt;
+use tribunal_core::result::caveat::Doubt;
 use tribunal_core::result::{Body, Cite, ClaimVerdict, DocumentClaim, DocumentVerdicts};
 use tribunal_core::stage::Stage;
 use tribunal_store::StoreError;
@@ -60,7 +60,9 @@ pub(super) async fn document(
             .draft
             .as_ref()
             .and_then(|draft| draft.name.clone()),
-        counts: claims.iter().map(|claim| claim.verdict.verdict).collect(),
+        coverage: None,
+        set_aside: Vec::new(),
+        counts: claims.iter().map(|claim| &claim.verdict).collect(),
         claims,
         claims_not_checked: extracted.unchecked.len(),
         unchecked_claims: extracted.unchecked.clone(),

@@ -1,7 +1,7 @@
 //! What was drawn from a document, as its result lists it.
 
-use tribunal_core::case::Next;
-use tribunal_core::caveat::Doubt;
+use tribunal_core::claim::case::Next;
+use tribunal_core::result::caveat::Doubt;
 use tribunal_store::StoreError;
 
 use super::builder::ResultBuilder;

@@ -9,14 +9,15 @@ mod extraction;
 mod references;
 
 use chrono::{SecondsFormat, Utc};
-use tribunal_core::case::Next;
-use tribunal_core::caveat::{Doubt, Lack};
-use tribunal_core::failure::FailureCode;
+use tribunal_core::claim::case::Next;
 use tribunal_core::files::File;
+use tribunal_core::result::caveat::{Doubt, Lack};
+use tribunal_core::result::since;
 use tribunal_core::result::{Body, RunResult, Status};
-use tribunal_core::stage::Seat;
+use tribunal_core::review::Seat;
+use tribunal_core::run::build;
+use tribunal_core::run::failure::FailureCode;
 use tribunal_core::task::{Concept, Task};
-use tribunal_core::{build, since};
 use tribunal_store::{History, Owner, Phase, RunKey, RunStore, StoreError, Write};
 
 use self::builder::ResultBuilder;

@@ -1,12 +1,12 @@
 //! The result of a document's references, and the doubts that they raise.
 
-use tribunal_core::case::{Citations, CitedSource, Next};
-use tribunal_core::caveat::Doubt;
+use tribunal_core::claim::case::{Citations, CitedSource, Next};
+use tribunal_core::evidence::search::ReferenceStatus;
+use tribunal_core::result::caveat::Doubt;
 use tribunal_core::result::{Body, Reference, ReferenceAudit};
-use tribunal_core::search::ReferenceStatus;
-use tribunal_core::wording::listed_briefly;
-use tribunal_references::{Cited, Finding};
+use tribunal_references::{Audited, Cited};
 use tribunal_store::StoreError;
+use tribunal_text::wording::listed_briefly;
 
 use super::builder::ResultBuilder;
 use super::extraction::extraction;
@@ -15,7 +15,7 @@ use crate::request::LookUps;
 use crate::slot::DrawnClaim;
 
 /// Something that can be wrong with a reference: its test, its doubt, and what is said of several.
-type Fault = (fn(&Finding) -> bool, fn(String) -> Doubt, &'static str);
+type Fault = (fn(&Audited) -> bool, fn(String) -> Doubt, &'static str);
 
 const FAULTS: [Fault; 7] = [
     (
@@ -54,7 +54,7 @@ const FAULTS: [Fault; 7] = [
 #[derive(Default)]
 pub(super) struct Audit<'a> {
     pub references: Vec<Reference>,
-    findings: Vec<(&'a Cited, Finding)>,
+    findings: Vec<(&'a Cited, Audited)>,
     /// What is said once, of all the references that no index was asked about.
     unasked: Option<Doubt>,
 }
@@ -85,19 +85,22 @@ impl<'a> Audit<'a> {
         builder: &mut ResultBuilder,
         docket: &'a Docket<'_>,
     ) -> Result<Self, StoreError> {
-        let (ledger, look_ups) = (docket.ledger().await?, docket.run.input.request.look_ups());
+        let (look_up_log, look_ups) = (
+            docket.look_up_log().await?,
+            docket.run.input.request.look_ups(),
+        );
         let Some(bibliography) = docket.run.drawn().map(|own| &own.bibliography) else {
             return Ok(Self::default());
         };
-        builder.add_stages(ledger.stages.clone());
-        builder.is_incomplete |= ledger.stages.iter().any(|turn| turn.error.is_some());
+        builder.add_stages(look_up_log.stages.clone());
+        builder.is_incomplete |= look_up_log.stages.iter().any(|turn| turn.error.is_some());
         if let due @ Next::LookUp { .. } = docket.next_for_document().await? {
             builder.add_missing(&due, None);
             builder.is_incomplete = true;
         }
         let all = bibliography.references.iter().enumerate();
         let findings: Vec<_> = all
-            .map(|(at, cited)| (cited, ledger.finding(at, cited, look_ups)))
+            .map(|(at, cited)| (cited, look_up_log.finding(at, cited, look_ups)))
             .collect();
         let references = findings
             .iter()
@@ -165,7 +168,7 @@ impl<'a> Audit<'a> {
         FAULTS.iter().filter_map(doubt).chain(unasked).collect()
     }
 
-    fn is_unasked(&self, finding: &Finding) -> bool {
+    fn is_unasked(&self, finding: &Audited) -> bool {
         self.unasked.is_some() && finding.status == ReferenceStatus::NotChecked
     }
 }

@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use serde_json::json;
-use tribunal_core::citation::{passage_id, sentence_id};
 use tribunal_core::claim::{Claim, Context};
 use tribunal_core::evidence::Passage;
-use tribunal_core::result::Finding;
-use tribunal_core::scope::domain_of;
-use tribunal_core::wording::single_spaced;
+use tribunal_core::evidence::citation::{passage_id, sentence_id};
+use tribunal_core::review::SeatFinding;
 use tribunal_store::digest;
+use tribunal_text::scope::domain_of;
+use tribunal_text::wording::single_spaced;
 
 const SUFFIX_LETTERS: usize = 6;
 const GAP: &str = "(… left out …)";
@@ -75,8 +75,8 @@ impl Material {
         self.text("context", &lines.collect::<Vec<_>>().join("\n"));
     }
 
-    pub fn earlier_findings(&mut self, all: &[Finding]) {
-        let line = |own: &Finding| {
+    pub fn earlier_findings(&mut self, all: &[SeatFinding]) {
+        let line = |own: &SeatFinding| {
             json!({"id": own.id, "kind": own.kind, "severity": own.severity, "text": own.text})
                 .to_string()
         };

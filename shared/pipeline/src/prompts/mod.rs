@@ -6,13 +6,14 @@ mod schemas;
 use chrono::{NaiveDate, Utc};
 use tribunal_core::claim::Claim;
 use tribunal_core::evidence::Passage;
-use tribunal_core::result::Finding;
-use tribunal_core::search::{ReferenceCheck, SearchTool};
-use tribunal_core::stage::Seat;
+use tribunal_core::evidence::retrieval;
+use tribunal_core::evidence::search::{ReferenceCheck, SearchTool};
+use tribunal_core::review::Seat;
+use tribunal_core::review::SeatFinding;
 use tribunal_core::task::{Concept, Guidance};
-use tribunal_core::wording::listed;
-use tribunal_core::{retrieval, tokens};
 use tribunal_models::{Model, Prompt};
+use tribunal_text::tokens;
+use tribunal_text::wording::listed;
 
 use self::material::Material;
 pub(crate) use self::schemas::Schemas;
@@ -160,7 +161,7 @@ pub(crate) fn seat(
     seat: Seat,
     concept: &Concept,
     guidance: Option<&Guidance>,
-    earlier: &[Finding],
+    earlier: &[SeatFinding],
     passages: &[Passage],
     schemas: Schemas,
 ) -> Prompt {

@@ -1,12 +1,13 @@
 //! The shape of each reply. Models write fields in order, so reasons come before conclusions.
 
 use serde_json::{Map, Value, json};
-use tribunal_core::citation::sentence_id;
 use tribunal_core::evidence::Passage;
+use tribunal_core::evidence::citation::sentence_id;
+use tribunal_core::evidence::search::SearchTool;
 use tribunal_core::reply::{MAX_QUERIES, RawProblem};
-use tribunal_core::result::{FindingKind, Severity, Verdict};
-use tribunal_core::search::SearchTool;
-use tribunal_core::stage::Seat;
+use tribunal_core::result::Verdict;
+use tribunal_core::review::Seat;
+use tribunal_core::review::{FindingKind, Severity};
 use tribunal_models::Model;
 
 const MAX_FINDINGS: usize = 8;

@@ -6,14 +6,14 @@ use std::time::Duration;
 use chrono::Utc;
 use serde_json::Value;
 use tokio::time::{Instant, sleep};
-use tribunal_core::failure::{Failure, FailureCode};
 use tribunal_core::limits::RUN_TIME;
+use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_models::{Answer, Model, Prompt, Trail, Validate};
 
 use super::context::StageContext;
-use crate::draft::{Asked, Halt};
 use crate::prompts;
+use crate::unfinished::{Asked, Halt};
 
 /// The most that one question sleeps in its stage. A longer wait is the runner's.
 const SHORT_WAIT: Duration = Duration::from_secs(1);

@@ -11,15 +11,14 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard, Semaphore};
 use tokio::time::Instant;
-use tribunal_core::case::Next;
-use tribunal_core::caveat::Doubt;
 use tribunal_core::claim::Claim;
+use tribunal_core::claim::case::Next;
+use tribunal_core::result::caveat::Doubt;
 use tribunal_core::stage::StageRecord;
 use tribunal_core::task::Task;
 use tribunal_store::{Counters, RunKey, StoreError, Waiting, Write};
 
 use crate::docket::Docket;
-use crate::draft::{Draft, Halt};
 use crate::job::CallerKeys;
 use crate::open_run::OpenRun;
 use crate::prompts::Question;
@@ -28,6 +27,7 @@ use crate::runner::Launch;
 use crate::services::Services;
 use crate::slot::{Recorded, Slot};
 use crate::strategy;
+use crate::unfinished::{Halt, Unfinished};
 
 /// More threads than cores would index large evidence no sooner, and each would hold its memory.
 static CORES: LazyLock<Semaphore> =
@@ -41,7 +41,7 @@ pub(super) struct StageContext<'a> {
     /// Where its outcome goes.
     pub slot: Slot,
     /// Read from the store at the first question.
-    pub draft: Mutex<Option<Draft>>,
+    pub draft: Mutex<Option<Unfinished>>,
     pub started: Instant,
     pub deadline: Instant,
 }
@@ -68,7 +68,7 @@ impl StageContext<'_> {
         value: Option<T>,
         doubt: Option<Doubt>,
     ) -> Result<Option<Recorded<T>>, StoreError> {
-        let left = |draft: &mut Draft| (draft.spent, std::mem::take(&mut draft.reusable));
+        let left = |draft: &mut Unfinished| (draft.spent, std::mem::take(&mut draft.reusable));
         let (earlier, reusable) = self
             .draft
             .lock()
@@ -84,7 +84,7 @@ impl StageContext<'_> {
         self.docket.write(self.slot, recorded).await
     }
 
-    pub async fn draft(&self) -> Result<MappedMutexGuard<'_, Draft>, StoreError> {
+    pub async fn draft(&self) -> Result<MappedMutexGuard<'_, Unfinished>, StoreError> {
         let mut draft = self.draft.lock().await;
         if draft.is_none() {
             *draft = self.docket.draft(self.slot).await?;

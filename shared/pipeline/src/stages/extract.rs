@@ -9,17 +9,17 @@ mod statements;
 use std::collections::HashSet;
 
 use futures::{StreamExt, stream};
-use tribunal_core::case::Next;
-use tribunal_core::caveat::Doubt;
-use tribunal_core::checks::Draft;
-use tribunal_core::document::Document;
-use tribunal_core::failure::Failure;
+use tribunal_core::claim::case::Next;
+use tribunal_core::claim::checks::Draft;
 use tribunal_core::files::Files;
 use tribunal_core::reply::parse_claims;
 use tribunal_core::result::UnreadPart;
+use tribunal_core::result::caveat::Doubt;
+use tribunal_core::run::failure::Failure;
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_core::task::Task;
 use tribunal_models::{Answer, Model};
+use tribunal_text::document::Document;
 
 use tribunal_references::Bibliography;
 
@@ -28,11 +28,11 @@ use self::known::Known;
 pub(crate) use self::statements::is_refusal;
 use super::ask::Asking;
 use super::context::StageContext;
-use crate::draft::{Halt, absorb};
 use crate::prompts::{self, Schemas};
 use crate::readers::chunk_tokens;
 use crate::slot::Extracted;
 use crate::texts;
+use crate::unfinished::{Halt, absorb};
 
 const CHUNKS_AT_ONCE: usize = 8;
 

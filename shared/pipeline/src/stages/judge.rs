@@ -2,19 +2,19 @@
 
 use serde_json::json;
 use tokio::time::timeout_at;
-use tribunal_core::build;
-use tribunal_core::case::{CaseFile, Entry, Next, next_step};
-use tribunal_core::caveat::{Doubt, Speaker};
-use tribunal_core::failure::{Failure, FailureCode};
+use tribunal_core::claim::case::{CaseFile, Entry, Next, next_step};
 use tribunal_core::reply::Judgement;
+use tribunal_core::result::caveat::{Doubt, Speaker};
+use tribunal_core::run::build;
+use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_models::{Answer, builtin};
 
 use super::context::StageContext;
 use super::reading::Reading;
 use crate::builtin::Weighed;
-use crate::draft::Halt;
 use crate::runner::Step;
+use crate::unfinished::Halt;
 use crate::{prompts, reuse};
 
 impl StageContext<'_> {

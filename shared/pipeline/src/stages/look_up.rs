@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use chrono::Utc;
 use tokio::time::Instant;
-use tribunal_core::case::Next;
+use tribunal_core::claim::case::Next;
 use tribunal_core::limits::{CITATIONS_A_CLAIM, RUN_TIME};
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_sources::{LookUps, Patience, SearchOptions, Sources, Turn};
 use tribunal_store::StoreError;
 
 use super::context::StageContext;
-use crate::ledger::{Ledger, LookedUp};
+use crate::look_up_log::{LookUpLog, LookedUp};
 use crate::slot::Extracted;
 
 /// Each turn's end is a line of progress, and costs one reply's time.
@@ -31,8 +31,8 @@ impl StageContext<'_> {
         else {
             return Ok(due);
         };
-        let ledger = self.docket.ledger().await?;
-        let pause = ledger
+        let look_up_log = self.docket.look_up_log().await?;
+        let pause = look_up_log
             .pause
             .and_then(|until| (until - Utc::now()).to_std().ok());
         if let Some(pause) = pause {
@@ -42,14 +42,14 @@ impl StageContext<'_> {
         }
         let mut record = StageRecord::new(Stage::LookUp);
         let turn = match self.services.sources().await {
-            Ok(sources) => self.ask_indexes(&sources, drawn, &ledger).await,
+            Ok(sources) => self.ask_indexes(&sources, drawn, &look_up_log).await,
             Err(failure) => {
                 record.error = Some(failure);
                 return self.end_turn(record, None).await;
             }
         };
         let (done, all) = (
-            ledger.findings.len() + turn.findings.len(),
+            look_up_log.findings.len() + turn.findings.len(),
             drawn.bibliography.references.len(),
         );
         let is_last = done == all || self.is_out_of_time().await?;
@@ -67,28 +67,33 @@ impl StageContext<'_> {
             is_last,
         };
         // The ledger is copied if it is still held when the turn is added.
-        drop(ledger);
+        drop(look_up_log);
         self.end_turn(record, Some(looked_up)).await
     }
 
-    async fn ask_indexes(&self, sources: &Sources, drawn: &Extracted, ledger: &Ledger) -> Turn {
+    async fn ask_indexes(
+        &self,
+        sources: &Sources,
+        drawn: &Extracted,
+        look_up_log: &LookUpLog,
+    ) -> Turn {
         let judged = drawn
             .claims
             .iter()
             .flat_map(|claim| claim.cites.iter().take(CITATIONS_A_CLAIM));
         let judged: HashSet<usize> = judged.copied().collect();
         let all = drawn.bibliography.references.iter().enumerate();
-        let open = all.filter(|(position, _)| !ledger.findings.contains_key(position));
+        let open = all.filter(|(position, _)| !look_up_log.findings.contains_key(position));
         let left = self.deadline.saturating_duration_since(Instant::now());
         let look_ups = LookUps {
             wanted: open
                 .map(|(at, cited)| (at, cited, judged.contains(&at)))
                 .collect(),
-            known: &ledger.answers,
+            known: &look_up_log.answers,
             keeps_abstracts: !drawn.claims.is_empty(),
             patience: Some(Patience {
                 last_start: Instant::now() + TURN_TIME.min(left / 2),
-                strain: ledger.strain.clone(),
+                strain: look_up_log.strain.clone(),
             }),
         };
         let options = SearchOptions {

@@ -17,8 +17,8 @@ use std::sync::Arc;
 
 use tokio::sync::Mutex;
 use tokio::time::Instant;
-use tribunal_core::case::Next;
-use tribunal_core::stage::Seat;
+use tribunal_core::claim::case::Next;
+use tribunal_core::review::Seat;
 use tribunal_store::{Counters, Phase, RunKey, RunStore, StoreError};
 
 use self::context::StageContext;

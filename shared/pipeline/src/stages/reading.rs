@@ -5,16 +5,16 @@ use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
 use serde_json::Value;
-use tribunal_core::caveat::{Doubt, Speaker};
-use tribunal_core::citation::positions;
 use tribunal_core::evidence::Passage;
-use tribunal_core::retrieval::narrowed;
+use tribunal_core::evidence::citation::positions;
+use tribunal_core::evidence::retrieval::narrowed;
+use tribunal_core::result::caveat::{Doubt, Speaker};
 use tribunal_models::{Answer, Model, Prompt, Validate};
 
 use super::ask::Asking;
 use super::context::StageContext;
-use crate::draft::Halt;
 use crate::prompts::Schemas;
+use crate::unfinished::Halt;
 
 /// In the form of an id, so that it is reported like any other that was never shown.
 const UNSHOWN_ID: &str = "P0.0";

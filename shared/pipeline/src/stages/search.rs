@@ -6,19 +6,18 @@ mod cited;
 mod queries;
 mod recent;
 
-use tribunal_core::case::{
-    Entry, Findings, Found, Next, ReviewEntry, Shown, citation_in, next_step,
-};
-use tribunal_core::caveat::Doubt;
+use tribunal_core::claim::case::{Entry, Found, Gathered, Next, Shown, citation_in, next_step};
 use tribunal_core::evidence::Exhibit;
+use tribunal_core::result::caveat::Doubt;
+use tribunal_core::review::ReviewEntry;
 use tribunal_core::stage::StageRecord;
 use tribunal_core::task::Task;
 
 use self::brief::Brief;
 use self::queries::{SearchCoverage, SearchResults};
 use super::context::StageContext;
-use crate::draft::{Halt, absorb};
 use crate::runner::Step;
+use crate::unfinished::{Halt, absorb};
 
 impl StageContext<'_> {
     pub(super) async fn search(&self, &Step { claim, round, .. }: &Step) -> Result<Next, Halt> {
@@ -57,7 +56,7 @@ impl StageContext<'_> {
         Ok(next_step(&case, &policy))
     }
 
-    async fn gather(&self, brief: Brief) -> Result<(StageRecord, Findings), Halt> {
+    async fn gather(&self, brief: Brief) -> Result<(StageRecord, Gathered), Halt> {
         let Some(key) = self.search_key(&brief).await else {
             return self.gather_afresh(brief).await;
         };
@@ -69,7 +68,7 @@ impl StageContext<'_> {
         Ok((record, findings))
     }
 
-    async fn gather_afresh(&self, mut brief: Brief) -> Result<(StageRecord, Findings), Halt> {
+    async fn gather_afresh(&self, mut brief: Brief) -> Result<(StageRecord, Gathered), Halt> {
         // The models are asked first, so that a wait for one never has a source asked twice.
         let (plan, rephrased) = tokio::join!(self.plan(&brief), self.rephrase(&brief));
         let (plan, rephrased) = (plan?, rephrased?);
@@ -115,7 +114,7 @@ impl StageContext<'_> {
             (None, _) => Found::Nothing { documents },
         };
         record.reused &= retrieved.searches.is_empty();
-        let findings = Findings {
+        let findings = Gathered {
             found,
             searches: retrieved.searches,
             references: retrieved.references,

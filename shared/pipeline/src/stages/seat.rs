@@ -3,23 +3,23 @@
 use std::collections::HashSet;
 
 use serde_json::{Value, json};
-use tribunal_core::case::Next;
-use tribunal_core::caveat::Speaker;
+use tribunal_core::claim::case::Next;
 use tribunal_core::evidence::Passage;
-use tribunal_core::failure::{Failure, FailureCode};
-use tribunal_core::reply::{Opinion, SeatReply};
-use tribunal_core::result::Finding;
-use tribunal_core::since;
-use tribunal_core::stage::Seat;
+use tribunal_core::result::caveat::Speaker;
+use tribunal_core::review::Seat;
+use tribunal_core::review::SeatFinding;
+use tribunal_core::review::carry_over;
+use tribunal_core::review::{Opinion, SeatReply};
+use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::task::Task;
 use tribunal_models::{Answer, Model};
 
 use super::context::StageContext;
 use super::reading::{Reading, without_ids};
-use crate::draft::Halt;
 use crate::prompts::{self, Schemas};
 use crate::slot::SeatRecord;
 use crate::texts;
+use crate::unfinished::Halt;
 
 impl StageContext<'_> {
     pub(super) async fn seat(&self, seat: Seat) -> Result<Next, Halt> {
@@ -34,7 +34,7 @@ impl StageContext<'_> {
             return Ok(Next::Done);
         }
         let (guidance, earlier) = (options.guidance.as_ref(), self.earlier().findings_of(seat));
-        let prompt = |earlier: &[Finding], passages: &[Passage], schemas| {
+        let prompt = |earlier: &[SeatFinding], passages: &[Passage], schemas| {
             prompts::seat(seat, concept, guidance, earlier, passages, schemas)
         };
         let model = self.model(seat.into()).await.ok();
@@ -72,7 +72,7 @@ impl StageContext<'_> {
                 self.keep(key, json!(without_earlier_ids(opinion.clone())))
                     .await?;
             }
-            since::carry_over(opinion, &earlier);
+            carry_over(opinion, &earlier);
         }
         if let Some(SeatReply::VetoOnly { .. }) = answer.value {
             answer.record.error = Some(Failure::new(

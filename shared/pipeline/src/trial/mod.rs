@@ -8,12 +8,12 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep};
 use tribunal_core::limits::grouped;
 use tribunal_core::refusal::Refusal;
+use tribunal_core::run::throttle::RateLimit;
 use tribunal_core::settings::Settings;
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_core::task::Depth;
-use tribunal_core::throttle::RateLimit;
-use tribunal_core::wording::listed;
 use tribunal_models::{LocalStates, Model, RouteProbe, RouteUse, Trail};
+use tribunal_text::wording::listed;
 
 use crate::progress::Progress;
 use crate::stage_time::stage_time;

@@ -2,10 +2,12 @@
 
 use serde_json::Value;
 use tribunal_core::claim::Claim;
+use tribunal_core::evidence::retrieval::{cost, sentence_cost};
 use tribunal_core::evidence::{Origin, Passage};
-use tribunal_core::reply::{Judgement, SeatReply, parse_claims, parse_plan};
-use tribunal_core::retrieval::{cost, sentence_cost};
-use tribunal_core::stage::{Seat, Stage};
+use tribunal_core::reply::{Judgement, parse_claims, parse_plan};
+use tribunal_core::review::Seat;
+use tribunal_core::review::SeatReply;
+use tribunal_core::stage::Stage;
 use tribunal_core::task::{Concept, Depth};
 use tribunal_models::{Model, Prompt};
 

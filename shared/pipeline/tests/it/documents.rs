@@ -44,7 +44,7 @@ async fn a_document_is_no_evidence_for_itself() {
     }
     let result = World::well().await.run(task).await;
     assert_eq!(result["counts"]["inconclusive"], 3);
-    assert!(warns(&result, "Claims 1, 2, 3: A source only repeats"));
+    assert!(warns(&result, "as a copy of the text: Document 1."));
 }
 
 #[tokio::test]

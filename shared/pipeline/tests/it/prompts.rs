@@ -1,6 +1,6 @@
 use chrono::{NaiveDate, Utc};
 use serde_json::json;
-use tribunal_core::stage::Seat;
+use tribunal_core::review::Seat;
 use tribunal_core::task::Guidance;
 
 use crate::world::*;

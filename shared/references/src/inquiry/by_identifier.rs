@@ -1,8 +1,8 @@
 //! Whether an identifier exists, and whose it is.
 
-use tribunal_core::search::{ReferenceKind, ReferenceStatus};
+use tribunal_core::evidence::search::{ReferenceKind, ReferenceStatus};
 
-use super::finding::Finding;
+use super::finding::Audited;
 use super::known::{Due, Heard, Inquiry};
 use crate::compare;
 use crate::identifiers::{ARXIV_DOI, Identifier};
@@ -129,10 +129,10 @@ impl<'a> Inquiry<'a> {
     }
 
     /// The note names the case, since an invented case often borrows a real one's citation.
-    pub(super) fn case(&self, citation: &Identifier) -> Due<Finding> {
+    pub(super) fn case(&self, citation: &Identifier) -> Due<Audited> {
         let (id, work) = (&citation.id, &self.cited.work);
         if citation.is_foreign() {
-            return Ok(Finding::not_checked(
+            return Ok(Audited::not_checked(
                 id,
                 "CourtListener covers only US courts",
             ));
@@ -140,7 +140,7 @@ impl<'a> Inquiry<'a> {
         let heard = self.hear([Index::CourtListener.ask(Subject::Case(id.clone()))])?;
         let all = match Identity::of(heard, id, "courtlistener is not enabled") {
             Identity::Described(heard) => heard.records,
-            Identity::Absent(note) => return Ok(Finding::new(ReferenceStatus::NotFound, note)),
+            Identity::Absent(note) => return Ok(Audited::new(ReferenceStatus::NotFound, note)),
             identity => return Ok(identity.into_unknown(id)),
         };
         let cases = all.iter().map(|(_, case)| *case);
@@ -159,7 +159,7 @@ impl<'a> Inquiry<'a> {
                 "No case begins at {id} in CourtListener.{}",
                 inside.unwrap_or_default()
             );
-            return Ok(Finding::new(ReferenceStatus::NotFound, note));
+            return Ok(Audited::new(ReferenceStatus::NotFound, note));
         };
         let mut names: Vec<&str> = here
             .iter()
@@ -173,12 +173,12 @@ impl<'a> Inquiry<'a> {
         } else {
             ReferenceStatus::Differs
         };
-        Ok(Finding {
+        Ok(Audited {
             is_another_work: differences.iter().any(|one| one.cited == work.title),
             differences,
             url: Some(best.url.clone()),
             record: Some(best.clone()),
-            ..Finding::new(
+            ..Audited::new(
                 status,
                 format!("{id} is {} in CourtListener.", names.join(" or ")),
             )
@@ -197,14 +197,14 @@ impl<'a> Identity<'a> {
     }
 
     /// For one that could not be tied to the work that was cited.
-    pub fn into_unknown(self, name: &str) -> Finding {
+    pub fn into_unknown(self, name: &str) -> Audited {
         match self {
-            Self::Failed(failures) => Finding::outage(name, &failures),
-            Self::Unasked(cause) => Finding::not_checked(name, cause),
+            Self::Failed(failures) => Audited::outage(name, &failures),
+            Self::Unasked(cause) => Audited::not_checked(name, cause),
             Self::Registered(note) | Self::Absent(note) => {
-                Finding::new(ReferenceStatus::NotChecked, note)
+                Audited::new(ReferenceStatus::NotChecked, note)
             }
-            Self::Described(_) => Finding::not_checked(name, "its record was not compared"),
+            Self::Described(_) => Audited::not_checked(name, "its record was not compared"),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Whether a link leads anywhere, and what the Wayback Machine kept of one that does not.
 
+use tribunal_core::evidence::search::ReferenceStatus;
 use tribunal_core::result::Field;
-use tribunal_core::search::ReferenceStatus;
 
-use super::finding::Finding;
+use super::finding::Audited;
 use super::known::{Due, Inquiry};
 use crate::compare::difference;
 use crate::question::{Index, Page, Question, Reply, Subject};
@@ -14,7 +14,7 @@ const SHORTEST_PAGE: usize = 500;
 const TITLE_SHOWN: f64 = 0.7;
 
 impl Inquiry<'_> {
-    pub(super) fn follow(&self, link: &str) -> Due<Finding> {
+    pub(super) fn follow(&self, link: &str) -> Due<Audited> {
         let subject = Subject::Page {
             url: link.to_owned(),
             wants_text: self.wants_text,
@@ -23,19 +23,19 @@ impl Inquiry<'_> {
         let (cause, is_sure) = match self.answer(question.clone())? {
             Some(Ok(Reply::Page(page))) => return Ok(self.alive(question, page)),
             Some(Ok(Reply::Gone { cause, is_sure })) => (cause, *is_sure),
-            Some(Err(cause)) => return Ok(Finding::not_checked("The link", cause)),
-            _ => return Ok(Finding::not_checked("The link", "no source is enabled")),
+            Some(Err(cause)) => return Ok(Audited::not_checked("The link", cause)),
+            _ => return Ok(Audited::not_checked("The link", "no source is enabled")),
         };
         let question = Index::Wayback.ask(subject);
-        let dead = |status, more: &str| Finding {
+        let dead = |status, more: &str| Audited {
             is_link_dead: true,
-            ..Finding::new(
+            ..Audited::new(
                 status,
                 format!("The link is dead: {cause}. {more}").trim_end(),
             )
         };
         Ok(match self.answer(question.clone())? {
-            Some(Ok(Reply::Page(copy))) => Finding {
+            Some(Ok(Reply::Page(copy))) => Audited {
                 differences: vec![difference(Field::Url, link, &copy.url)],
                 url: Some(copy.url.clone()),
                 page: self.text_in(question, copy, SHORTEST_PAGE),
@@ -45,7 +45,7 @@ impl Inquiry<'_> {
                 ReferenceStatus::NotFound,
                 "The Wayback Machine has no copy.",
             ),
-            _ if !is_sure => Finding::not_checked("The link", cause),
+            _ if !is_sure => Audited::not_checked("The link", cause),
             Some(Err(why)) => dead(
                 ReferenceStatus::NotFound,
                 &format!("The Wayback Machine failed ({why})."),
@@ -66,17 +66,17 @@ impl Inquiry<'_> {
     }
 
     /// An invented title can stand beside a link to a real site.
-    fn alive(&self, question: Question, page: &Page) -> Finding {
+    fn alive(&self, question: Question, page: &Page) -> Audited {
         let (title, text) = (words(&self.cited.work.title), words(page.document.text()));
         let shown = title.iter().filter(|word| text.contains(word)).count();
         if (shown as f64) < TITLE_SHOWN * title.len() as f64 {
             let note = "The link answers, but the title that is cited was not seen on its page.";
-            return Finding::new(ReferenceStatus::NotChecked, note);
+            return Audited::new(ReferenceStatus::NotChecked, note);
         }
-        Finding {
+        Audited {
             url: Some(page.url.clone()),
             page: self.text_in(question, page, SHORTEST_PAGE),
-            ..Finding::new(ReferenceStatus::Found, "The link answers.")
+            ..Audited::new(ReferenceStatus::Found, "The link answers.")
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Searches the indexes for a title, one after another, until one has the work as it was cited.
 
+use tribunal_core::evidence::search::ReferenceStatus;
 use tribunal_core::result::Field;
-use tribunal_core::search::ReferenceStatus;
 
-use super::finding::Finding;
+use super::finding::Audited;
 use super::known::{Due, Heard, Inquiry};
 use crate::question::{Index, Subject};
 use crate::record::Record;
@@ -110,10 +110,10 @@ impl Search<'_> {
         !self.heard.answered.is_empty() && self.heard.failures.is_empty()
     }
 
-    pub fn no_match(&self) -> Finding {
+    pub fn no_match(&self) -> Audited {
         let Heard { failures, .. } = &self.heard;
         match () {
-            () if self.is_conclusive() => Finding::new(
+            () if self.is_conclusive() => Audited::new(
                 ReferenceStatus::NotFound,
                 format!(
                     "Its title and authors have no match in {}. That does not show that it does not exist.",
@@ -121,14 +121,14 @@ impl Search<'_> {
                 ),
             ),
             () if failures.is_empty() => {
-                Finding::not_checked("Its title", "no source that searches titles is enabled")
+                Audited::not_checked("Its title", "no source that searches titles is enabled")
             }
-            () => Finding::outage("Its title", failures),
+            () => Audited::outage("Its title", failures),
         }
     }
 
     /// That only a preprint was found shows little while an index of published work is down.
-    pub fn only_preprint(&self, mut preprint: Finding) -> Finding {
+    pub fn only_preprint(&self, mut preprint: Audited) -> Audited {
         let is_about_version = |field| matches!(field, Field::Venue | Field::Year);
         let could_be_published = self
             .heard
@@ -146,11 +146,11 @@ impl Search<'_> {
         }
         preprint.differences.clear();
         let unknown = match &self.heard.failures[..] {
-            [] => Finding::not_checked(
+            [] => Audited::not_checked(
                 "Its published version",
                 "no index of published work is enabled",
             ),
-            failures => Finding::outage("Its published version", failures),
+            failures => Audited::outage("Its published version", failures),
         };
         preprint.is_outage = unknown.is_outage;
         preprint.overruled(ReferenceStatus::NotChecked, &unknown.note)

@@ -1,9 +1,9 @@
 //! What became of one reference. A note says which index was asked, and no more than it said.
 
 use serde::{Deserialize, Serialize};
-use tribunal_core::case::Extent;
+use tribunal_core::claim::case::Extent;
+use tribunal_core::evidence::search::ReferenceStatus;
 use tribunal_core::result::{Difference, Reference};
-use tribunal_core::search::ReferenceStatus;
 
 use super::known::Heard;
 use crate::cited::Cited;
@@ -13,7 +13,7 @@ use crate::record::Record;
 use crate::venues::is_preprint_server;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Finding {
+pub struct Audited {
     pub status: ReferenceStatus,
     pub differences: Vec<Difference>,
     pub note: String,
@@ -31,7 +31,7 @@ pub struct Finding {
     pub page: Option<(Question, bool)>,
 }
 
-impl Finding {
+impl Audited {
     /// For a reference that no index was asked about. `cause` says why, if it could have been.
     pub fn unasked(cited: &Cited, cause: &str) -> Self {
         use ReferenceStatus::{Found, NotChecked, NotFound};

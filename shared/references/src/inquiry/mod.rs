@@ -8,11 +8,11 @@ mod finding;
 mod known;
 mod text;
 
+use tribunal_core::evidence::search::{ReferenceKind, ReferenceStatus};
 use tribunal_core::result::Field;
-use tribunal_core::search::{ReferenceKind, ReferenceStatus};
 
 use self::by_identifier::Identity;
-pub use self::finding::Finding;
+pub use self::finding::Audited;
 pub use self::known::Inquiry;
 use self::known::{Due, Heard};
 use crate::compare;
@@ -21,10 +21,10 @@ use crate::question::Question;
 
 impl Inquiry<'_> {
     /// The finding, or the questions that have to be answered first.
-    pub fn settle(&self) -> Result<Finding, Vec<Question>> {
+    pub fn settle(&self) -> Result<Audited, Vec<Question>> {
         let cited = self.cited;
         if !cited.can_be_looked_up() {
-            return Ok(Finding::unasked(cited, ""));
+            return Ok(Audited::unasked(cited, ""));
         }
         let finding = match cited.identifiers.first() {
             Some(own) if own.kind == ReferenceKind::CaseCitation => self.case(own)?,
@@ -34,11 +34,11 @@ impl Inquiry<'_> {
         self.with_text(finding)
     }
 
-    fn identified(&self, identifier: &Identifier) -> Due<Finding> {
+    fn identified(&self, identifier: &Identifier) -> Due<Audited> {
         let (cited, name) = (self.cited, identifier.name());
         let identity = self.identify(identifier)?;
         if let Identity::Described(heard) = &identity {
-            let finding = Finding::of(cited, &name, heard);
+            let finding = Audited::of(cited, &name, heard);
             // An id on arXiv often stands beside the venue that published the paper later.
             let may_be_published = finding
                 .record
@@ -67,9 +67,9 @@ impl Inquiry<'_> {
                 titled.differences.extend(wrong);
                 titled.overruled(ReferenceStatus::NotFound, &note)
             }
-            (Identity::Absent(note), None) => Finding::new(ReferenceStatus::NotFound, note),
+            (Identity::Absent(note), None) => Audited::new(ReferenceStatus::NotFound, note),
             (Identity::Registered(note), None) if cited.work.title.is_empty() => {
-                Finding::new(ReferenceStatus::Found, note)
+                Audited::new(ReferenceStatus::Found, note)
             }
             (_, Some(mut titled)) if is_other || !titled.differences.is_empty() => {
                 titled.differences.extend(wrong.filter(|_| is_other));
@@ -82,7 +82,7 @@ impl Inquiry<'_> {
                 let finding = titled.map_or(unknown, |own| {
                     own.overruled(ReferenceStatus::NotChecked, &note)
                 });
-                Finding {
+                Audited {
                     is_outage,
                     ..finding
                 }
@@ -91,7 +91,7 @@ impl Inquiry<'_> {
     }
 
     /// For a preprint that is cited as published.
-    fn published(&self, preprint: Finding) -> Due<Finding> {
+    fn published(&self, preprint: Audited) -> Due<Audited> {
         let search = self.search()?;
         Ok(match self.confirmed(&search)? {
             Some(mut found)
@@ -110,7 +110,7 @@ impl Inquiry<'_> {
     }
 
     /// For a reference without an identifier.
-    fn described(&self) -> Due<Finding> {
+    fn described(&self) -> Due<Audited> {
         let (work, link) = (&self.cited.work, self.cited.link.as_deref());
         if let Some(link) = link.filter(|_| work.authors.is_empty() || work.title.is_empty()) {
             return self.follow(link);
@@ -139,7 +139,7 @@ impl Inquiry<'_> {
     }
 
     /// The best match of a search, with what the other indexes know of its retraction.
-    fn confirmed(&self, search: &by_title::Search<'_>) -> Due<Option<Finding>> {
+    fn confirmed(&self, search: &by_title::Search<'_>) -> Due<Option<Audited>> {
         let Some((index, record)) = search.best else {
             return Ok(None);
         };
@@ -148,6 +148,6 @@ impl Inquiry<'_> {
             None => Heard::default(),
         };
         heard.records.insert(0, (index, record));
-        Ok(Some(Finding::of(self.cited, "It", &heard)))
+        Ok(Some(Audited::of(self.cited, "It", &heard)))
     }
 }

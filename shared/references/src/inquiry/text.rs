@@ -1,8 +1,8 @@
 //! Looks for the full text of a work that a claim cites.
 
-use tribunal_core::search::{ReferenceKind, ReferenceStatus};
+use tribunal_core::evidence::search::{ReferenceKind, ReferenceStatus};
 
-use super::finding::Finding;
+use super::finding::Audited;
 use super::known::{Due, Inquiry};
 use crate::question::{Index, Question, Reply, Subject};
 use crate::record::Record;
@@ -11,7 +11,7 @@ use crate::record::Record;
 const SHORTEST_PAPER: usize = 3_000;
 
 impl Inquiry<'_> {
-    pub(super) fn with_text(&self, mut finding: Finding) -> Due<Finding> {
+    pub(super) fn with_text(&self, mut finding: Audited) -> Due<Audited> {
         let is_wanted = self.wants_text
             && self.cited.supplied.is_none()
             && !finding.is_another_work

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use tribunal_core::result::Field::{self, Authors, CaseName, Doi, Title, Venue, Year};
-use tribunal_core::search::ReferenceStatus::{
+use tribunal_core::evidence::search::ReferenceStatus::{
     self, Differs, Found, NotChecked, NotFound, Retracted,
 };
+use tribunal_core::result::Field::{self, Authors, CaseName, Doi, Title, Venue, Year};
 use tribunal_references::{
-    Answer, Answers, Finding, Index, Inquiry, Question, Record, Reply, Subject,
+    Answer, Answers, Audited, Index, Inquiry, Question, Record, Reply, Subject,
 };
 
 use crate::listed;
@@ -43,7 +43,7 @@ fn holding(record: &Record) -> impl Fn(&Question) -> Answer {
     }
 }
 
-fn settle(entry: &str, answer: impl Fn(&Question) -> Answer) -> Finding {
+fn settle(entry: &str, answer: impl Fn(&Question) -> Answer) -> Audited {
     let (cited, mut answers) = (&listed(entry)[0], Answers::new());
     loop {
         let inquiry = Inquiry {

@@ -4,10 +4,10 @@ mod comparing;
 mod lists;
 mod marks;
 
-use tribunal_core::document::Document;
 use tribunal_core::files::File;
 use tribunal_documents::{Hint, Reading};
 use tribunal_references::{Bibliography, Cited};
+use tribunal_text::document::Document;
 
 fn read(name: &str, text: &str) -> Document {
     let reading = Reading::draft(Hint::from_file_name(name));

@@ -1,12 +1,12 @@
 //! Turns a result into its checks. One that did not pass always has a check that did not.
 
-use tribunal_core::caveat::{Caveat, CaveatCode};
-use tribunal_core::document::Locator;
+use tribunal_core::evidence::search::ReferenceStatus;
+use tribunal_core::result::caveat::{Caveat, CaveatCode};
 use tribunal_core::result::{
-    Body, ClaimVerdict, DESCRIPTION, Finding, Place, Problem, ProblemKind, Recommendation,
-    Reference, RunResult, Severity, Status,
+    Body, ClaimVerdict, Place, Problem, ProblemKind, Reference, RunResult, Status,
 };
-use tribunal_core::search::ReferenceStatus;
+use tribunal_core::review::{DESCRIPTION, Recommendation, SeatFinding, Severity};
+use tribunal_text::document::Locator;
 
 use super::{Check, Level, Note, Standing};
 use crate::view::words;
@@ -180,7 +180,7 @@ fn reference(result: &RunResult, own: &Reference) -> Check {
     located(name, own.locator.as_ref(), standing, Vec::from_iter(note))
 }
 
-fn finding(result: &RunResult, own: &Finding) -> Check {
+fn finding(result: &RunResult, own: &SeatFinding) -> Check {
     let (standing, level) = match own.severity {
         Severity::High | Severity::Critical => (Standing::Failed, Level::Error),
         Severity::Medium => (Standing::Failed, Level::Warning),

@@ -7,8 +7,8 @@ pub(crate) mod shell;
 mod unmarked;
 
 use maud::html;
-use tribunal_core::document::Document;
 use tribunal_core::result::{Body, RunResult};
+use tribunal_text::document::Document;
 
 use self::document::Marked;
 pub use self::document::RenderError;

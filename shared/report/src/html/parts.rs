@@ -8,8 +8,8 @@ use super::direction;
 use crate::safe::line;
 use crate::view::words::SEPARATOR;
 use crate::view::{
-    Claim, Content, Finding, Head, Item, Jump, Label, Notice, Problem, Quote, Reference, Remark,
-    SeatCard, Section, Source, Table,
+    Claim, Content, FindingCard, Head, Item, Jump, Label, Notice, Problem, Quote, Reference,
+    Remark, SeatCard, Section, SourceLine, Table,
 };
 
 pub(super) fn head(head: &Head) -> Markup {
@@ -92,7 +92,7 @@ pub(super) fn claim(claim: &Claim, origin: Option<&str>) -> Markup {
     }
 }
 
-pub(super) fn other_sources(all: &[Source]) -> Markup {
+pub(super) fn other_sources(all: &[SourceLine]) -> Markup {
     html! { @if !all.is_empty() { (folded("Sources not quoted", all.len(), &sources(all))) } }
 }
 
@@ -145,11 +145,11 @@ fn quotes(quotes: &[Quote]) -> Markup {
     }
 }
 
-fn sources(all: &[Source]) -> Markup {
+fn sources(all: &[SourceLine]) -> Markup {
     list("sources", all, |one| html! { li.source { (source(one)) } })
 }
 
-fn source(source: &Source) -> Markup {
+fn source(source: &SourceLine) -> Markup {
     // The host is always shown, since a page chooses its own title.
     let host = source.link.as_ref().and_then(|link| link.host_str());
     let facts = source.facts.iter().map(String::as_str);
@@ -214,7 +214,7 @@ fn seat(seat: &SeatCard) -> Markup {
     }
 }
 
-fn finding(finding: &Finding) -> Markup {
+fn finding(finding: &FindingCard) -> Markup {
     html! {
         li {
             div.side {

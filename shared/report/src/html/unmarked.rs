@@ -1,7 +1,7 @@
 //! Moves a result's places from the draft as it was written to the draft as a reader sees it.
 
-use tribunal_core::document::Document;
 use tribunal_core::result::{DocumentVerdicts, Place};
+use tribunal_text::document::Document;
 
 /// `None` when a place is not made of the draft's sentences.
 pub(super) fn shown_in(draft: &Document, verdicts: &DocumentVerdicts) -> Option<DocumentVerdicts> {

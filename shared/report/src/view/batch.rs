@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use tribunal_core::evidence::own_output::MARK;
 use tribunal_core::limits::grouped;
-use tribunal_core::own_output::MARK;
 use tribunal_core::result::RunResult;
 
 use super::label::{Label, Tone};

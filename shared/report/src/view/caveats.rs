@@ -4,10 +4,11 @@
 
 use std::cmp::Reverse;
 
-use tribunal_core::caveat::{Caveat, CaveatCode, Gravity};
-use tribunal_core::failure::Failure;
-use tribunal_core::result::{Body, ConsultAnalysis, RunResult};
-use tribunal_core::search::ReferenceCheck;
+use tribunal_core::evidence::search::ReferenceCheck;
+use tribunal_core::result::caveat::{Caveat, CaveatCode, Gravity};
+use tribunal_core::result::{Body, RunResult};
+use tribunal_core::review::ConsultAnalysis;
+use tribunal_core::run::failure::Failure;
 use tribunal_core::stage::Stage;
 
 use super::label::{Label, Tone};

@@ -1,7 +1,7 @@
 //! What is fixed, still open and new since an earlier result.
 
 use tribunal_core::result::{Change, Fixed, Remedy, RunResult};
-use tribunal_core::wording::listed;
+use tribunal_text::wording::listed;
 
 use super::gaps;
 use super::label::{Label, Tone};

@@ -1,11 +1,11 @@
 //! What is missing from a result, which leads its report.
 
-use tribunal_core::caveat::CaveatCode;
-use tribunal_core::failure::Failure;
 use tribunal_core::limits::grouped;
+use tribunal_core::result::caveat::CaveatCode;
 use tribunal_core::result::{Body, RunResult, Status, UnreadPart};
+use tribunal_core::run::failure::Failure;
 use tribunal_core::stage::{Stage, StageRecord};
-use tribunal_core::wording::listed;
+use tribunal_text::wording::listed;
 
 use super::label::Tone;
 use super::model::{Item, Notice};
@@ -61,7 +61,7 @@ pub(super) fn is_incomplete(result: &RunResult) -> bool {
         Body::References(_) => false,
         Body::Review(review) => review.synthesis.analysis_incomplete,
         Body::Consult(consult) => consult.analysis_incomplete,
-        Body::Unfinished { .. } => return false,
+        Body::Estimate(_) | Body::Unfinished { .. } => return false,
     };
     has_gap || result.status != Status::Complete
 }

@@ -1,7 +1,7 @@
 //! A claim's problems and its evidence, with each quotation shown once.
 
 use tribunal_core::result::{self, ClaimVerdict, ProblemKind, RunResult};
-use tribunal_core::wording::listed;
+use tribunal_text::wording::listed;
 
 use super::label::{Label, Tone};
 use super::model::{Correction, Problem, Quote};

@@ -4,6 +4,7 @@ mod batch;
 mod caveats;
 mod changes;
 mod document;
+mod estimate;
 mod gaps;
 mod grounds;
 mod label;
@@ -40,6 +41,7 @@ impl View {
             Body::References(audit) => references::audit(audit),
             Body::Review(review) => review::review(result, review),
             Body::Consult(consult) => review::consult(result, consult),
+            Body::Estimate(expected) => (estimate::head(expected), Vec::new()),
             Body::Unfinished { next_step } => unfinished(result, next_step),
         };
         let is_weakened = caveats::any_is_grave(result);

@@ -12,7 +12,7 @@ pub(crate) struct View {
     pub head: Head,
     pub blocks: Vec<Block>,
     /// The sources that nothing rests on. A page folds them away, and text only counts them.
-    pub other_sources: Vec<Source>,
+    pub other_sources: Vec<SourceLine>,
     /// The audit trail, which a page folds away and a terminal leaves to `--json`.
     pub tables: Vec<Table>,
     pub footer: Vec<String>,
@@ -71,8 +71,8 @@ pub(crate) enum Content {
     Claims(Vec<Claim>),
     References(Vec<Reference>),
     Seats(Vec<SeatCard>),
-    Findings(Vec<Finding>),
-    Sources(Vec<Source>),
+    Findings(Vec<FindingCard>),
+    Sources(Vec<SourceLine>),
 }
 
 /// One line of the list that leads to each claim with a problem.
@@ -110,11 +110,11 @@ pub(crate) struct Quote {
     /// The sentences on either side, where the result has them.
     pub before: Option<String>,
     pub after: Option<String>,
-    pub source: Source,
+    pub source: SourceLine,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Source {
+pub(crate) struct SourceLine {
     pub id: String,
     pub title: String,
     pub link: Option<Url>,
@@ -188,7 +188,7 @@ pub(crate) struct Score {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Finding {
+pub(crate) struct FindingCard {
     pub id: String,
     pub severity: Label,
     pub change: Option<Label>,

@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use tribunal_core::document::Locator;
+use tribunal_core::evidence::own_output::MARK;
+use tribunal_core::evidence::search::{SearchOutcome, SearchRecord};
 use tribunal_core::limits::grouped;
-use tribunal_core::own_output::MARK;
 use tribunal_core::result::{self, Body, RunResult, ShownPassage};
-use tribunal_core::search::{SearchOutcome, SearchRecord};
 use tribunal_core::stage::{Stage, StageRecord};
+use tribunal_text::document::Locator;
 
 use super::label::Label;
-use super::model::{Block, Content, Item, Quote, Source, Table};
+use super::model::{Block, Content, Item, Quote, SourceLine, Table};
 use super::words;
 use crate::safe::web_address;
 
@@ -47,7 +47,7 @@ impl<'a> From<&'a result::Evidence> for Quoted<'a> {
 
 pub(super) fn quote(result: &RunResult, side: Option<Label>, quoted: Quoted<'_>) -> Quote {
     let id = quoted.source;
-    let missing = || Source {
+    let missing = || SourceLine {
         id: id.to_owned(),
         title: "Source not included in this result".to_owned(),
         link: None,
@@ -91,7 +91,7 @@ fn neighbours(result: &RunResult, quoted: Quoted<'_>) -> Option<(Option<String>,
 }
 
 /// A section for the quoted and the retracted, and the rest, which may run to thousands.
-pub(super) fn sources(result: &RunResult) -> (Option<Block>, Vec<Source>) {
+pub(super) fn sources(result: &RunResult) -> (Option<Block>, Vec<SourceLine>) {
     let with_retrieval = |known: &result::Source| {
         let retrieved = &known.origin.retrieved_at;
         let day = retrieved.split('T').next().unwrap_or(retrieved);
@@ -100,7 +100,8 @@ pub(super) fn sources(result: &RunResult) -> (Option<Block>, Vec<Source>) {
         source
     };
     let quoted = quoted_sources(&result.body);
-    let matters = |source: &Source| source.flag.is_some() || quoted.contains(source.id.as_str());
+    let matters =
+        |source: &SourceLine| source.flag.is_some() || quoted.contains(source.id.as_str());
     let sources = result.sources.iter().map(with_retrieval);
     let (listed, others): (Vec<_>, Vec<_>) = sources.partition(matters);
     let note = (!others.is_empty()).then(|| {
@@ -203,7 +204,7 @@ pub(super) fn route(record: &StageRecord) -> Option<String> {
     Some(format!("{provider}/{model}"))
 }
 
-fn source(source: &result::Source) -> Source {
+fn source(source: &result::Source) -> SourceLine {
     let origin = &source.origin;
     let link = origin.url.as_deref().and_then(web_address);
     let address = origin.url.clone().filter(|_| link.is_none());
@@ -212,7 +213,7 @@ fn source(source: &result::Source) -> Source {
         title if title.is_empty() => "Untitled".to_owned(),
         title => title,
     };
-    Source {
+    SourceLine {
         id: source.id.clone(),
         title,
         link,

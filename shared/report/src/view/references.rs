@@ -1,7 +1,7 @@
 //! The view of a text's references, worst first, and of what each claim's citations say.
 
+use tribunal_core::evidence::search::ReferenceStatus;
 use tribunal_core::result::{self, DocumentClaim, ReferenceAudit, RunResult, Support};
-use tribunal_core::search::ReferenceStatus;
 
 use super::label::{Label, Tone};
 use super::model::{Block, Content, Head, Reference, Remark};
@@ -69,7 +69,7 @@ pub(super) fn cites(result: &RunResult, claim: &DocumentClaim) -> Vec<Remark> {
             Support::DoesNotSupport => Label::new(Tone::Mixed, "Its source does not support it"),
             Support::NotRead => Label::new(Tone::Missing, "Its source was not read"),
         };
-        let note = titled(reference, &tribunal_core::wording::brief(&reference.text));
+        let note = titled(reference, &tribunal_text::wording::brief(&reference.text));
         Some(Remark { label, note })
     };
     claim.cites.iter().filter_map(remark).collect()

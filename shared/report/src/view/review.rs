@@ -2,16 +2,16 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use tribunal_core::result::{
-    self, Consult, ConsultAnalysis, CsAnalysis, FindingKind, Review, RunResult, Severity,
-    XAnalysis, ZAnalysis,
+use tribunal_core::result::RunResult;
+use tribunal_core::review::synthesis::VETOED_SCORE_AT_MOST;
+use tribunal_core::review::{
+    Consult, ConsultAnalysis, CsAnalysis, FindingKind, Review, Severity, XAnalysis, ZAnalysis,
 };
-use tribunal_core::stage::Seat;
-use tribunal_core::synthesis::VETOED_SCORE_AT_MOST;
-use tribunal_core::wording::listed;
+use tribunal_core::review::{Seat, SeatFinding};
+use tribunal_text::wording::listed;
 
 use super::label::{Label, Tone};
-use super::model::{Block, Content, Finding, Head, Item, Score, SeatCard};
+use super::model::{Block, Content, FindingCard, Head, Item, Score, SeatCard};
 use super::{changes, record, words};
 
 pub(super) fn review(result: &RunResult, review: &Review) -> (Head, Vec<Block>) {
@@ -81,7 +81,7 @@ pub(super) fn review(result: &RunResult, review: &Review) -> (Head, Vec<Block>) 
 /// A high finding has to be solved before launch, so good news must not stand above it alone.
 fn headline(review: &Review) -> Label {
     let label = words::recommendation(review.synthesis.recommendation);
-    let is_grave = |own: &&result::Finding| own.kind.is_problem() && own.severity >= Severity::High;
+    let is_grave = |own: &&SeatFinding| own.kind.is_problem() && own.severity >= Severity::High;
     match review.findings.iter().filter(is_grave).count() {
         count @ 1.. if label.tone == Tone::Good => {
             let grave = words::counted(count, "grave problem", "grave problems");
@@ -216,14 +216,14 @@ fn confidence(share: Option<f64>) -> Option<String> {
     share.map(|share| format!("confidence {}", words::percent(share)))
 }
 
-fn findings(result: &RunResult, findings: &[result::Finding], seats: &[SeatCard]) -> Vec<Block> {
-    let mut sorted: Vec<&result::Finding> = findings.iter().collect();
+fn findings(result: &RunResult, findings: &[SeatFinding], seats: &[SeatCard]) -> Vec<Block> {
+    let mut sorted: Vec<&SeatFinding> = findings.iter().collect();
     sorted.sort_by_key(|finding| Reverse(finding.severity));
     let section = |title| {
         let members = sorted
             .iter()
             .filter(|f| words::finding_group(f.kind) == title);
-        let list: Vec<Finding> = members.map(|f| finding(result, f)).collect();
+        let list: Vec<FindingCard> = members.map(|f| finding(result, f)).collect();
         let is_problems = title == words::FINDING_GROUPS[0];
         let note = is_problems.then(|| problems_note(result, &list, seats));
         Block::section(title, note, Content::Findings(list))
@@ -233,7 +233,7 @@ fn findings(result: &RunResult, findings: &[result::Finding], seats: &[SeatCard]
 }
 
 /// Says what the list of problems cannot show, above all when it is empty.
-fn problems_note(result: &RunResult, problems: &[Finding], seats: &[SeatCard]) -> String {
+fn problems_note(result: &RunResult, problems: &[FindingCard], seats: &[SeatCard]) -> String {
     let names = |answered: bool| {
         let seats = seats.iter().filter(|s| s.score.is_some() == answered);
         listed(&seats.map(|s| s.name.clone()).collect::<Vec<_>>())
@@ -253,14 +253,14 @@ fn problems_note(result: &RunResult, problems: &[Finding], seats: &[SeatCard]) -
     sentences.join(" ")
 }
 
-fn finding(result: &RunResult, finding: &result::Finding) -> Finding {
+fn finding(result: &RunResult, finding: &SeatFinding) -> FindingCard {
     let mut severity = words::severity(finding.severity);
     // A great opportunity is no alarm.
     if finding.kind == FindingKind::Opportunity {
         severity.tone = Tone::Neutral;
     }
     let quotes = finding.evidence.iter();
-    Finding {
+    FindingCard {
         id: finding.id.clone(),
         severity,
         change: changes::label(finding.change).filter(|_| finding.kind.is_problem()),

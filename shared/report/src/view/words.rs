@@ -1,14 +1,14 @@
 //! How each value of a result is put to a reader.
 
-use tribunal_core::caveat::Gravity;
-use tribunal_core::document::Locator;
-use tribunal_core::failure::Failure;
+use tribunal_core::evidence::search::{ReferenceStatus, SearchOutcome};
 use tribunal_core::limits::grouped;
-use tribunal_core::result::{
-    ClaimVerdict, Field, FindingKind, ProblemKind, Reason, Recommendation, Severity, Verdict,
-};
-use tribunal_core::search::{ReferenceStatus, SearchOutcome};
-use tribunal_core::stage::{Seat, Stage};
+use tribunal_core::result::caveat::Gravity;
+use tribunal_core::result::{ClaimVerdict, Field, ProblemKind, Reason, Verdict};
+use tribunal_core::review::Seat;
+use tribunal_core::review::{FindingKind, Recommendation, Severity};
+use tribunal_core::run::failure::Failure;
+use tribunal_core::stage::Stage;
+use tribunal_text::document::Locator;
 
 use super::label::{Label, Tone};
 

@@ -1,6 +1,7 @@
 //! What every format must say, in which order, and what none may say.
 
-use tribunal_core::result::{Body, Recommendation, RunResult, Status};
+use tribunal_core::result::{Body, RunResult, Status};
+use tribunal_core::review::Recommendation;
 
 use crate::{SAMPLES, readings, sample};
 

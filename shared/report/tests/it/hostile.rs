@@ -145,6 +145,7 @@ proptest! {
         let output = markdown(&saying(&words));
         prop_assert_eq!(structure(&output), structure(&markdown(&saying("plain"))));
         let expected = markdown_reading(&markdown(&saying("PLAIN"))).replace("PLAIN", &words);
-        prop_assert_eq!(markdown_reading(&output), expected);
+        let unsealed = |text: &str| text.rsplit_once("Seal ").unwrap().0.to_owned();
+        prop_assert_eq!(unsealed(&markdown_reading(&output)), unsealed(&expected));
     }
 }

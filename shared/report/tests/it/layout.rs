@@ -27,7 +27,9 @@ fn wrapping_fits_the_width_and_loses_nothing() {
     let mut wide = sample("claim-true").result.clone();
     wide.warnings.push("橋は一九三二年に開通した。".repeat(12));
     for result in SAMPLES.iter().map(|sample| &sample.result).chain([&wide]) {
-        let unwrapped: String = text(result, PIPE).split_whitespace().collect();
+        let piped = text(result, PIPE);
+        let unsealed = piped.rsplit_once("Seal ").unwrap().0;
+        let unwrapped: String = unsealed.split_whitespace().collect();
         for (width, colour) in [(0, false), (30, true), (60, false), (80, true)] {
             let output = text(
                 result,

@@ -10,8 +10,8 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use tokio::time::Instant;
 use tribunal_core::refusal::Refusal;
-use tribunal_core::scope::web_address;
 use tribunal_core::settings::Settings;
+use tribunal_text::scope::web_address;
 use url::Url;
 
 use super::reply;

@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use ipnet::Ipv4Net;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
-use tribunal_core::scope::is_excluded;
+use tribunal_text::scope::is_excluded;
 use url::{Host, Url};
 
 use super::{FetchError, FetchRules};

@@ -1,9 +1,9 @@
 //! Looks up the identifiers in a claim.
 
-use tribunal_core::caveat::Doubt;
-use tribunal_core::search::{ReferenceCheck, ReferenceKind};
-use tribunal_core::search_limit::SearchLimit;
-use tribunal_references::{Answers, Cited, Finding, Identifier, identifiers};
+use tribunal_core::evidence::search::{ReferenceCheck, ReferenceKind};
+use tribunal_core::evidence::search_limit::SearchLimit;
+use tribunal_core::result::caveat::Doubt;
+use tribunal_references::{Answers, Audited, Cited, Identifier, identifiers};
 
 use super::text::described;
 use super::turn::LookUps;
@@ -60,7 +60,7 @@ impl Sources {
             let cause = format!("only {MAX_LOOK_UPS} references of a kind are looked up");
             let mut finding = findings
                 .remove(&position)
-                .unwrap_or_else(|| Finding::unasked(cited, &cause));
+                .unwrap_or_else(|| Audited::unasked(cited, &cause));
             let hit = described(cited, &finding);
             if hit.as_ref().is_some_and(|hit| hit.is_too_late(options)) {
                 finding.note += " It is dated after as_of, so it was not used as evidence.";

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use tokio::time::{Instant, timeout_at};
-use tribunal_core::document::Document;
 use tribunal_documents::{Hint, Reading};
 use tribunal_references::{Answer, Index, Page, Reply};
+use tribunal_text::document::Document;
 
 use super::ask::records;
 use crate::call::Call;
@@ -119,7 +119,7 @@ fn page(url: String, whole: Document, wants_text: bool) -> Reply {
     let has_gaps = whole
         .unread()
         .iter()
-        .any(|part| !matches!(part, tribunal_core::document::Unread::LeftOut(_)));
+        .any(|part| !matches!(part, tribunal_text::document::Unread::LeftOut(_)));
     let is_cut = has_gaps || whole.text().len() > most;
     let document = whole.opening(most).into();
     Reply::Page(Page {

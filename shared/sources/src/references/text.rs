@@ -1,13 +1,13 @@
 //! What was read of a reference, as evidence.
 
 use tribunal_core::evidence::Exhibit;
-use tribunal_references::{Answers, Cited, Finding, Reply};
+use tribunal_references::{Answers, Audited, Cited, Reply};
 
 use crate::hit::Hit;
 use crate::services::paper;
 
 /// Its full text or its page, and otherwise its record with the abstract.
-pub fn cited_text(cited: &Cited, finding: &Finding, answers: &Answers) -> Option<Exhibit> {
+pub fn cited_text(cited: &Cited, finding: &Audited, answers: &Answers) -> Option<Exhibit> {
     let answer = finding
         .page
         .as_ref()
@@ -23,11 +23,11 @@ pub fn cited_text(cited: &Cited, finding: &Finding, answers: &Answers) -> Option
     })
 }
 
-pub(super) fn described(cited: &Cited, finding: &Finding) -> Option<Hit> {
+pub(super) fn described(cited: &Cited, finding: &Audited) -> Option<Hit> {
     let (record, identifier) = (finding.record.as_ref()?, cited.identifiers.first());
     let mut hit = paper::hit(record, &record.as_evidence(identifier));
-    if let Some(case) =
-        identifier.filter(|own| own.kind == tribunal_core::search::ReferenceKind::CaseCitation)
+    if let Some(case) = identifier
+        .filter(|own| own.kind == tribunal_core::evidence::search::ReferenceKind::CaseCitation)
     {
         hit.title += &format!(", {}", case.id);
     }

@@ -10,7 +10,7 @@ use futures::stream::FuturesUnordered;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 use tribunal_references::{
-    Answer, Answers, Cited, Finding, Index, Inquiry, Question, Reply, Subject,
+    Answer, Answers, Audited, Cited, Index, Inquiry, Question, Reply, Subject,
 };
 
 use super::ask::{SERVICES, batch_size};
@@ -64,7 +64,7 @@ type Replies = (Lane, Vec<(Question, Outcome)>);
 pub struct Turn {
     /// Only the new ones.
     pub answers: Vec<(Question, Arc<Answer>)>,
-    pub findings: BTreeMap<usize, Finding>,
+    pub findings: BTreeMap<usize, Audited>,
     pub strain: Strain,
     /// How long a service has asked to be left alone.
     pub wait: Duration,

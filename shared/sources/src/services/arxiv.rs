@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use roxmltree::Node;
-use tribunal_core::search::{Query, SearchTool};
-use tribunal_core::search_limit::SearchLimit;
+use tribunal_core::evidence::search::{Query, SearchTool};
+use tribunal_core::evidence::search_limit::SearchLimit;
 use tribunal_references::Record;
 
 use crate::call::Call;

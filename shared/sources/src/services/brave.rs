@@ -1,7 +1,7 @@
 //! Brave Search: web and news.
 
 use serde_json::Value;
-use tribunal_core::search::{Query, SearchTool};
+use tribunal_core::evidence::search::{Query, SearchTool};
 
 use crate::call::Call;
 use crate::error::SourceError;

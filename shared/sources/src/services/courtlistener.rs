@@ -2,8 +2,8 @@
 
 use chrono::{DateTime, Utc};
 use serde_json::{Value, json};
-use tribunal_core::search::{Query, SearchTool};
-use tribunal_core::search_limit::SearchLimit;
+use tribunal_core::evidence::search::{Query, SearchTool};
+use tribunal_core::evidence::search_limit::SearchLimit;
 use tribunal_documents::{excerpt_to_text, html_to_text};
 use tribunal_references::Record;
 use url::Url;

@@ -1,7 +1,7 @@
 //! Crossref: publishers' own records, with the notices that update them.
 
 use serde_json::Value;
-use tribunal_core::search::{Query, SearchTool};
+use tribunal_core::evidence::search::{Query, SearchTool};
 use tribunal_documents::excerpt_to_text;
 use tribunal_references::Record;
 use url::Url;

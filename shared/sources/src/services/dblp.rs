@@ -1,7 +1,7 @@
 //! DBLP: computer science, whose conferences the other indexes often lack.
 
 use serde_json::Value;
-use tribunal_core::search::Query;
+use tribunal_core::evidence::search::Query;
 use tribunal_references::Record;
 
 use super::paper;

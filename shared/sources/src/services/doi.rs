@@ -1,7 +1,7 @@
 //! doi.org: whether a DOI exists and what it names, whichever agency registered it.
 
 use serde_json::Value;
-use tribunal_core::search::Query;
+use tribunal_core::evidence::search::Query;
 
 use tribunal_references::Record;
 

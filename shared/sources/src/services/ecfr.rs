@@ -3,7 +3,7 @@
 use chrono::{NaiveDate, TimeDelta, Utc};
 use futures::future::join_all;
 use serde_json::Value;
-use tribunal_core::search::{Query, SearchTool};
+use tribunal_core::evidence::search::{Query, SearchTool};
 
 use crate::call::Call;
 use crate::error::SourceError;

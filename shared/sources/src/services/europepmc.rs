@@ -1,7 +1,7 @@
 //! Europe PMC: abstracts in the life sciences.
 
 use serde_json::Value;
-use tribunal_core::search::{Query, SearchTool};
+use tribunal_core::evidence::search::{Query, SearchTool};
 use tribunal_documents::excerpt_to_text;
 use tribunal_references::Record;
 

@@ -1,8 +1,8 @@
 //! Google Fact Check Tools: publishers' ratings of the claims that they reviewed.
 
 use serde_json::Value;
-use tribunal_core::search::{Query, SearchTool};
-use tribunal_core::sentences;
+use tribunal_core::evidence::search::{Query, SearchTool};
+use tribunal_text::sentences;
 
 use crate::call::Call;
 use crate::error::SourceError;

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use futures::future::join_all;
 use serde_json::{Value, json};
-use tribunal_core::date::PartialDate;
-use tribunal_core::search::{Query, SearchTool};
-use tribunal_core::search_limit::SearchLimit;
+use tribunal_core::evidence::search::{Query, SearchTool};
+use tribunal_core::evidence::search_limit::SearchLimit;
 use tribunal_documents::html_to_text;
+use tribunal_text::date::PartialDate;
 
 use crate::call::Call;
 use crate::error::SourceError;

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use roxmltree::Node;
-use tribunal_core::date::PartialDate;
-use tribunal_core::search::{Query, SearchTool};
-use tribunal_core::search_limit::SearchLimit;
+use tribunal_core::evidence::search::{Query, SearchTool};
+use tribunal_core::evidence::search_limit::SearchLimit;
+use tribunal_text::date::PartialDate;
 
 use self::acts::{Act, overlap, path_of};
 use crate::call::Call;

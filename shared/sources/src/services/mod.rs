@@ -19,7 +19,7 @@ pub(crate) mod wayback;
 mod wikipedia;
 
 use futures::future::BoxFuture;
-use tribunal_core::search::Query;
+use tribunal_core::evidence::search::Query;
 
 use crate::call::Call;
 use crate::error::SourceError;

@@ -1,7 +1,7 @@
 //! OpenAlex: papers of every field with their retractions, and a stand-in for arXiv.
 
 use serde_json::Value;
-use tribunal_core::search::{Query, SearchTool};
+use tribunal_core::evidence::search::{Query, SearchTool};
 use tribunal_references::Record;
 use url::Url;
 

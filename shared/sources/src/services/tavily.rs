@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tribunal_core::search::{Query, SearchTool};
+use tribunal_core::evidence::search::{Query, SearchTool};
 use tribunal_documents::{Hint, read_text};
 
 use crate::call::Call;

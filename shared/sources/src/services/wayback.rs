@@ -1,6 +1,6 @@
 //! The Wayback Machine: the last copy of a page whose link is dead.
 
-use tribunal_core::search::Query;
+use tribunal_core::evidence::search::Query;
 use url::Url;
 
 use crate::call::Call;

@@ -3,11 +3,11 @@
 use chrono::NaiveDate;
 use futures::future::join_all;
 use serde_json::Value;
-use tribunal_core::date::PartialDate;
-use tribunal_core::document::{Document, Kind};
-use tribunal_core::scope::is_excluded;
-use tribunal_core::search::{Query, SearchTool};
+use tribunal_core::evidence::search::{Query, SearchTool};
 use tribunal_documents::html_to_document;
+use tribunal_text::date::PartialDate;
+use tribunal_text::document::{Document, Kind};
+use tribunal_text::scope::is_excluded;
 use url::Url;
 
 use crate::call::Call;

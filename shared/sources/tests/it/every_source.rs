@@ -5,8 +5,8 @@ use std::time::Duration;
 use futures::future::join_all;
 use serde_json::json;
 use tokio::time::Instant;
-use tribunal_core::search::SearchOutcome::{Empty, Failed, Found};
-use tribunal_core::search::SearchTool;
+use tribunal_core::evidence::search::SearchOutcome::{Empty, Failed, Found};
+use tribunal_core::evidence::search::SearchTool;
 use tribunal_sources::{SearchOptions, Sources};
 
 use crate::fake::*;

@@ -9,7 +9,7 @@ use axum::extract::Request;
 use axum::http::{HeaderMap, Response};
 use serde_json::Value;
 use tokio::time::Instant;
-use tribunal_core::search::{Query, SearchOutcome, SearchTool};
+use tribunal_core::evidence::search::{Query, SearchOutcome, SearchTool};
 use tribunal_core::settings::Settings;
 use tribunal_sources::{Retrieved, SearchOptions, Sources};
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde_json::json;
 use tokio::time::Instant;
-use tribunal_core::search::SearchOutcome::{Empty, Failed, Found};
-use tribunal_core::search::SearchTool::{Arxiv, News, Papers, Statutes, Web};
+use tribunal_core::evidence::search::SearchOutcome::{Empty, Failed, Found};
+use tribunal_core::evidence::search::SearchTool::{Arxiv, News, Papers, Statutes, Web};
 use tribunal_sources::{SearchOptions, Sources};
 
 use crate::fake::*;

@@ -1,7 +1,7 @@
 //! Statutes, regulations and opinions.
 
 use serde_json::json;
-use tribunal_core::search_limit::SearchLimit;
+use tribunal_core::evidence::search_limit::SearchLimit;
 
 use crate::fake::*;
 use crate::replies::{PROVISION, case, found, granule, introduction};

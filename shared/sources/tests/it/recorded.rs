@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tribunal_core::search::ReferenceStatus;
-use tribunal_core::search::SearchOutcome::{Empty, Failed};
+use tribunal_core::evidence::search::ReferenceStatus;
+use tribunal_core::evidence::search::SearchOutcome::{Empty, Failed};
 use tribunal_sources::{Retrieved, SearchOptions};
 
 use crate::fake::*;

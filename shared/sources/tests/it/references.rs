@@ -1,7 +1,9 @@
 //! Look-ups of DOIs, arXiv ids and case citations.
 
 use serde_json::json;
-use tribunal_core::search::ReferenceStatus::{self, Found, NotChecked, NotFound, Retracted};
+use tribunal_core::evidence::search::ReferenceStatus::{
+    self, Found, NotChecked, NotFound, Retracted,
+};
 use tribunal_sources::Retrieved;
 
 use crate::fake::*;

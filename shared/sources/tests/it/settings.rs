@@ -1,7 +1,7 @@
 //! Which sources the settings enable. No test here searches.
 
+use tribunal_core::evidence::search::SearchTool;
 use tribunal_core::refusal::Refusal;
-use tribunal_core::search::SearchTool;
 use tribunal_sources::Sources;
 
 fn build(settings: &[(&str, &str)]) -> Result<Sources, Refusal> {

@@ -1,10 +1,10 @@
 //! Wikipedia, the search engines and fact checks.
 
 use serde_json::json;
-use tribunal_core::search::SearchOutcome::{Failed, Found};
-use tribunal_core::search::SearchTool::Web;
-use tribunal_core::sentences;
+use tribunal_core::evidence::search::SearchOutcome::{Failed, Found};
+use tribunal_core::evidence::search::SearchTool::Web;
 use tribunal_sources::SearchOptions;
+use tribunal_text::sentences;
 
 use crate::fake::*;
 use crate::replies::{empty, fact_check, found};

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::json;
-use tribunal_core::stage::Seat;
+use tribunal_core::review::Seat;
 use tribunal_templates::{Filter, Format, builtin, find_builtin, statistics};
 
 use crate::{arguments, custom};

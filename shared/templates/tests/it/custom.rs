@@ -1,6 +1,6 @@
 use tribunal_core::refusal::RefusalCode::{InputTooLarge, InvalidInput};
-use tribunal_core::stage::Seat;
-use tribunal_templates::{Agent, Draft, Template};
+use tribunal_core::review::Seat;
+use tribunal_templates::{Agent, Submission, Template};
 
 use crate::{arguments, custom, draft};
 
@@ -28,7 +28,7 @@ fn a_draft_gets_defaults_and_its_slots_become_variables() {
 
 #[test]
 fn a_bad_draft_is_refused_with_its_cause() {
-    let with = |change: fn(&mut Draft)| {
+    let with = |change: fn(&mut Submission)| {
         let mut draft = draft("Text.");
         change(&mut draft);
         draft

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use tribunal_templates::{Agent, Draft, Format, Template, builtin, import};
+use tribunal_templates::{Agent, Format, Submission, Template, builtin, import};
 
 use crate::custom;
 
@@ -65,7 +65,7 @@ proptest! {
         tags in prop::collection::vec(awkward(4), 0..4),
         agent in prop::sample::select(Agent::ALL.to_vec()),
     ) {
-        let draft = Draft {
+        let draft = Submission {
             name: name + "n",
             agent_id: agent.to_string(),
             content: content.clone() + "c" + &content,

@@ -6,14 +6,14 @@ mod exchange;
 
 use std::collections::BTreeMap;
 
-use tribunal_templates::{Draft, Template};
+use tribunal_templates::{Submission, Template};
 
-fn draft(content: &str) -> Draft {
-    Draft {
+fn draft(content: &str) -> Submission {
+    Submission {
         name: "Clinic check".into(),
         agent_id: "z".into(),
         content: content.into(),
-        ..Draft::default()
+        ..Submission::default()
     }
 }
 

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::run::{Body, RunResult};
-use crate::caveat::{self, Gravity};
+use crate::evidence::search::ReferenceStatus;
 use crate::limits::RESULT_BYTES;
-use crate::search::ReferenceStatus;
+use crate::result::caveat::{self, Gravity};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

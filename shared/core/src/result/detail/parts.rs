@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use crate::result::reference::Reference;
-use crate::result::review::{Consult, ConsultAnalysis, Finding, Review};
 use crate::result::run::{Body, RunResult};
 use crate::result::verdict::ClaimVerdict;
+use crate::review::{Consult, ConsultAnalysis, Review, SeatFinding};
 
 pub(super) fn verdicts(body: &mut Body) -> Vec<&mut ClaimVerdict> {
     match body {
@@ -23,7 +23,7 @@ pub(super) fn references(body: &mut Body) -> Option<&mut Vec<Reference>> {
     }
 }
 
-pub(super) fn findings(body: &mut Body) -> Option<&mut Vec<Finding>> {
+pub(super) fn findings(body: &mut Body) -> Option<&mut Vec<SeatFinding>> {
     match body {
         Body::Review(review) => Some(&mut review.findings),
         Body::Consult(consult) => Some(&mut consult.findings),
@@ -72,7 +72,7 @@ pub(super) fn texts(result: &mut RunResult) -> Vec<&mut String> {
         Body::References(audit) => audit.references.iter_mut().flat_map(of_reference).collect(),
         Body::Review(review) => of_review(review),
         Body::Consult(consult) => of_consult(consult),
-        Body::Unfinished { .. } => Vec::new(),
+        Body::Estimate(_) | Body::Unfinished { .. } => Vec::new(),
     };
     // The run's own caveats are few, and nothing else in the result says what they say.
     let of_claims = result.caveats.iter_mut().filter(|c| c.claim.is_some());
@@ -140,7 +140,7 @@ fn of_consult(consult: &mut Consult) -> Vec<&mut String> {
     texts
 }
 
-fn of_findings(findings: &mut [Finding]) -> Vec<&mut String> {
+fn of_findings(findings: &mut [SeatFinding]) -> Vec<&mut String> {
     let mut texts = Vec::new();
     for finding in findings {
         texts.push(&mut finding.text);

@@ -3,15 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use tribunal_core::citation::{positions, sentence_id, without_invented_links};
 use tribunal_core::claim::Context;
-use tribunal_core::document::{Document, Kind, Locator, Outline, TableHead, Written, spelt_out};
+use tribunal_core::evidence::citation::{positions, sentence_id, without_invented_links};
+use tribunal_core::evidence::retrieval::sentence_cost;
 use tribunal_core::evidence::{Origin, Passage};
 use tribunal_core::reply::RawClaim;
 use tribunal_core::result::Place;
-use tribunal_core::retrieval::sentence_cost;
-use tribunal_core::sentences;
 use tribunal_references::{Bibliography, Citing};
+use tribunal_text::document::{Document, Kind, Locator, Outline, TableHead, Written, spelt_out};
+use tribunal_text::sentences;
 
 use super::statements::{is_refusal, states_something};
 

@@ -1,7 +1,7 @@
 //! Finds a draft's references, and settles which of them each claim is judged against.
 
-use tribunal_core::document::Document;
 use tribunal_references::Bibliography;
+use tribunal_text::document::Document;
 
 use crate::open_run::OpenRun;
 use crate::slot::Extracted;

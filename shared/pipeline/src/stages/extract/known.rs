@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tribunal_core::checks::content_words;
+use tribunal_text::words::content_words;
 
 use super::chunks::{Chunk, Drawn};
 use crate::reuse::{self, Earlier, Reusable};

@@ -1,7 +1,7 @@
 //! Ties the claims that a model drew from a chunk to the document's own words.
 
-use tribunal_core::checks::Draft;
 use tribunal_core::claim::Claim;
+use tribunal_core::claim::checks::Draft;
 use tribunal_core::limits::CLAIM_CHARS;
 use tribunal_core::result::FoundClaim;
 

@@ -2,8 +2,9 @@
 //!
 //! When in doubt it is a statement: one that is left out is never checked.
 
-use tribunal_core::checks::{content_words, only_declines, without_markers};
-use tribunal_core::sentences;
+use tribunal_core::claim::checks::{only_declines, without_markers};
+use tribunal_text::sentences;
+use tribunal_text::words::content_words;
 
 /// What a writer says to the reader, and not about the subject.
 const COURTESIES: [&str; 16] = [

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use tribunal_core::case::{CaseFile, FollowUp};
+use tribunal_core::claim::case::{CaseFile, FollowUp};
+use tribunal_core::evidence::search::{Query, ReferenceCheck, SearchTool};
 use tribunal_core::evidence::{Exhibit, Passage};
-use tribunal_core::retrieval;
-use tribunal_core::search::{Query, ReferenceCheck, SearchTool};
 use tribunal_core::stage::Stage;
 use tribunal_core::task::{Concept, Depth, ReviewOptions};
 use tribunal_models::Prompt;
 use tribunal_store::StoreError;
+use tribunal_text::words::keywords;
 
-use crate::ledger::Ledger;
+use crate::look_up_log::LookUpLog;
 use crate::prompts::{self, Question, Schemas};
 use crate::readers::{self, Reader};
 use crate::stages::context::StageContext;
@@ -34,7 +34,7 @@ pub(super) struct Brief {
     pub earlier: FollowUp,
     /// What was fetched for the claim's own citations.
     pub cited: Vec<Exhibit>,
-    pub ledger: Arc<Ledger>,
+    pub look_up_log: Arc<LookUpLog>,
 }
 
 pub(super) struct Queries {
@@ -104,7 +104,7 @@ impl StageContext<'_> {
             });
             readers.extend(reader.await);
         }
-        let mut keywords = retrieval::keywords(&concept.description);
+        let mut keywords = keywords(&concept.description);
         keywords.truncate(REVIEW_KEYWORDS);
         let planned = concept.clone();
         let queries = Queries {
@@ -140,7 +140,7 @@ impl StageContext<'_> {
             references: Vec::new(),
             earlier: FollowUp::default(),
             cited: Vec::new(),
-            ledger: Arc::default(),
+            look_up_log: Arc::default(),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Chooses among the caller's documents and what was retrieved, so that every reader's prompt fits.
 
-use tribunal_core::caveat::Doubt;
+use tribunal_core::evidence::retraction::Retractions;
+use tribunal_core::evidence::retrieval::{Pool, Supplied, Wanted};
 use tribunal_core::evidence::{Exhibit, Passage};
-use tribunal_core::retraction::Retractions;
-use tribunal_core::retrieval::{Pool, Supplied, Wanted};
+use tribunal_core::result::caveat::Doubt;
 
 use super::brief::Brief;
 use crate::readers::LEAST_TOKENS;

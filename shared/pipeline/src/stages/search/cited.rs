@@ -1,16 +1,16 @@
 //! The sources that a claim's own sentence cites.
 
-use tribunal_core::case::{Extent, Findings, Found, Shown};
-use tribunal_core::caveat::Doubt;
+use tribunal_core::claim::case::{Extent, Found, Gathered, Shown};
 use tribunal_core::evidence::Exhibit;
 use tribunal_core::limits::CITATIONS_A_CLAIM;
+use tribunal_core::result::caveat::Doubt;
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_sources::cited_text;
 use tribunal_store::StoreError;
 
 use super::brief::Brief;
 use super::choice::choose;
-use crate::ledger::Ledger;
+use crate::look_up_log::LookUpLog;
 use crate::open_run::OpenRun;
 use crate::stages::context::StageContext;
 
@@ -21,7 +21,7 @@ impl StageContext<'_> {
         mut brief: Brief,
         claim: usize,
     ) -> Result<Brief, StoreError> {
-        brief.ledger = self.docket.ledger().await?;
+        brief.look_up_log = self.docket.look_up_log().await?;
         let as_of = self
             .task()
             .verify_options()
@@ -31,7 +31,7 @@ impl StageContext<'_> {
                 .origin
                 .published
                 .as_deref()
-                .and_then(tribunal_core::date::PartialDate::parse);
+                .and_then(tribunal_text::date::PartialDate::parse);
             published
                 .zip(as_of)
                 .is_none_or(|(published, as_of)| !published.is_after(as_of))
@@ -44,14 +44,14 @@ impl StageContext<'_> {
             !own.origin
                 .url
                 .as_deref()
-                .is_some_and(|url| tribunal_core::scope::is_excluded(url, excluded))
+                .is_some_and(|url| tribunal_text::scope::is_excluded(url, excluded))
         };
         if brief.first_question.is_some() {
             let cites = cites(&self.docket.run, claim)
                 .iter()
                 .take(CITATIONS_A_CLAIM);
-            let texts =
-                cites.filter_map(|&position| fetched(&self.docket.run, &brief.ledger, position));
+            let texts = cites
+                .filter_map(|&position| fetched(&self.docket.run, &brief.look_up_log, position));
             brief.cited = texts.filter(is_in_time).filter(is_allowed).collect();
         }
         Ok(brief)
@@ -63,18 +63,20 @@ impl StageContext<'_> {
         brief: Brief,
         claim: usize,
         nth: usize,
-    ) -> Result<(StageRecord, Findings), StoreError> {
-        let ledger = self.docket.ledger().await?;
+    ) -> Result<(StageRecord, Gathered), StoreError> {
+        let look_up_log = self.docket.look_up_log().await?;
         let read = move |run: &OpenRun| {
             let position = *cites(run, claim).get(nth)?;
-            let own = supplied(run, &ledger, position);
-            let source = own.clone().or_else(|| fetched(run, &ledger, position))?;
+            let own = supplied(run, &look_up_log, position);
+            let source = own
+                .clone()
+                .or_else(|| fetched(run, &look_up_log, position))?;
             let mut choice = choose(&run.cited(position, &source), &brief, Vec::new());
             choice
                 .passages
                 .iter_mut()
                 .for_each(|passage| passage.setting.supplied = own.is_some());
-            let mut findings = Findings::new(Found::Passages(Shown::new(choice.passages)?));
+            let mut findings = Gathered::new(Found::Passages(Shown::new(choice.passages)?));
             findings.doubts = choice
                 .doubts
                 .into_iter()
@@ -85,7 +87,7 @@ impl StageContext<'_> {
         let findings = self.off_thread(read).await;
         Ok((
             StageRecord::new(Stage::Search),
-            findings.unwrap_or_else(|| Findings::new(Found::NowhereToLook)),
+            findings.unwrap_or_else(|| Gathered::new(Found::NowhereToLook)),
         ))
     }
 }
@@ -95,9 +97,9 @@ fn cites(run: &OpenRun, claim: usize) -> &[usize] {
     drawn.map_or(&[], |drawn| &drawn.cites)
 }
 
-fn supplied(run: &OpenRun, ledger: &Ledger, position: usize) -> Option<Exhibit> {
+fn supplied(run: &OpenRun, look_up_log: &LookUpLog, position: usize) -> Option<Exhibit> {
     let cited = run.drawn()?.bibliography.references.get(position)?;
-    let is_usable = ledger
+    let is_usable = look_up_log
         .findings
         .get(&position)
         .is_none_or(|own| own.extent(cited) == Extent::Whole);
@@ -105,12 +107,12 @@ fn supplied(run: &OpenRun, ledger: &Ledger, position: usize) -> Option<Exhibit> 
     run.supplied().exhibit_of(run.evidence().get(*at)?).cloned()
 }
 
-fn fetched(run: &OpenRun, ledger: &Ledger, position: usize) -> Option<Exhibit> {
+fn fetched(run: &OpenRun, look_up_log: &LookUpLog, position: usize) -> Option<Exhibit> {
     let cited = run.drawn()?.bibliography.references.get(position)?;
-    let finding = ledger
+    let finding = look_up_log
         .findings
         .get(&position)
         .filter(|_| cited.supplied.is_none())?;
     let is_read = matches!(finding.extent(cited), Extent::Whole | Extent::Part);
-    is_read.then(|| cited_text(cited, finding, &ledger.answers))?
+    is_read.then(|| cited_text(cited, finding, &look_up_log.answers))?
 }

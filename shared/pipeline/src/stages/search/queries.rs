@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::Instant;
-use tribunal_core::caveat::Doubt;
-use tribunal_core::failure::{Failure, FailureCode};
-use tribunal_core::reply::{parse_plan, parse_rephrasings};
-use tribunal_core::search::{
+use tribunal_core::evidence::search::{
     Query, ReferenceCheck, ReferenceStatus, SearchOutcome, SearchRecord, SearchTool,
 };
+use tribunal_core::reply::{parse_plan, parse_rephrasings};
+use tribunal_core::result::caveat::Doubt;
+use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_core::task::Depth;
 use tribunal_models::Answer;
@@ -17,12 +17,12 @@ use tribunal_references::{Identifier, identifiers};
 use tribunal_sources::{Retrieved, SearchOptions, Sources};
 
 use super::brief::{Brief, Queries};
-use crate::draft::Halt;
-use crate::ledger::NOT_ASKED_FOR;
+use crate::look_up_log::NOT_ASKED_FOR;
 use crate::prompts;
 use crate::request::LookUps;
 use crate::stages::ask::Asking;
 use crate::stages::context::StageContext;
+use crate::unfinished::Halt;
 
 const SEARCH_TIME: Duration = Duration::from_secs(25);
 const DEEP_SEARCH_TIME: Duration = Duration::from_secs(60);
@@ -100,7 +100,8 @@ impl StageContext<'_> {
         let look_up = async {
             match (&sources, self.docket.run.input.request.look_ups()) {
                 (Some(sources), LookUps::Made) => {
-                    (sources.check_references_knowing(text, &brief.ledger.answers, &options)).await
+                    (sources.check_references_knowing(text, &brief.look_up_log.answers, &options))
+                        .await
                 }
                 // A draft's identifiers are among its references.
                 (_, look_ups) if look_ups == LookUps::Waived || brief.own_sentence.is_some() => {

@@ -3,9 +3,9 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::Deserialize;
 use serde_json::json;
-use tribunal_core::case::{Findings, Found};
-use tribunal_core::caveat::Doubt;
-use tribunal_core::search::{ReferenceStatus, SearchOutcome};
+use tribunal_core::claim::case::{Found, Gathered};
+use tribunal_core::evidence::search::{ReferenceStatus, SearchOutcome};
+use tribunal_core::result::caveat::Doubt;
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_store::StoreError;
 
@@ -18,7 +18,7 @@ const LIFETIME: TimeDelta = TimeDelta::days(1);
 #[derive(Deserialize)]
 struct Recent {
     at: DateTime<Utc>,
-    findings: Findings,
+    findings: Gathered,
 }
 
 impl StageContext<'_> {
@@ -68,7 +68,7 @@ impl StageContext<'_> {
         &self,
         key: &str,
         brief: &Brief,
-    ) -> Result<Option<(StageRecord, Findings)>, StoreError> {
+    ) -> Result<Option<(StageRecord, Gathered)>, StoreError> {
         let is_usable = |Recent { at, findings }: &Recent| {
             let references = [&brief.references[..], &findings.references].concat();
             (TimeDelta::zero()..LIFETIME).contains(&(Utc::now() - *at))
@@ -94,7 +94,7 @@ impl StageContext<'_> {
         &self,
         key: String,
         record: &StageRecord,
-        findings: &Findings,
+        findings: &Gathered,
     ) -> Result<(), StoreError> {
         let is_whole = record.error.is_none()
             && !(findings.doubts.iter()).any(|own| matches!(own, Doubt::RetractionNotChecked(_)))

@@ -13,7 +13,7 @@ use futures::{StreamExt, stream};
 use serde_json::json;
 use tokio::time::Instant;
 use tribunal_core::result::{RunResult, Status};
-use tribunal_core::stage::Seat;
+use tribunal_core::review::Seat;
 use tribunal_models::CallerKey;
 use tribunal_pipeline::{Job, Stages, Step, finish_run};
 use tribunal_store::{MemoryRuns, Owner, RunStore, Stores};

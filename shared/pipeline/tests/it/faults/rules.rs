@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use tribunal_core::citation::positions;
-use tribunal_core::failure::FailureCode;
-use tribunal_core::result::{Body, ClaimVerdict, DESCRIPTION, RunResult, Status, Verdict};
-use tribunal_core::stage::{Seat, Stage};
+use tribunal_core::evidence::citation::positions;
+use tribunal_core::result::{Body, ClaimVerdict, RunResult, Status, Verdict};
+use tribunal_core::review::DESCRIPTION;
+use tribunal_core::review::Seat;
+use tribunal_core::run::failure::FailureCode;
+use tribunal_core::stage::Stage;
 
 use super::services::{PAPER, RETRIEVED};
 use super::{CALLER_KEY, CONCEPT};

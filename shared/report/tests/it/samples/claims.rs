@@ -1,12 +1,14 @@
 use serde_json::json;
-use tribunal_core::case::{CaseFile, Conclusion, Entry, Findings, Found, Policy, Shown, conclude};
-use tribunal_core::caveat::Doubt;
 use tribunal_core::claim::Claim;
-use tribunal_core::failure::{Failure, FailureCode};
+use tribunal_core::claim::case::{
+    CaseFile, Conclusion, Entry, Found, Gathered, Policy, Shown, conclude,
+};
 use tribunal_core::reply::Judgement;
+use tribunal_core::result::caveat::Doubt;
 use tribunal_core::result::{
     Body, DocumentClaim, DocumentVerdicts, FoundClaim, Place, RunResult, SourceList, UnreadPart,
 };
+use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::stage::{FailedRoute, Stage, StageRecord};
 
 use super::{HOSTILE, Made, Sample, finished, passages, rate_limited, record, sample};
@@ -141,7 +143,7 @@ fn hear(claim: &str, sources: &mut SourceList) -> Made<(Conclusion, StageRecord)
         _ => (Ok(Judgement::parse(&reply, &[])?), record(Stage::Judge)),
     };
     let (mut case, policy) = (CaseFile::new(Claim::new(claim)), Policy { rounds: 1 });
-    case.append(Entry::Searched(0, Ok(Findings::new(found))), &policy);
+    case.append(Entry::Searched(0, Ok(Gathered::new(found))), &policy);
     case.append(Entry::Judged(0, judged), &policy);
     let mut conclusion = conclude(&case, &policy, sources);
     conclusion.verdict.model = conclusion.round.and(stage.model.clone());
@@ -212,7 +214,9 @@ fn document(name: &str, text: &str, places: &[(&str, &str)], has_gaps: bool) -> 
     let verdicts = DocumentVerdicts {
         document_text: None,
         document_name: None,
-        counts: claims.iter().map(|claim| claim.verdict.verdict).collect(),
+        coverage: None,
+        set_aside: Vec::new(),
+        counts: claims.iter().map(|claim| &claim.verdict).collect(),
         claims,
         claims_not_checked: unchecked_claims.len(),
         unchecked_claims,

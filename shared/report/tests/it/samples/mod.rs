@@ -7,8 +7,8 @@ use std::error::Error;
 
 use serde_json::{Value, json};
 use tribunal_core::evidence::{Origin, Passage, Setting};
-use tribunal_core::failure::{Failure, FailureCode};
 use tribunal_core::result::{Body, Detail, ReferenceAudit, RunResult, Status};
+use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::stage::{Stage, StageRecord};
 
 pub type Made<T> = Result<T, Box<dyn Error>>;

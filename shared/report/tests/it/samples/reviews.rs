@@ -1,8 +1,9 @@
 use serde_json::{Value, json};
-use tribunal_core::reply::SeatReply;
 use tribunal_core::result::{Body, SourceList};
-use tribunal_core::stage::{Provenance, Seat, StageRecord};
-use tribunal_core::synthesis::{self, SeatOutcome, Synthesised};
+use tribunal_core::review::Seat;
+use tribunal_core::review::SeatReply;
+use tribunal_core::review::synthesis::{self, SeatOutcome, Synthesised};
+use tribunal_core::stage::{Provenance, StageRecord};
 use tribunal_core::task::Concept;
 
 use super::{Sample, finished, passages, rate_limited, record, sample};

@@ -2,10 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tribunal_core::date::parse_as_of;
 use tribunal_core::limits::{self, grouped};
 use tribunal_core::refusal::Refusal;
 use tribunal_core::result::Detail;
+use tribunal_core::task::parse_as_of;
 use tribunal_core::task::{DEFAULT_STRATEGY, Depth, VerifyOptions};
 use tribunal_models::CallerKey;
 use tribunal_pipeline::{Consent, strategy};

@@ -8,10 +8,9 @@ use std::time::Duration;
 
 use tribunal_core::files::Files;
 use tribunal_core::refusal::{Refusal, RefusalCode};
-use tribunal_core::result::{
-    ClaimVerdict, Consult, DocumentVerdicts, ReferenceAudit, Review, Status,
-};
-use tribunal_core::stage::Seat;
+use tribunal_core::result::{ClaimVerdict, DocumentVerdicts, ReferenceAudit, Status};
+use tribunal_core::review::Seat;
+use tribunal_core::review::{Consult, Review};
 use tribunal_core::task::{Concept, ReviewOptions, Task};
 use tribunal_documents::Reading;
 use tribunal_pipeline::{CallerKeys, Earlier, Job, Request};

@@ -58,10 +58,10 @@ type AsWhat = fn(Hint) -> Reading;
 struct Wanted {
     name: Option<String>,
     url: Option<String>,
-    source: Source,
+    source: Content,
 }
 
-enum Source {
+enum Content {
     Bytes(Vec<u8>, Hint),
     Address(String),
     Path(String),
@@ -190,10 +190,10 @@ impl Given {
             )));
         }
         let source = match (self.text, self.data, self.path, &self.url) {
-            (Some(text), None, None, _) => Source::Bytes(text.into_bytes(), hint),
-            (None, Some(data), None, _) => Source::Bytes(decoded(&data, field)?, hint),
-            (None, None, Some(path), _) => Source::Path(path),
-            (None, None, None, Some(url)) => Source::Address(url.clone()),
+            (Some(text), None, None, _) => Content::Bytes(text.into_bytes(), hint),
+            (None, Some(data), None, _) => Content::Bytes(decoded(&data, field)?, hint),
+            (None, None, Some(path), _) => Content::Path(path),
+            (None, None, None, Some(url)) => Content::Address(url.clone()),
             (None, None, None, None) => {
                 return Err(Refusal::invalid(format!(
                     "{field}.text is missing or blank. Give the text, or name and data, or a url to fetch."
@@ -227,7 +227,7 @@ impl Given {
 impl Wanted {
     fn path(&self) -> Option<&str> {
         match &self.source {
-            Source::Path(path) => Some(path),
+            Content::Path(path) => Some(path),
             _ => None,
         }
     }
@@ -240,14 +240,14 @@ impl Wanted {
         static FETCHER: LazyLock<Fetcher> = LazyLock::new(Fetcher::new);
         let reader = &*call.app.reader;
         match self.source {
-            Source::Bytes(bytes, hint) => {
+            Content::Bytes(bytes, hint) => {
                 let read = reader.read(bytes, &reading(hint)).await;
                 let document = read.map_err(|error| {
                     error.refusal(self.name.as_deref().unwrap_or("A file without a name"))
                 })?;
                 Ok(File::new(self.name, self.url, document))
             }
-            Source::Address(address) => {
+            Content::Address(address) => {
                 let most = if call.caller.is_local() {
                     limits::FILE_BYTES
                 } else {
@@ -259,7 +259,7 @@ impl Wanted {
                     ..file
                 })
             }
-            Source::Path(_) => Err(no_disk()),
+            Content::Path(_) => Err(no_disk()),
         }
     }
 }

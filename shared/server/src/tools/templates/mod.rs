@@ -5,7 +5,9 @@ mod import;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tribunal_core::refusal::Refusal;
-use tribunal_templates::{Agent, Draft, Filter, Format, Statistics, Summary, Template, Variable};
+use tribunal_templates::{
+    Agent, Filter, Format, Statistics, Submission, Summary, Template, Variable,
+};
 
 use super::definition::{About, Access, Effect, Nothing, Tool};
 use crate::call::Call;
@@ -178,14 +180,14 @@ struct Register {
 
 async fn register(call: Call, given: Register) -> Result<Summary, Refusal> {
     let owner = call.owner("save a template")?;
-    let draft = Draft {
+    let draft = Submission {
         name: given.name,
         agent_id: given.agent_id.to_string(),
         content: given.content,
         category: given.category,
         description: given.description,
         tags: given.tags,
-        ..Draft::default()
+        ..Submission::default()
     };
     let template = Template::custom(&library::new_id()?, draft)?;
     library::keep(&call, owner, &template).await?;

@@ -11,8 +11,8 @@ use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Redirect};
 use reqwest::dns::{Addrs, Name, Resolving};
-use tribunal_core::document::Document;
 use tribunal_documents::{ReadError, Reader, Reading, TextOnly};
+use tribunal_text::document::Document;
 
 use super::*;
 use crate::hit::Hit;

@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 
 use roxmltree::Node;
-use tribunal_core::date::PartialDate;
+use tribunal_text::date::PartialDate;
 use url::Url;
 
 use crate::call::{Call, Reply};

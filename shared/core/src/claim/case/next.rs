@@ -1,0 +1,47 @@
+//! The steps of a run. They are the workflow's payloads, so they hold identifiers only.
+
+use serde::{Deserialize, Serialize};
+
+use crate::review::Seat;
+
+/// From 0.
+pub type Round = u8;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "next", rename_all = "snake_case")]
+pub enum Next {
+    Extract,
+    /// Looks references up for a few seconds. Turns count from 0.
+    LookUp {
+        turn: usize,
+    },
+    /// Opens a case for each of these positions, side by side.
+    Claims {
+        claims: Vec<usize>,
+    },
+    Search {
+        round: Round,
+    },
+    Judge {
+        round: Round,
+    },
+    /// These sit side by side.
+    Seats {
+        seats: Vec<Seat>,
+    },
+    /// The provider's rate limit holds the stage back. The same step is due again after this.
+    Wait {
+        seconds: u64,
+    },
+    Done,
+}
+
+impl Next {
+    /// What an empty case file gives.
+    pub const FIRST: Self = Self::Search { round: 0 };
+
+    pub fn claims(count: usize) -> Self {
+        let claims = (0..count).collect();
+        Self::Claims { claims }
+    }
+}

@@ -1,0 +1,162 @@
+//! Holds the judge's problems to the claim's own words and to the sentences that it was shown.
+
+use crate::claim::checks::{self, Misquote};
+use crate::evidence::Passage;
+use crate::evidence::citation::{Cited, Quoter};
+use crate::reply::{Judgement, RawProblem};
+use crate::result::{ProblemKind, Verdict};
+
+/// How many sentences on each side of a cited one a quotation may run into.
+const QUOTATION_REACH: usize = 2;
+
+/// A problem whose sources have no ids yet.
+pub(crate) struct Fault<'a> {
+    pub kind: ProblemKind,
+    pub words: &'a str,
+    pub evidence: Vec<Cited<'a>>,
+    pub correction: Option<String>,
+}
+
+pub(super) fn listed<'a>(
+    claim: &'a str,
+    judgement: &Judgement,
+    refuting: &[Cited<'a>],
+    citations: &mut Quoter<'a>,
+) -> Vec<Fault<'a>> {
+    let mut faults: Vec<Fault> = Vec::new();
+    for raw in &judgement.problems {
+        let evidence = match (raw.kind, &*raw.sentences) {
+            (ProblemKind::Contradicted, []) => refuting.to_vec(),
+            (_, ids) => citations.cite(ids),
+        };
+        let fault = Fault::checked(claim, raw, evidence);
+        let is_same = |f: &Fault| {
+            (f.kind, f.words, &f.evidence) == (fault.kind, fault.words, &fault.evidence)
+        };
+        if !faults.iter().any(is_same) {
+            faults.push(fault);
+        }
+    }
+    faults
+}
+
+/// A verdict that finds fault must say where, and a refutation beside it must show as one.
+pub(super) fn complete<'a>(
+    faults: &mut Vec<Fault<'a>>,
+    claim: &'a str,
+    verdict: Verdict,
+    refuting: &[Cited<'a>],
+) {
+    let is_told = faults.iter().any(|f| f.kind == ProblemKind::Contradicted);
+    let kind = match verdict {
+        Verdict::False if !is_told => ProblemKind::Contradicted,
+        Verdict::PartiallyTrue if !faults.is_empty() => return,
+        Verdict::PartiallyTrue if refuting.is_empty() => ProblemKind::Unconfirmed,
+        Verdict::PartiallyTrue => ProblemKind::Contradicted,
+        _ => return,
+    };
+    faults.push(Fault {
+        kind,
+        words: claim,
+        evidence: refuting.to_vec(),
+        correction: None,
+    });
+}
+
+pub(super) fn add_misquotes<'a>(
+    faults: &mut Vec<Fault<'a>>,
+    claim: &'a str,
+    verdict: Verdict,
+    cited: &[Cited<'a>],
+    passages: &[Passage],
+) {
+    let runs = || {
+        let usable = passages.chunk_by(|earlier, later| later.follows(earlier));
+        usable.filter(|run| !run[0].origin.retracted)
+    };
+    let around = |cited: &Cited| {
+        let run = runs().find(|run| run.iter().any(|p| p.number == cited.passage.number))?;
+        let position = cited.passage.setting.before - run[0].setting.before + cited.position;
+        let sentences = run.iter().flat_map(|passage| &passage.sentences);
+        let near = sentences
+            .take(position + QUOTATION_REACH + 1)
+            .skip(position.saturating_sub(QUOTATION_REACH));
+        Some(joined(near))
+    };
+    let nearby = || cited.iter().filter_map(around).collect();
+    let shown = || {
+        runs()
+            .map(|run| joined(run.iter().flat_map(|p| &p.sentences)))
+            .collect()
+    };
+    let sentences: Vec<&str> = cited.iter().map(|cited| cited.sentence()).collect();
+    for Misquote { words, real } in checks::misquotes(claim, &sentences, nearby, shown) {
+        // Sentences that were not cited in the claim's favour need not be about its quotation.
+        if real.is_none() && !matches!(verdict, Verdict::True | Verdict::PartiallyTrue) {
+            continue;
+        }
+        faults.retain(|fault| (fault.kind, fault.words) != (ProblemKind::Unconfirmed, words));
+        faults.push(Fault {
+            kind: ProblemKind::Misquoted,
+            words,
+            evidence: real.map_or_else(|| cited.to_vec(), |(position, _)| vec![cited[position]]),
+            correction: real.map(|(_, wording)| wording.to_owned()),
+        });
+    }
+}
+
+impl<'a> Fault<'a> {
+    fn checked(claim: &'a str, raw: &RawProblem, evidence: Vec<Cited<'a>>) -> Self {
+        let words = raw.words.as_deref().and_then(|words| locate(words, claim));
+        let stated: Vec<String> = evidence.iter().map(|cited| cited.stated()).collect();
+        let sentences: Vec<&str> = stated.iter().map(String::as_str).collect();
+        // Without its words, nobody can tell what a correction would replace.
+        let is_usable = |correction: &String| {
+            words.is_some_and(|words| words != correction)
+                && checks::is_borne_out(correction, &sentences)
+        };
+        Self {
+            // Nothing is contradicted but by a sentence.
+            kind: if evidence.is_empty() {
+                ProblemKind::Unconfirmed
+            } else {
+                raw.kind
+            },
+            words: words.unwrap_or(claim),
+            correction: raw.correction.clone().filter(is_usable),
+            evidence,
+        }
+    }
+}
+
+/// `words` as the claim writes them. A model may change their case, or put marks around them.
+fn locate<'a>(words: &str, claim: &'a str) -> Option<&'a str> {
+    let (lower, bare) = (
+        claim.to_ascii_lowercase(),
+        words.trim_matches(['"', '“', '”', '\'', '.']),
+    );
+    let find = |words: &str| {
+        let anywhere = lower
+            .match_indices(&words.to_ascii_lowercase())
+            .map(|(at, _)| at)
+            .collect::<Vec<_>>();
+        // "18" is not in "1832".
+        let is_whole = |&at: &usize| {
+            let is_cut = |at: usize| {
+                let is_letter = |c: char| c.is_ascii_alphanumeric();
+                claim[..at].ends_with(is_letter) && claim[at..].starts_with(is_letter)
+            };
+            !is_cut(at) && !is_cut(at + words.len())
+        };
+        let start = anywhere
+            .into_iter()
+            .find(is_whole)
+            .filter(|_| !words.is_empty())?;
+        Some(&claim[start..start + words.len()])
+    };
+    find(words).or_else(|| find(bare))
+}
+
+fn joined<'a>(sentences: impl Iterator<Item = &'a String>) -> String {
+    sentences.map(String::as_str).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,133 @@
+//! Turns one reply of the judge into what a result may say.
+
+use super::doubts;
+use super::problems::{self, Fault};
+use crate::claim::Claim;
+use crate::claim::checks;
+use crate::evidence::Passage;
+use crate::evidence::citation::{Cited, Quoter};
+use crate::reply::Judgement;
+use crate::result::caveat::{Doubt, Speaker};
+use crate::result::{ProblemKind, Reason, Verdict};
+
+const SET_ASIDE: &str = "The judge gave a verdict, but cited no usable retrieved sentence for it, \
+    so the verdict was set aside.";
+const NOT_A_FACT: &str = "The judge agreed with the claim, but also found that it is not a \
+    checkable statement of fact, so it cannot count as true.";
+const MISQUOTED: &str = "The quoted words are not those of the source.";
+
+pub(crate) struct Ruling<'a> {
+    pub verdict: Verdict,
+    pub reason: Option<Reason>,
+    /// `None` when code changed the verdict.
+    pub confidence: Option<f64>,
+    pub summary: String,
+    pub supporting: Vec<Cited<'a>>,
+    pub refuting: Vec<Cited<'a>>,
+    pub problems: Vec<Fault<'a>>,
+    pub doubts: Vec<Doubt>,
+    pub was_set_aside: bool,
+}
+
+pub(crate) fn rule<'a>(
+    claim: &'a Claim,
+    judgement: &Judgement,
+    passages: &'a [Passage],
+) -> Ruling<'a> {
+    let mut citations = Quoter::new(passages, &claim.text);
+    let supporting = citations.cite(&judgement.supporting);
+    let mut refuting = citations.cite(&judgement.refuting);
+    let is_checkable = is_checkable(claim, judgement);
+    let mut problems = problems::listed(&claim.text, judgement, &refuting, &mut citations);
+    for fault in problems
+        .iter()
+        .filter(|f| f.kind == ProblemKind::Contradicted)
+    {
+        add_new(&mut refuting, &fault.evidence);
+    }
+    let was_set_aside = match judgement.verdict {
+        Verdict::True | Verdict::PartiallyTrue => supporting.is_empty(),
+        Verdict::False => refuting.is_empty(),
+        Verdict::Inconclusive => false,
+    };
+    let given = if was_set_aside {
+        Verdict::Inconclusive
+    } else {
+        judgement.verdict
+    };
+    problems::complete(&mut problems, &claim.text, given, &refuting);
+    let has_no_fault_of_its_own = problems.is_empty();
+    let cited = [&supporting[..], &refuting].concat();
+    problems::add_misquotes(&mut problems, &claim.text, given, &cited, passages);
+
+    let (verdict, summary) = match given {
+        _ if was_set_aside => (given, SET_ASIDE.to_owned()),
+        Verdict::True if problems.is_empty() && !is_checkable => {
+            (Verdict::Inconclusive, NOT_A_FACT.to_owned())
+        }
+        Verdict::True if problems.is_empty() => (given, citations.prose(&judgement.summary)),
+        Verdict::True if has_no_fault_of_its_own => (Verdict::PartiallyTrue, MISQUOTED.to_owned()),
+        Verdict::True => (Verdict::PartiallyTrue, citations.prose(&judgement.summary)),
+        _ => (given, citations.prose(&judgement.summary)),
+    };
+    let reason = match (supporting.is_empty(), refuting.is_empty()) {
+        _ if was_set_aside => Reason::Unsupported,
+        _ if !is_checkable => Reason::NotCheckable,
+        (false, false) => Reason::Conflicting,
+        (true, true) => Reason::NoEvidence,
+        _ => Reason::Unsupported,
+    };
+    let mut doubts = citations.doubts(Speaker::Judge);
+    if verdict == Verdict::True && judgement.refuting.iter().any(|id| !citations.knows(id)) {
+        doubts.push(Doubt::RefutationUnplaced);
+    }
+    doubts.extend(doubts::raise(
+        claim,
+        verdict,
+        &supporting,
+        &refuting,
+        &problems,
+    ));
+    Ruling {
+        verdict,
+        reason: (verdict == Verdict::Inconclusive).then_some(reason),
+        confidence: (verdict == judgement.verdict).then(|| judgement.confidence.get()),
+        summary,
+        supporting,
+        refuting,
+        problems,
+        doubts,
+        was_set_aside,
+    }
+}
+
+/// The judge's word that a claim is mere opinion lets it pass unconfirmed, so code does not take
+/// that word for a claim with a fault, a figure or somebody's quoted words.
+pub(crate) fn is_checkable(claim: &Claim, judgement: &Judgement) -> bool {
+    judgement.checkable
+        || !judgement.problems.is_empty()
+        || !judgement.refuting.is_empty()
+        || matches!(judgement.verdict, Verdict::False | Verdict::PartiallyTrue)
+        || checks::has_detail(&claim.text)
+}
+
+impl<'a> Ruling<'a> {
+    /// A refutation that was cited once stays, even when the judge no longer mentions it.
+    pub fn keep_refutations(&mut self, earlier: &[Cited<'a>]) {
+        let was_left_out = add_new(&mut self.refuting, earlier);
+        if was_left_out && self.verdict != Verdict::False {
+            self.doubts.push(Doubt::RefutationDropped);
+        }
+    }
+}
+
+/// Whether any was new.
+fn add_new<'a>(known: &mut Vec<Cited<'a>>, more: &[Cited<'a>]) -> bool {
+    let before = known.len();
+    for cited in more {
+        if !known.contains(cited) {
+            known.push(*cited);
+        }
+    }
+    known.len() > before
+}

@@ -1,0 +1,8 @@
+//! How one claim is weighed: its case, the gate, and what code sees for itself.
+
+pub mod case;
+pub mod checks;
+mod gate;
+mod statement;
+
+pub use self::statement::{Claim, Context};

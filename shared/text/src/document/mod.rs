@@ -1,0 +1,26 @@
+//! A text with its structure: what every reader gives, and all that the stages take.
+
+mod builder;
+mod label;
+mod layout;
+mod locator;
+mod plain;
+mod prose;
+mod source;
+mod table;
+mod unread;
+mod whole;
+mod wordy;
+mod written;
+
+pub use self::builder::{Builder, TooLong};
+pub use self::label::{Label, Work};
+pub use self::layout::{Block, Citation, Cites, Kind, TableHead, Written};
+pub use self::locator::{Locator, Position};
+pub use self::plain::write_plain;
+pub use self::prose::Prose;
+pub use self::source::SourceText;
+pub use self::table::{Cell, TableWriter, could_name_columns, spelt_out};
+pub use self::unread::{Omission, Unread};
+pub use self::whole::{Document, Outline, Sentence};
+pub use self::wordy::{is_wordy, reads_as_prose};
