@@ -121,6 +121,10 @@ impl Catalogue {
 }
 
 impl Price {
+    pub fn has_cheaper_reads(self) -> bool {
+        self.cache_read.is_some_and(|read| read < self.input)
+    }
+
     pub fn of(&self, usage: &Usage) -> f64 {
         let parts = [
             (usage.input, self.input),

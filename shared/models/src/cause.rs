@@ -58,7 +58,11 @@ pub(crate) enum Cause {
     SchemaUnsupported,
     /// The server does not take the option that declines caching.
     CacheOptionUnsupported,
-    /// A router has no upstream for one of the request's parameters, and does not say which.
+    /// The server does not take a mark, key or lifetime for what is to be cached.
+    SharingUnsupported,
+    /// The model cannot be asked to reason little.
+    EffortUnsupported,
+    /// One of the request's parameters is not taken, and the server does not say which.
     ParameterUnsupported,
     Redirected,
     Rejected,
@@ -100,6 +104,8 @@ impl Cause {
             Self::Invalid | Self::Garbled => FailureCode::IncompleteProviderResponse,
             Self::SchemaUnsupported
             | Self::CacheOptionUnsupported
+            | Self::SharingUnsupported
+            | Self::EffortUnsupported
             | Self::ParameterUnsupported
             | Self::Redirected
             | Self::Rejected

@@ -38,6 +38,9 @@ pub(crate) const BEDROCK: &[Rule] = &[
     (&[400], "inference profile", Cause::UnknownModel),
     (&[400], "too long", Cause::ContextExceeded),
     (&[400], "too many input tokens", Cause::ContextExceeded),
+    (&[400, 403], "prompt caching", Cause::SharingUnsupported),
+    // Both the schema and the effort reach the model under this key.
+    (&[400], "[output_config]", Cause::ParameterUnsupported),
     (&[403], "security token", Cause::BadKey),
     (&[403], "api key", Cause::BadKey),
 ];
@@ -122,6 +125,23 @@ const SHARED: &[Rule] = &[
 const DESCRIBING: [&str; 8] = [
     "code", "type", "status", "param", "message", "Message", "detail", "details",
 ];
+const SHARING_FIELDS: [&str; 6] = [
+    "cache_control",
+    "cachepoint",
+    "prompt_cache_breakpoint",
+    "prompt_cache_key",
+    "prompt_cache_retention",
+    "session_id",
+];
+const EFFORT_FIELDS: [&str; 7] = [
+    "reasoning_effort",
+    "reasoning.effort",
+    "output_config.effort",
+    "effort parameter",
+    "thinking level",
+    "thinking_level",
+    "thinkinglevel",
+];
 const SCHEMA_FIELDS: [&str; 6] = [
     "response_format",
     "response format",
@@ -150,6 +170,8 @@ pub(crate) fn classify(own_rules: &[Rule], status: u16, error_type: &str, body: 
     let mentions = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));
     match status {
         300..=399 => Cause::Redirected,
+        400 | 422 if mentions(&SHARING_FIELDS) => Cause::SharingUnsupported,
+        400 | 422 if mentions(&EFFORT_FIELDS) => Cause::EffortUnsupported,
         400 | 422 if mentions(&SCHEMA_FIELDS) && mentions(&UNSUPPORTED) => Cause::SchemaUnsupported,
         403 => Cause::Forbidden,
         404 | 410 => Cause::UnknownModel,

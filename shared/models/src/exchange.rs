@@ -29,8 +29,10 @@ pub(crate) async fn exchange(
 
 /// Of the parameters that a router may have meant, the schema is the last to be given up.
 fn blamed(fault: Fault, request: &Request<'_>) -> Fault {
+    let options = request.options;
     let cause = match fault.cause {
-        Cause::ParameterUnsupported if request.declines_caching => Cause::CacheOptionUnsupported,
+        Cause::ParameterUnsupported if options.asks_low_effort => Cause::EffortUnsupported,
+        Cause::ParameterUnsupported if options.declines_caching => Cause::CacheOptionUnsupported,
         Cause::ParameterUnsupported => Cause::SchemaUnsupported,
         cause => cause,
     };

@@ -102,9 +102,11 @@ fn what_happened(route: &Route, cause: Cause) -> String {
         Cause::Truncated => "the reply was cut off at the output limit",
         Cause::Invalid => "the reply was not the JSON that was asked for",
         Cause::Garbled => "the answer was not a finished model reply",
-        Cause::SchemaUnsupported | Cause::CacheOptionUnsupported | Cause::ParameterUnsupported => {
-            "the model does not accept the request's parameters"
-        }
+        Cause::SchemaUnsupported
+        | Cause::CacheOptionUnsupported
+        | Cause::SharingUnsupported
+        | Cause::EffortUnsupported
+        | Cause::ParameterUnsupported => "the model does not accept the request's parameters",
         Cause::Redirected => "the answer was a redirect, which is never followed",
         Cause::Rejected => "the provider rejected the request",
         Cause::ClientSetup => "the HTTP client could not be set up",
@@ -205,6 +207,8 @@ fn remedy(variable: &str, route: &Route, fault: &Fault) -> String {
         Cause::Redirected => format!("Set {url} to the API's final address."),
         Cause::SchemaUnsupported
         | Cause::CacheOptionUnsupported
+        | Cause::SharingUnsupported
+        | Cause::EffortUnsupported
         | Cause::ParameterUnsupported
         | Cause::Rejected => {
             format!("Check that {variable} names a chat model that the {name} account may use.")

@@ -43,6 +43,12 @@ impl Prompt {
         &PROBE
     }
 
+    /// The whole characters within `shared_bytes`.
+    pub(crate) fn opening(&self) -> &str {
+        let end = self.user.floor_char_boundary(self.shared_bytes);
+        self.user.split_at(end).0
+    }
+
     /// Shows the schema to a model. JSON mode at DashScope and Groq requires the word JSON.
     pub(crate) fn schema_in_words(&self) -> String {
         let schema = &self.schema;

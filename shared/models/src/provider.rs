@@ -44,6 +44,8 @@ pub(crate) struct Provider {
     pub cap_field: &'static str,
     /// A JSON object whose fields join every request on the compatible wire.
     pub extra_fields: &'static str,
+    /// The compatible wire's field that leads requests with the same value to the same cache.
+    pub cache_key_field: Option<&'static str>,
     /// Reasoning spends the output cap, so this many tokens are added to the visible answer's.
     pub reasoning_tokens: usize,
     pub limit_headers: LimitHeaders,
@@ -176,6 +178,7 @@ const COMPATIBLE: Provider = Provider {
     dialect: Dialect::PORTABLE,
     cap_field: "max_tokens",
     extra_fields: "{}",
+    cache_key_field: None,
     reasoning_tokens: 6_000,
     limit_headers: LimitHeaders::USUAL,
     reserves_output: true,
@@ -206,6 +209,7 @@ pub(crate) static OPENAI: Provider = Provider {
     cap_field: "max_completion_tokens",
     // Left out, `store` follows a project setting, and the caller's text could be kept.
     extra_fields: r#"{"store": false}"#,
+    cache_key_field: Some("prompt_cache_key"),
     ..COMPATIBLE
 };
 
@@ -222,10 +226,11 @@ static GEMINI: Provider = Provider {
     ..COMPATIBLE
 };
 
-static MISTRAL: Provider = Provider {
+pub(crate) static MISTRAL: Provider = Provider {
     name: "mistral",
     base_url: "https://api.mistral.ai/v1",
     key_variable: "MISTRAL_API_KEY",
+    cache_key_field: Some("prompt_cache_key"),
     reserves_output: false,
     free_model: Some("ministral-8b-2512"),
     error_rules: classify::MISTRAL,
@@ -271,7 +276,7 @@ static CEREBRAS: Provider = Provider {
     ..COMPATIBLE
 };
 
-static OPENROUTER: Provider = Provider {
+pub(crate) static OPENROUTER: Provider = Provider {
     name: "openrouter",
     base_url: "https://openrouter.ai/api/v1",
     key_variable: "OPENROUTER_API_KEY",
@@ -279,6 +284,8 @@ static OPENROUTER: Provider = Provider {
     vendor_in_ids: true,
     // Without this, a request can go to an upstream that ignores the schema.
     extra_fields: r#"{"provider": {"require_parameters": true}}"#,
+    // Without this, the upstream is chosen by the whole first message, and not by its opening.
+    cache_key_field: Some("session_id"),
     error_rules: classify::OPENROUTER,
     ..COMPATIBLE
 };

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 use tribunal_core::limits::RUN_TIME;
 
+use crate::options::Refused;
 use crate::pace::{Pace, REMEMBERED, Seconds};
 
 /// How long other requests wait for the first one to bring back the key's limits.
@@ -19,6 +20,8 @@ pub struct RouteState {
     pub(crate) pace: Pace,
     schema_refused_at: Option<Seconds>,
     cache_option_refused_at: Option<Seconds>,
+    sharing_refused_at: Option<Seconds>,
+    effort_refused_at: Option<Seconds>,
     scout_left_at: Option<Seconds>,
     scout_returned_at: Option<Seconds>,
 }
@@ -60,12 +63,20 @@ impl RouteState {
         self.schema_refused_at = Some(now);
     }
 
-    pub(crate) fn refuses_cache_option(&self, now: Seconds) -> bool {
-        within(self.cache_option_refused_at, Self::LIFETIME, now)
+    pub(crate) fn refused(&self, now: Seconds) -> Refused {
+        let holds = |since| within(since, Self::LIFETIME, now);
+        Refused {
+            cache_option: holds(self.cache_option_refused_at),
+            sharing: holds(self.sharing_refused_at),
+            effort: holds(self.effort_refused_at),
+        }
     }
 
-    pub(crate) fn cache_option_refused(&mut self, now: Seconds) {
-        self.cache_option_refused_at = Some(now);
+    pub(crate) fn options_refused(&mut self, refused: Refused, now: Seconds) {
+        let since = |is_refused: bool, earlier| is_refused.then_some(now).or(earlier);
+        self.cache_option_refused_at = since(refused.cache_option, self.cache_option_refused_at);
+        self.sharing_refused_at = since(refused.sharing, self.sharing_refused_at);
+        self.effort_refused_at = since(refused.effort, self.effort_refused_at);
     }
 
     /// Where a free key may take only one request at a time, the first goes alone.

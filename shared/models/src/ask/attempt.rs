@@ -6,9 +6,9 @@ use tribunal_text::tokens;
 use super::accept::{Validate, accept};
 use super::lane::Lane;
 use super::trail::{Bill, Repair, Tries};
-use crate::caching;
 use crate::cause::Cause;
 use crate::fault::Fault;
+use crate::options::Options;
 use crate::prompt::Prompt;
 use crate::provider::JsonMode;
 use crate::reply;
@@ -73,13 +73,14 @@ impl Attempt<'_> {
     /// `None` when something was learnt in place of a reply, and the request is to be made anew.
     async fn send(&mut self) -> Result<Option<(String, Finish)>, Fault> {
         let (turns, tokens) = self.turns();
+        let refused = self.tries.refused.and(self.lane.known.refused);
+        let options = Options::new(self.lane.route, self.prompt, refused);
         let request = Request {
             prompt: self.prompt,
             turns: &turns,
             json: self.json(),
             max_output: self.max_output(tokens),
-            declines_caching: caching::must_be_declined(&self.lane.route.target)
-                && !self.lane.known.refuses_cache_option,
+            options: &options,
         };
         let time = (self.policy, self.deadline);
         let Some(sent) = self.lane.send(&request, tokens, time, self.bill).await? else {
@@ -95,13 +96,12 @@ impl Attempt<'_> {
                 self.tries.throttled_with = fault.status;
                 return Ok(None);
             }
-            // The lane now knows to leave the option out.
-            Err(fault)
-                if fault.cause == Cause::CacheOptionUnsupported && request.declines_caching =>
-            {
+            Err(fault) => {
+                let blamed = options.blamed_for(fault.cause).ok_or(fault)?;
+                self.tries.refused = self.tries.refused.and(blamed);
                 return Ok(None);
             }
-            sent => sent?,
+            Ok(reply) => reply,
         };
         let read = usage.input.saturating_add(usage.cache_read);
         if self.lane.route.is_local() && looks_cut(read, tokens) {

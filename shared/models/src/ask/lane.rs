@@ -9,6 +9,7 @@ use crate::cause::Cause;
 use crate::exchange::exchange;
 use crate::fault::Fault;
 use crate::limits::Limits;
+use crate::options::{Options, Refused};
 use crate::pace::{Ceiling, Seconds, Size, Ticket};
 use crate::prompt::Prompt;
 use crate::provider::JsonMode;
@@ -39,7 +40,7 @@ pub(super) struct Lane<'a> {
 pub(super) struct Known {
     pub ceiling: Option<Ceiling>,
     pub refuses_schema: bool,
-    pub refuses_cache_option: bool,
+    pub refused: Refused,
 }
 
 enum Turn {
@@ -58,13 +59,13 @@ impl Known {
         Self {
             ceiling: state.pace.ceiling(now),
             refuses_schema: state.refuses_schema(now),
-            refuses_cache_option: state.refuses_cache_option(now),
+            refused: state.refused(now),
         }
     }
 
     fn refuses_more_than(self, earlier: Self) -> bool {
         self.refuses_schema && !earlier.refuses_schema
-            || self.refuses_cache_option && !earlier.refuses_cache_option
+            || self.refused.and(earlier.refused) != earlier.refused
     }
 }
 
@@ -108,6 +109,10 @@ impl Lane<'_> {
             prompt: probe,
             turns: &[(Role::User, probe.user.clone())],
             max_output: probe.reply_tokens as usize,
+            options: &Options {
+                sharing: None,
+                ..*request.options
+            },
             ..*request
         };
         let request = if is_sounding { &sounding } else { request };
@@ -130,8 +135,12 @@ impl Lane<'_> {
                 }
                 Some((_, Cause::OverMinuteLimit)) => state.pace.too_large(size, &limits, now),
                 Some((_, Cause::SchemaUnsupported)) if is_schema_sent => state.schema_refused(now),
-                Some((_, Cause::CacheOptionUnsupported)) => state.cache_option_refused(now),
-                Some(_) => {}
+                // It may be this prompt's own fault, which must not cost others their cache.
+                Some((_, Cause::Rejected)) => {}
+                Some((_, cause)) => {
+                    let refused = request.options.blamed_for(cause);
+                    state.options_refused(refused.unwrap_or_default(), now);
+                }
                 None => state.pace.answered(ticket, &limits, weight, now),
             }
             if is_scout {

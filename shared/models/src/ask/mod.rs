@@ -22,6 +22,7 @@ pub use self::answer::{Answer, Pause};
 use self::attempt::Attempt;
 use self::lane::{Known, Lane};
 pub use self::trail::Trail;
+use crate::caching;
 use crate::caller::CallerKey;
 use crate::cause::Cause;
 use crate::explain::explain;
@@ -98,22 +99,17 @@ impl Model {
         Some(self.routes.first()?.target.to_string())
     }
 
-    /// What `usage` would cost on the first route, in US dollars. `None` when its price is unknown.
+    /// What a stage's record would be charged for `usage` on the first route, in US dollars.
+    /// `None` when the price is unknown, as a local server's is.
     pub fn cost_of(&self, usage: &Usage) -> Option<f64> {
-        Some(self.routes.first()?.price?.of(usage))
+        trail::cost(self.routes.first()?, usage)
     }
 
-    /// Whether the first route's provider charges less for an opening that it has read before.
-    pub fn caches(&self) -> bool {
-        let (input, cache_read) = (1_000, 1_000);
-        let fresh = self.cost_of(&Usage {
-            input,
-            ..Usage::default()
-        });
-        self.cost_of(&Usage {
-            cache_read,
-            ..Usage::default()
-        }) < fresh
+    /// Whether the first route serves an opening of this many estimated tokens from its cache, at
+    /// a lower price, once a prompt has shared it. The system prompt and the schema count too.
+    pub fn caches_prefix_of(&self, tokens: usize) -> bool {
+        let serves = |route| caching::serves(route, self.known.refused, tokens);
+        self.routes.first().is_some_and(serves)
     }
 
     /// `value` as the first route's answer, for one that it gave in an earlier run.

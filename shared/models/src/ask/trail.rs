@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tribunal_core::run::failure::{Failure, FailureCode};
 
+use crate::options::Refused;
 use crate::route::Route;
 use crate::usage::Usage;
 
@@ -25,6 +26,8 @@ pub(super) struct Tries {
     pub shrinks: u32,
     pub is_grown: bool,
     pub is_schema_in_prompt: bool,
+    #[serde(default)]
+    pub refused: Refused,
     pub repair: Option<Repair>,
     /// The provider refused, or the model did so in prose.
     pub was_declined: bool,
@@ -71,13 +74,22 @@ impl Trail {
 impl Bill {
     pub fn cost(&self) -> Option<f64> {
         let total = self.costs.iter().copied().sum::<Option<f64>>()?;
-        (!self.costs.is_empty()).then(|| (total * 1e8).round() / 1e8)
+        (!self.costs.is_empty()).then(|| rounded(total))
     }
 
     pub fn add(&mut self, route: &Route, usage: &Usage) {
         self.tokens = self.tokens.saturating_add(usage.total());
-        let listed = route.price.filter(|_| usage.total() > 0);
-        let estimate = listed.map(|price| price.of(usage));
-        self.costs.push(usage.charged.or(estimate));
+        let is_counted = usage.total() > 0 || usage.charged.is_some();
+        self.costs.push(cost(route, usage).filter(|_| is_counted));
     }
+}
+
+/// In US dollars: what the provider said it charged, or else the list price.
+pub(super) fn cost(route: &Route, usage: &Usage) -> Option<f64> {
+    let listed = route.price.map(|price| price.of(usage));
+    usage.charged.or(listed).map(rounded)
+}
+
+fn rounded(usd: f64) -> f64 {
+    (usd * 1e8).round() / 1e8
 }

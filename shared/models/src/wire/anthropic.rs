@@ -12,12 +12,11 @@ pub(super) const VERSION: &str = "2026-10-21";
 pub(super) fn body(target: &Target, request: &Request<'_>) -> Value {
     let turns = request.turns("assistant");
     let messages = turns.map(|(role, content)| json!({"role": role, "content": content}));
-    // Anthropic caches only up to a marked block. The mark stops short of the caller's text.
-    let system = json!([{
-        "type": "text",
-        "text": request.system(),
-        "cache_control": {"type": "ephemeral"},
-    }]);
+    let mut system = json!([{"type": "text", "text": request.system()}]);
+    if request.options.marks_instructions {
+        // Anthropic caches only up to a marked block. This mark stops short of the caller's text.
+        system[0]["cache_control"] = json!({"type": "ephemeral"});
+    }
     let mut body = json!({
         "model": target.model,
         "max_tokens": request.max_output,
@@ -26,6 +25,12 @@ pub(super) fn body(target: &Target, request: &Request<'_>) -> Value {
     });
     if let Some(schema) = request.native_schema(target) {
         body["output_config"] = json!({"format": {"type": "json_schema", "schema": schema}});
+    }
+    if let Some(content) = request.marked_content() {
+        body["messages"][0]["content"] = content;
+    }
+    if request.options.asks_low_effort {
+        body["output_config"]["effort"] = "low".into();
     }
     body
 }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Finish, Reply, Request, count, joined};
 use crate::cause::Cause;
+use crate::lineage::{self, Lineage};
 use crate::target::Target;
 use crate::usage::Usage;
 
@@ -20,6 +21,15 @@ pub(super) fn body(target: &Target, request: &Request<'_>) -> Value {
         let schema = json!({"name": request.prompt.schema_name, "schema": schema.to_string()});
         let format = json!({"type": "json_schema", "structure": {"jsonSchema": schema}});
         body["outputConfig"] = json!({"textFormat": format});
+    }
+    if let Some(content) = request.marked_content() {
+        body["messages"][0]["content"] = content;
+    }
+    if request.options.asks_low_effort {
+        body["additionalModelRequestFields"] = match Lineage::of(&lineage::name(target)) {
+            Lineage::Claude(_) => json!({"output_config": {"effort": "low"}}),
+            _ => json!({"reasoning_effort": "low"}),
+        };
     }
     body
 }

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Finish, Reply, Request, count, joined};
 use crate::cause::Cause;
-use crate::provider::JsonMode;
+use crate::provider::{JsonMode, OPENROUTER};
 use crate::target::Target;
 use crate::usage::Usage;
 
@@ -26,9 +26,26 @@ pub(super) fn body(target: &Target, request: &Request<'_>) -> Value {
     } else if request.json == JsonMode::Object {
         body["response_format"] = json!({"type": "json_object"});
     }
-    if request.declines_caching {
-        // In this mode only what is marked is cached, and nothing is marked.
+    let options = request.options;
+    if options.declines_caching {
+        // In this mode only what is marked is cached.
         body["prompt_cache_options"] = json!({"mode": "explicit"});
+    }
+    if let Some(content) = request.marked_content() {
+        body["messages"][1]["content"] = content;
+    }
+    if let Some(sharing) = &options.sharing {
+        if let Some((field, key)) = &sharing.key {
+            body[field] = key.as_str().into();
+        }
+        if sharing.asks_brief_retention {
+            body["prompt_cache_retention"] = "in_memory".into();
+        }
+    }
+    if options.asks_low_effort && *provider == OPENROUTER {
+        body["reasoning"] = json!({"effort": "low"});
+    } else if options.asks_low_effort {
+        body["reasoning_effort"] = "low".into();
     }
     let extra: Map<_, _> = serde_json::from_str(provider.extra_fields).unwrap_or_default();
     for (name, value) in extra {

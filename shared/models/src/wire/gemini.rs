@@ -15,6 +15,9 @@ pub(super) fn body(target: &Target, request: &Request<'_>) -> Value {
         config["responseMimeType"] = "application/json".into();
         config["responseJsonSchema"] = schema;
     }
+    if request.options.asks_low_effort {
+        config["thinkingConfig"] = json!({"thinkingLevel": "LOW"});
+    }
     json!({
         "systemInstruction": {"parts": [{"text": request.system()}]},
         "contents": contents.collect::<Value>(),

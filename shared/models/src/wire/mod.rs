@@ -6,10 +6,12 @@ mod compatible;
 mod gemini;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::Value;
+use serde_json::{Value, json};
 use url::Url;
 
+use crate::caching::Mark;
 use crate::cause::Cause;
+use crate::options::Options;
 use crate::prompt::Prompt;
 use crate::provider::{JsonMode, Wire};
 use crate::target::Target;
@@ -27,7 +29,7 @@ pub(crate) struct Request<'a> {
     pub turns: &'a [(Role, String)],
     pub json: JsonMode,
     pub max_output: usize,
-    pub declines_caching: bool,
+    pub options: &'a Options,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -112,6 +114,28 @@ impl Request<'_> {
     fn native_schema(&self, target: &Target) -> Option<Value> {
         let dialect = target.provider.dialect;
         (self.json == JsonMode::Schema).then(|| dialect.reduce(&self.prompt.schema))
+    }
+
+    /// The first turn's content as blocks, with a mark after its shared opening.
+    fn marked_content(&self) -> Option<Value> {
+        let sharing = self.options.sharing.as_ref()?;
+        let (mark, (_, text)) = (sharing.mark?, self.turns.first()?);
+        let (opening, rest) = match text.split_at_checked(sharing.bytes)? {
+            // A blank block is refused.
+            (_, rest) if rest.trim().is_empty() => (text.as_str(), None),
+            (opening, rest) => (opening, Some(rest)),
+        };
+        let block = |text: &str| match mark {
+            Mark::CachePoint => json!({"text": text}),
+            Mark::CacheControl | Mark::Breakpoint => json!({"type": "text", "text": text}),
+        };
+        let mut blocks = vec![block(opening)];
+        match mark {
+            Mark::CacheControl => blocks[0]["cache_control"] = json!({"type": "ephemeral"}),
+            Mark::Breakpoint => blocks[0]["prompt_cache_breakpoint"] = json!({"mode": "explicit"}),
+            Mark::CachePoint => blocks.push(json!({"cachePoint": {"type": "default"}})),
+        }
+        Some(blocks.into_iter().chain(rest.map(block)).collect())
     }
 
     /// The turns, with the model's own under the name that the wire gives it.

@@ -10,12 +10,6 @@ use tribunal_models::{CallerKey, Model};
 use crate::fake::{Fake, Seen, Step, http, say};
 use crate::support::*;
 
-fn named(fake: &Fake, model: &str) -> Model {
-    let mut settings = routed(&[fake]);
-    settings.set("TRIBUNAL_MODEL", format!("{}/{model}", fake.provider));
-    seat_z(&settings)
-}
-
 fn declines(request: &Seen) -> bool {
     request.body["prompt_cache_options"] == json!({"mode": "explicit"})
 }

@@ -2,6 +2,7 @@
 
 mod byok;
 mod caching;
+mod effort;
 mod failures;
 mod fake;
 mod fallbacks;
@@ -10,4 +11,5 @@ mod providers;
 mod recovery;
 mod replies;
 mod routes;
+mod sharing;
 mod support;

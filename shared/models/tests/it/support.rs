@@ -9,7 +9,7 @@ use tribunal_core::settings::Settings;
 use tribunal_core::stage::Stage;
 use tribunal_models::{Answer, Model, Models, Prompt, Signer, SigningFailed};
 
-use crate::fake::Fake;
+use crate::fake::{Fake, Step, http, say};
 
 pub const SERVICES: [&str; 8] = [
     "openai",
@@ -84,8 +84,34 @@ pub fn seat_z(settings: &Settings) -> Model {
     models.for_stage(Stage::Z, None)
 }
 
+pub fn named(fake: &Fake, model: &str) -> Model {
+    let mut settings = routed(&[fake]);
+    settings.set("TRIBUNAL_MODEL", format!("{}/{model}", fake.provider));
+    seat_z(&settings)
+}
+
+/// Answers with this error while the request holds `word`.
+pub fn refusing(word: &'static str, status: u16, message: &'static str) -> Step {
+    Step::Play(Arc::new(move |request| {
+        match request.body.to_string().contains(word) {
+            true => http(status, json!({"error": {"message": message}})),
+            false => say(GOOD),
+        }
+    }))
+}
+
+/// Whether each request so far held `word`.
+pub fn held(fake: &Fake, word: &str) -> Vec<bool> {
+    let bodies = fake.seen().into_iter().map(|seen| seen.body.to_string());
+    bodies.map(|body| body.contains(word)).collect()
+}
+
 pub async fn ask(model: &Model) -> Answer<u64> {
-    let answer = model.ask(&prompt(), within(600), &score).await;
+    ask_with(model, &prompt()).await
+}
+
+pub async fn ask_with(model: &Model, prompt: &Prompt) -> Answer<u64> {
+    let answer = model.ask(prompt, within(600), &score).await;
     assert_eq!(answer.value.is_none(), answer.record.error.is_some());
     assert_eq!(answer.value.is_some(), answer.provenance.is_some());
     answer

@@ -1,6 +1,7 @@
 //! A provider on loopback. It rejects what the real service rejects, then plays a script.
 
 mod bodies;
+mod options;
 mod strict;
 
 use std::collections::VecDeque;

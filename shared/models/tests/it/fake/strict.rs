@@ -3,9 +3,9 @@
 
 use serde_json::{Value, json};
 
-use super::Seen;
+use super::{Seen, options};
 
-type Checked = Result<(), String>;
+pub type Checked = Result<(), String>;
 
 pub fn root(provider: &str) -> &'static str {
     match provider {
@@ -35,7 +35,7 @@ pub fn is_cached(provider: &str, body: &Value) -> bool {
 
 /// OpenAI's models from GPT-5.6 on, and those that it has yet to name. A local server can be a
 /// gateway to them.
-fn takes_cache_options(provider: &str, body: &Value) -> bool {
+pub fn takes_cache_options(provider: &str, body: &Value) -> bool {
     let model = body["model"].as_str().unwrap_or_default();
     let is_among = |names: &str| names.split(' ').any(|name| model.contains(name));
     match provider {
@@ -55,6 +55,7 @@ pub fn check(provider: &str, request: &Seen) -> Checked {
         output_cap(provider, &request.body) > Some(0),
         "an output cap",
     )?;
+    let request = &options::checked_and_removed(provider, request)?;
     match provider {
         "anthropic" => anthropic(path, request),
         "gemini" => gemini(path, request),
@@ -241,12 +242,12 @@ fn model_segment<'a>(path: &'a str, before: &str, after: &str) -> Result<&'a str
     model.ok_or_else(|| format!("no such path {path}"))
 }
 
-fn only(object: &Value, fields: &[&str]) -> Checked {
+pub fn only(object: &Value, fields: &[&str]) -> Checked {
     let mut names = object.as_object().ok_or("not an object")?.keys();
     let unknown = names.find(|name| !fields.contains(&name.as_str()));
     unknown.map_or(Ok(()), |name| Err(format!("bad field {name}")))
 }
 
-fn need(holds: bool, what: &str) -> Checked {
+pub fn need(holds: bool, what: &str) -> Checked {
     holds.then_some(()).ok_or_else(|| format!("needs {what}"))
 }
