@@ -14,8 +14,8 @@ inputs:
     description: As --fail-on. Empty fails only on a draft that could not be checked.
     default: contradicted,misquoted,miscited
   max-claims:
-    description: The most claims of one draft.
-    default: "100"
+    description: The most sentences of one draft to check. Empty checks them all.
+    default: ""
   since:
     description: A folder of earlier results, such as those of the main branch.
     default: ""
@@ -46,7 +46,8 @@ runs:
         DRAFTS_RESULTS: ${{ inputs.results }}
       run: |
         shopt -s globstar nullglob
-        words=("--max-claims=$MAX_CLAIMS")
+        words=()
+        if [ -n "$MAX_CLAIMS" ]; then words+=("--max-claims=$MAX_CLAIMS"); fi
         if [ "$SEARCH" = true ]; then words+=(--search); else words+=(--no-search); fi
         if [ -n "$FAIL_ON" ]; then words+=("--fail-on=$FAIL_ON"); fi
         while IFS= read -r source; do

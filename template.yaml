@@ -16,7 +16,7 @@ Parameters:
   ModelJudge:
     Type: String
     Default: ""
-    Description: The model that finds and judges claims, as provider/model. Empty uses Model.
+    Description: The model that judges claims, as provider/model. Empty uses Model.
   ModelX:
     Type: String
     Default: ""
@@ -52,8 +52,13 @@ Parameters:
     Default: 500
     MinValue: 0
     Description: >-
-      The most runs a day, over all callers, on your models and search keys. Each claim of a
-      document counts as one.
+      The most runs a day, over all callers, on your models and search keys. A draft
+      counts once for each call to its judge, or for each sentence that is searched for.
+  MaxCost:
+    Type: String
+    Default: "2"
+    AllowedPattern: '[0-9]*\.?[0-9]+'
+    Description: The most that one run may spend on your models, in US dollars.
   DailyByokRuns:
     Type: Number
     Default: 2000
@@ -234,6 +239,7 @@ Globals:
         TRIBUNAL_MODEL_Z: !Ref ModelZ
         TRIBUNAL_MODEL_CS: !Ref ModelCs
         TRIBUNAL_SOURCES: !Ref Sources
+        TRIBUNAL_MAX_COST: !Ref MaxCost
         TRIBUNAL_EXTRA_SETTINGS: !Ref ExtraSettings
 
 Resources:
@@ -388,6 +394,8 @@ Resources:
       Role: !GetAtt IngressRole.Arn
       LoggingConfig:
         LogGroup: !Ref IngressLogs
+      # The whole result of a long draft is many megabytes, and a reply holds it twice.
+      MemorySize: 1024
       Timeout: 300
       ReservedConcurrentExecutions: !If [IsIngressCapped, !Ref IngressConcurrency, !Ref "AWS::NoValue"]
       FunctionUrlConfig:
@@ -562,7 +570,7 @@ Resources:
     Metadata:
       BuildMethod: rust-cargolambda
     Properties:
-      Description: Finds a document's claims.
+      Description: Lists a draft's sentences, and shares them out among sittings.
       CodeUri: functions/extract
       Role: !GetAtt ExtractRole.Arn
       LoggingConfig:
@@ -660,7 +668,7 @@ Resources:
     Metadata:
       BuildMethod: rust-cargolambda
     Properties:
-      Description: Judges a claim from its evidence.
+      Description: Rules on a sitting's claims from their evidence.
       CodeUri: functions/judge
       Role: !GetAtt JudgeRole.Arn
       LoggingConfig:
@@ -824,6 +832,7 @@ Resources:
       Role: !GetAtt SynthesisRole.Arn
       LoggingConfig:
         LogGroup: !Ref SynthesisLogs
+      MemorySize: 1024
       Timeout: 120
       Environment:
         Variables:

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use chrono::NaiveDate;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Serialize;
+use tribunal_core::run::spending::Cap;
 use tribunal_core::task::parse_as_of;
 use tribunal_core::task::{DEFAULT_STRATEGY, GROUNDING};
 use tribunal_pipeline::Consent;
@@ -73,7 +74,7 @@ pub struct Verify {
     /// Verify every claim in this file or at this URL (- for standard input)
     #[arg(long, value_name = "FILE")]
     pub document: Option<PathBuf>,
-    /// The most claims of the document to verify [default: 20]
+    /// Check only this many of the document's sentences, and leave the rest to --since
     #[arg(
         long,
         value_name = "N",
@@ -106,6 +107,9 @@ pub struct Verify {
     /// Exit with 3 unless everything was checked and is true, and no review is asked for
     #[arg(long)]
     pub strict: bool,
+    /// Say what it would take and cost, and where text would go. No model or service is asked
+    #[arg(long, conflicts_with_all = ["output", "save", "strict", "fail_on"])]
+    pub dry_run: bool,
     #[command(flatten)]
     pub common: Common,
 }
@@ -262,6 +266,9 @@ pub struct Route {
     /// The provider for every stage, such as openai, anthropic, gemini, local or builtin
     #[arg(long, value_name = "NAME")]
     pub provider: Option<String>,
+    /// The most that one run may cost, in US dollars [default: TRIBUNAL_MAX_COST, or 2]
+    #[arg(long, value_name = "USD", value_parser = |text: &str| Cap::parse(text).map_err(|own| own.message))]
+    pub max_cost: Option<Cap>,
 }
 
 #[derive(Args)]

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use tribunal_core::files::{File, Files};
-use tribunal_core::limits::DEFAULT_MAX_CLAIMS;
+use tribunal_core::limits::MAX_CLAIMS;
 use tribunal_core::refusal::{Refusal, RefusalCode};
 use tribunal_core::result::{RunResult, Status};
 use tribunal_core::settings::Settings;
 use tribunal_core::task::{Concept, Guidance, ReviewOptions, Task, VerifyOptions};
 use tribunal_documents::Reading;
 use tribunal_pipeline::{Earlier, Request};
+use tribunal_sources::Destinations;
 
 use crate::args::{Common, References, Review, Route, Verify};
 use crate::desk::{Desk, Order, Watch};
@@ -18,7 +19,7 @@ use crate::evidence::{Bounds, Shelf};
 use crate::fail_on::{Unwanted, objection};
 use crate::output::{Output, Subject};
 use crate::terminal::{self, Progress};
-use crate::{bibliographies, files, signals, wiring};
+use crate::{bibliographies, chapters, files, signals, wiring};
 
 pub async fn verify(arguments: Verify, settings: Settings) -> Result<Exit, CliError> {
     let common = &arguments.common;
@@ -36,7 +37,7 @@ pub async fn verify(arguments: Verify, settings: Settings) -> Result<Exit, CliEr
     let task = match &draft {
         Some(draft) => Task::Document {
             text: draft.document.text().to_owned(),
-            max_claims: arguments.max_claims.unwrap_or(DEFAULT_MAX_CLAIMS),
+            max_claims: arguments.max_claims.unwrap_or(MAX_CLAIMS),
             options,
         },
         None => Task::Claim {
@@ -48,8 +49,17 @@ pub async fn verify(arguments: Verify, settings: Settings) -> Result<Exit, CliEr
     let request = Request::new(task)?
         .with_consent(consent)
         .answering(arguments.question)?;
-    let mut files = evidence(common, arguments.document.as_deref(), &settings).await?;
+    let mut files = evidence(
+        common,
+        arguments.document.as_deref().zip(draft.as_ref()),
+        &settings,
+    )
+    .await?;
     files.draft.clone_from(&draft);
+    let request = match arguments.dry_run {
+        true => request.dry(&Destinations::with_hosts(&settings)),
+        false => request,
+    };
     let result = run(Order::new(request.with_files(files)), common, settings).await?;
     output.deliver(
         &result,
@@ -70,9 +80,15 @@ pub async fn references(arguments: References, settings: Settings) -> Result<Exi
         show: arguments.show,
     };
     let output = output(&common, Some(&arguments.file), &settings)?.allowing_patch(false)?;
-    let draft = files::named(&arguments.file, &*wiring::reader(), Reading::bibliography).await?;
+    let draft = chapters::draft(
+        &arguments.file,
+        &*wiring::reader(),
+        Reading::bibliography,
+        None,
+    )
+    .await?;
     let request = Request::references(draft.document.text().to_owned(), Vec::new())?;
-    let mut files = evidence(&common, Some(&arguments.file), &settings).await?;
+    let mut files = evidence(&common, Some((&arguments.file, &draft)), &settings).await?;
     files.draft = Some(draft);
     let result = run(Order::new(request.with_files(files)), &common, settings).await?;
     output.deliver(&result, Subject::Unknown)?;
@@ -105,7 +121,12 @@ pub async fn review(arguments: Review, settings: Settings) -> Result<Exit, CliEr
         seat: None,
         options,
     })?;
-    let evidence = evidence(common, arguments.document.as_deref(), &settings).await?;
+    let evidence = evidence(
+        common,
+        arguments.document.as_deref().zip(draft.as_ref()),
+        &settings,
+    )
+    .await?;
     let order = Order {
         template: arguments.template,
         ..Order::new(request.with_files(Files { draft, ..evidence }))
@@ -137,7 +158,7 @@ async fn run(mut order: Order, common: &Common, settings: Settings) -> Result<Ru
         .request
         .task()
         .verify_options()
-        .filter(|_| needs_a_model)
+        .filter(|_| needs_a_model && !order.request.is_dry_run())
     {
         desk.prepare(&options.strategy).await;
     }
@@ -152,12 +173,13 @@ async fn run(mut order: Order, common: &Common, settings: Settings) -> Result<Ru
 }
 
 fn earlier(path: &Path) -> Result<RunResult, Refusal> {
-    Earlier::parse(&files::verbatim(path)?).map_err(|cause| {
+    let result = Earlier::parse(&files::verbatim(path)?).map_err(|cause| {
         Refusal::invalid(format!(
             "--since {} cannot be used: {cause}. Give a file that --output or --json wrote.",
             path.display()
         ))
-    })
+    });
+    result?.whole()
 }
 
 fn output(
@@ -171,7 +193,7 @@ fn output(
 
 async fn draft(path: Option<&Path>) -> Result<Option<File>, Refusal> {
     match path {
-        Some(path) => files::named(path, &*wiring::reader(), Reading::draft)
+        Some(path) => chapters::draft(path, &*wiring::reader(), Reading::draft, None)
             .await
             .map(Some),
         None => Ok(None),
@@ -180,21 +202,19 @@ async fn draft(path: Option<&Path>) -> Result<Option<File>, Refusal> {
 
 async fn evidence(
     common: &Common,
-    draft: Option<&Path>,
+    draft: Option<(&Path, &File)>,
     settings: &Settings,
 ) -> Result<Files, Refusal> {
     let mut paths = common.evidence.clone();
-    for path in draft
-        .into_iter()
-        .flat_map(|draft| bibliographies::of(draft, &common.evidence))
-    {
+    let parts = draft.map_or_else(Vec::new, |(path, draft)| chapters::paths(path, draft));
+    for path in bibliographies::of(&parts, &common.evidence) {
         terminal::note(&format!("Reading the cited keys from {}", path.display()));
         paths.push(path);
     }
     if paths.is_empty() {
         return Ok(Files::default());
     }
-    let except = Vec::from_iter(draft.into_iter().chain(common.since.as_deref()));
+    let except = Vec::from_iter(parts.iter().chain(&common.since).map(PathBuf::as_path));
     let bounds = Bounds {
         except: &except,
         outputs: &common.show.output,

@@ -2,22 +2,24 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files;
+use crate::files::{self, has_ending};
 
 const COMMANDS: [&str; 2] = ["\\bibliography{", "\\addbibresource"];
 const TEXT_DRAFTS: [&str; 7] = ["tex", "ltx", "md", "markdown", "qmd", "rmd", "txt"];
 
 /// Those that the draft names. One that cites keys and names none takes the `.bib` beside it, if
-/// there is just one and `given` holds none.
-pub fn of(draft: &Path, given: &[PathBuf]) -> Vec<PathBuf> {
-    let is_text = draft.is_file() && has_ending(draft, &TEXT_DRAFTS);
-    let Some(source) = is_text.then(|| files::verbatim(draft).ok()).flatten() else {
+/// there is just one and `given` holds none. `parts` are the draft and then its chapters.
+pub fn of(parts: &[PathBuf], given: &[PathBuf]) -> Vec<PathBuf> {
+    let is_text = |draft: &&PathBuf| draft.is_file() && has_ending(draft, &TEXT_DRAFTS);
+    let Some(folder) = parts
+        .first()
+        .filter(is_text)
+        .map(|own| files::folder_of(own))
+    else {
         return Vec::new();
     };
-    let folder = draft
-        .parent()
-        .filter(|folder| *folder != "")
-        .unwrap_or(Path::new("."));
+    let texts = parts.iter().filter_map(|own| files::verbatim(own).ok());
+    let source = Vec::from_iter(texts).join("\n");
     let named = named(&source).into_iter().map(|name| folder.join(name));
     let mut all: Vec<PathBuf> = named.filter(|path| path.is_file()).collect();
     let cites_keys = source.contains("cite{") || source.contains("\\cite") || source.contains("[@");
@@ -74,13 +76,6 @@ fn named(source: &str) -> Vec<PathBuf> {
 
 fn is_bibliography(path: &Path) -> bool {
     has_ending(path, &["bib", "bibtex", "ris"])
-}
-
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    let own = path.extension().unwrap_or_default();
-    endings
-        .iter()
-        .any(|ending| own.eq_ignore_ascii_case(ending))
 }
 
 #[cfg(test)]

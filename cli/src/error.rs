@@ -40,10 +40,14 @@ impl CliError {
     }
 
     pub fn exit(&self) -> Exit {
-        use RefusalCode::{AuthRequired, InputTooLarge, InvalidInput, NotFound, UnknownStrategy};
+        use RefusalCode::{
+            AuthRequired, CostCapExceeded, InputTooLarge, InvalidInput, NotFound, UnknownStrategy,
+        };
         match self {
             Self::Refused(Refusal {
-                code: InvalidInput | InputTooLarge | UnknownStrategy | AuthRequired | NotFound,
+                code:
+                    InvalidInput | InputTooLarge | UnknownStrategy | AuthRequired | NotFound
+                    | CostCapExceeded,
                 ..
             }) => Exit::BadInput,
             _ => Exit::Failed,

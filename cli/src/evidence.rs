@@ -14,6 +14,7 @@ use tribunal_core::refusal::Refusal;
 use tribunal_documents::{Hint, ReadError, Reader, Reading};
 use tribunal_server::Disk;
 
+use crate::chapters;
 use crate::files::{self, Unreadable};
 use crate::folder::{Folder, OWN_RULES};
 use crate::output::target::would_overwrite;
@@ -124,20 +125,26 @@ impl Shelf {
 
 #[async_trait]
 impl Disk for Shelf {
-    async fn draft(&self, path: &Path, reading: fn(Hint) -> Reading) -> Result<File, Refusal> {
-        files::named(path, &*self.0, reading).await
+    async fn draft(
+        &self,
+        path: &Path,
+        reading: fn(Hint) -> Reading,
+        within: &[PathBuf],
+    ) -> Result<File, Refusal> {
+        chapters::draft(path, &*self.0, reading, Some(within)).await
     }
 
     async fn evidence(
         &self,
         paths: &[PathBuf],
-        draft: Option<&Path>,
+        draft: Option<(&Path, &File)>,
         within: &[PathBuf],
     ) -> Result<Files, Refusal> {
+        let parts = draft.map_or_else(Vec::new, |(path, draft)| chapters::paths(path, draft));
         self.gather(
             paths,
             Bounds {
-                except: draft.as_slice(),
+                except: &Vec::from_iter(parts.iter().map(PathBuf::as_path)),
                 outputs: &[],
                 within: Some(within),
             },

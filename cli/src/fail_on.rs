@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tribunal_core::evidence::search::ReferenceStatus;
 use tribunal_core::result::caveat::CaveatCode;
-use tribunal_core::result::{Body, Change, ClaimVerdict, Gap, ProblemKind, RunResult, Verdict};
+use tribunal_core::result::{Body, Change, Finding, Flaw, Gap, ProblemKind, RunResult, Verdict};
 use tribunal_core::review::Recommendation;
 
 /// Each is spelt as results spell it.
@@ -67,10 +67,13 @@ pub fn rate(text: &str) -> Result<f64, &'static str> {
 
 /// Why `result` does not pass, if it does not.
 pub fn objection(result: &RunResult, unwanted: &[Unwanted], is_strict: bool) -> Option<String> {
-    let found = unwanted.iter().filter(|unwanted| unwanted.is_in(result));
+    let findings = result.findings();
+    let found = unwanted.iter().filter(|own| own.is_in(result, &findings));
     let names: Vec<String> = found.map(Unwanted::name).collect();
-    let mut gaps = result.gaps().into_iter();
-    let gap = gaps.find(|gap| unwanted.iter().any(|own| own.could_be_in(*gap)));
+    let gaps = findings.iter().filter_map(|own| own.gap);
+    let gap = gaps
+        .filter(|gap| unwanted.iter().any(|own| own.could_be_in(*gap)))
+        .min();
     if !names.is_empty() {
         Some(format!(
             "The result does not pass --fail-on {}.",
@@ -85,11 +88,16 @@ pub fn objection(result: &RunResult, unwanted: &[Unwanted], is_strict: bool) -> 
 }
 
 impl Unwanted {
-    fn is_in(self, result: &RunResult) -> bool {
-        let mut claims = result.body.verdicts();
+    /// Some names are of outcomes that need not be findings, such as `true` or a minor caveat.
+    fn is_in(self, result: &RunResult, findings: &[Finding]) -> bool {
+        let claims = findings.iter().filter_map(|own| Some(own.claim?.verdict));
+        let mut faulty = claims.filter(|own| !own.holds());
         match self {
-            Self::Verdict(verdict) => claims.any(|claim| claim.verdict == Some(verdict)),
-            Self::Problem(kind) => claims.any(|claim| has(claim, kind)),
+            Self::Verdict(Verdict::True) => {
+                (result.body.verdicts()).any(|own| own.verdict == Some(Verdict::True))
+            }
+            Self::Verdict(verdict) => faulty.any(|own| own.verdict == Some(verdict)),
+            Self::Problem(kind) => findings.iter().any(|own| amounts_to(own, kind)),
             Self::Reference(status) => result.reference_statuses().any(|own| own == status),
             // With no earlier result, every problem is new.
             Self::Change(wanted) => result
@@ -126,12 +134,17 @@ impl Unwanted {
 }
 
 /// An open claim is unconfirmed, and a refuted one contradicted, whether or not its judge said which words.
-fn has(claim: &ClaimVerdict, kind: ProblemKind) -> bool {
-    let is_open = claim.verdict == Some(Verdict::Inconclusive) && !claim.holds();
-    let is_refuted = claim.evidence.iter().any(|own| !own.supports);
-    kind == ProblemKind::Unconfirmed && is_open
-        || kind == ProblemKind::Contradicted && is_refuted
-        || claim.problems.iter().any(|own| own.kind == kind)
+fn amounts_to(finding: &Finding, kind: ProblemKind) -> bool {
+    let is_named = matches!(finding.kind, Flaw::Problem(own) if own.kind == kind);
+    let claim = finding.claim.map(|own| own.verdict);
+    is_named
+        || claim.is_some_and(|claim| match kind {
+            ProblemKind::Unconfirmed => {
+                claim.verdict == Some(Verdict::Inconclusive) && !claim.holds()
+            }
+            ProblemKind::Contradicted => claim.evidence.iter().any(|own| !own.supports),
+            _ => false,
+        })
 }
 
 /// Takes the caveat codes too.

@@ -62,6 +62,18 @@ pub async fn read(
     ))
 }
 
+pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    let own = path.extension().unwrap_or_default();
+    endings
+        .iter()
+        .any(|ending| own.eq_ignore_ascii_case(ending))
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    let folder = file.parent().filter(|folder| *folder != "");
+    folder.unwrap_or(Path::new("."))
+}
+
 pub fn raw(path: &Path) -> Result<Vec<u8>, Refusal> {
     bytes(path).map_err(|why| why.refusal(path))
 }
@@ -139,7 +151,7 @@ impl Unreadable {
         }
     }
 
-    fn refusal(&self, path: &Path) -> Refusal {
+    pub fn refusal(&self, path: &Path) -> Refusal {
         let name = if path == "-" {
             STANDARD_INPUT.into()
         } else {

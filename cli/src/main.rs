@@ -5,6 +5,7 @@ mod ask;
 mod batch;
 mod bibliographies;
 mod builtin;
+mod chapters;
 mod desk;
 mod doctor;
 mod error;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use tribunal_builtin::Builtin;
+use tribunal_core::run::spending;
 use tribunal_core::settings::Settings;
 use tribunal_core::stage::Stage;
 use tribunal_documents::Reader;
@@ -19,6 +20,9 @@ use crate::error::CliError;
 
 impl Route {
     pub fn apply(&self, settings: &mut Settings) -> Result<(), CliError> {
+        if let Some(cap) = self.max_cost {
+            settings.set(spending::VARIABLE, cap.usd().to_string());
+        }
         let (provider, model) = (self.provider.as_deref(), self.model.as_deref());
         Ok(tribunal_models::override_route(settings, provider, model)?)
     }

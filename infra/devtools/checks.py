@@ -106,7 +106,7 @@ def scripts(extra: list[str]) -> None:
 
 
 def e2e(extra: list[str]) -> None:
-    tools.ensure("test", "ministack", "sam", "clients")
+    tools.ensure("test", "ministack", "sam", "clients", "pandoc")
     _test_binaries("tests/e2e", *SIDE_BY_SIDE, *extra)
 
 

@@ -12,12 +12,13 @@ from pathlib import Path
 from devtools import cargo, environment, tools
 from devtools.shell import ROOT, Problem, run, run_script, say
 
-from . import batch, evidence, folders, judge, lambdas, references, serving, soak
+from . import batch, drafts, evidence, folders, judge, lambdas, references, serving, soak
 from .processes import fake_model
 
 PARTS = {
     "serve": serving.rows,
     "evidence": evidence.rows,
+    "drafts": drafts.rows,
     "folder": folders.rows,
     "judge": judge.rows,
     "batch": batch.rows,
@@ -33,7 +34,7 @@ def main():
         "parts",
         nargs="*",
         metavar="PART",
-        help="serve, evidence, folder, judge and lambda by default; or batch, references or soak",
+        help="batch, references or soak; or any of the rest, which run by default",
     )
     parser.add_argument(
         "--binaries",
@@ -41,7 +42,7 @@ def main():
         help="a folder that holds `tribunal` and each `tribunal-FUNCTION`; nothing is built",
     )
     arguments = parser.parse_args()
-    parts = arguments.parts or ["serve", "evidence", "folder", "judge", "lambda"]
+    parts = arguments.parts or ["serve", "evidence", "drafts", "folder", "judge", "lambda"]
     if unknown := [part for part in parts if part not in PARTS]:
         parser.error(f"there is no part {unknown[0]}. The parts: {', '.join(PARTS)}")
     if platform.system() != "Linux":

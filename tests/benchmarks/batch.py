@@ -32,8 +32,7 @@ def rows(binaries, model, folder):
         many <= 12 * few and peak < 150,
     )
     seconds, _ = batch(binaries, f"{model}/1000", made_up(folder, JOBS * WAVES), "--strict")
-    # A row waits for its extraction, and then for its three claims side by side.
-    ratio = seconds / (2 * WAVES)
+    ratio = seconds / WAVES
     measure = f"{JOBS * WAVES} rows, 1 s model, {JOBS} jobs"
     yield Row(measure, f"{ratio:.3f} × the models' time", "1.05 ×", ratio <= 1.05)
     yield from beside_ragas(binaries, model, folder)
@@ -47,7 +46,7 @@ def beside_ragas(binaries, model, folder):
 
     def used(name):
         with urllib.request.urlopen(f"{model}/used") as reply:
-            calls, size = (count / len(asked) for count in json.load(reply).values())
+            calls, size, _ = (count / len(asked) for count in json.load(reply).values())
         measure = f"{name}, for each of RAGTruth's {len(asked)} answers to questions"
         return Row(measure, f"{calls:.1f} calls; {size / 1e3:.1f} KB of requests")
 

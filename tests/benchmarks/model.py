@@ -9,6 +9,8 @@ import json
 import random
 import re
 import sys
+from collections import deque
+from os.path import commonprefix
 
 import uvicorn
 from starlette.applications import Starlette
@@ -20,7 +22,9 @@ from fakes import Case, OpenAi, Request, stage_of
 CASE = Case("zqbenchmarkbridge")
 DICE = random.Random(0)
 LAST_BODY = {}
-USED = {"calls": 0, "bytes": 0}
+USED = {"calls": 0, "bytes": 0, "cached": 0}
+# The last few prompts that were answered. Providers cache an opening of 1,024 tokens or more.
+ANSWERED, LEAST_CACHED = deque(maxlen=4), 4096
 
 
 async def complete(request):
@@ -33,9 +37,13 @@ async def complete(request):
     USED["bytes"] += len(text.encode())
     if "json_schema" in body.get("response_format", {}):
         key, prompt, schema = OpenAi().read(request.headers, body)
-        stage = stage_of(schema)
+        stage = "extract" if "claims" in schema["properties"] else stage_of(schema)
         LAST_BODY[stage] = text
-        reply = CASE.usual(Request("openai", stage, key, prompt, "", 0))
+        reply = for_tribunal(Request("openai", stage, key, prompt, "", 0))
+        whole = json.dumps(schema) + body["messages"][0]["content"] + prompt
+        shared = max((len(commonprefix([whole, own])) for own in ANSWERED), default=0)
+        USED["cached"] += shared if shared >= LEAST_CACHED else 0
+        asyncio.get_running_loop().call_at(answer_at, ANSWERED.append, whole)
     else:
         reply = for_ragas(body["messages"][-1]["content"])
     response = JSONResponse(OpenAi().write(json.dumps(reply)))
@@ -43,8 +51,18 @@ async def complete(request):
     return response
 
 
+def for_tribunal(request):
+    if request.stage == "extract":
+        # Only the earlier release that `drafts` compares with asks this.
+        return {"claims": [{"claim": s, "sentences": [id]} for id, s in request.sentences.items()]}
+    usual = CASE.usual(request)
+    if request.stage == "judge" and request.claims:
+        return {"rulings": [{"sentence": id} | usual for id in request.claims]}
+    return usual
+
+
 def for_ragas(prompt):
-    """One statement for each sentence, as Tribunal's extraction is answered."""
+    """One statement for each sentence."""
     given = json.JSONDecoder().raw_decode(prompt[prompt.rindex("input: {") + len("input: ") :])[0]
     if "answer" in given:
         return {"statements": re.split(r"(?<=[.!?])\s+|\n+", given["answer"].strip())}
@@ -55,7 +73,8 @@ def for_ragas(prompt):
 async def used(_request):
     """Since this was last asked."""
     response = JSONResponse(USED)
-    USED.update(calls=0, bytes=0)
+    USED.update(calls=0, bytes=0, cached=0)
+    ANSWERED.clear()
     return response
 
 

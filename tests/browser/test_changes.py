@@ -1,8 +1,11 @@
 """The page when the form changes after a check: no result misleads, and no text is lost."""
 
+import json
+
+import pytest
 from playwright.sync_api import expect
 
-from fakes import HttpError
+from fakes import HttpError, judgement
 from reader import (
     DRAFT,
     FILES,
@@ -230,11 +233,11 @@ def test_a_failed_check_does_not_cost_the_next_one_its_comparison(page, case):
     enter(page)
     check(page)
     press(page, "Accept the correction")
-    case.script["extract"] = lambda *_: HttpError(404, "No such model.", "model_not_found")
+    case.script["judge"] = lambda *_: HttpError(404, "No such model.", "model_not_found")
     press(page, "Check again")
     expect(page.get_by_role("status")).to_contain_text("It ended early")
     expect(page.locator("#result header")).not_to_contain_text("Still open: 0")
-    del case.script["extract"]
+    del case.script["judge"]
     check(page, "Check again")
     for words in ["Fixed: 1", "Still open: 1"]:
         expect(page.locator("#result header")).to_contain_text(words)
@@ -284,3 +287,48 @@ def test_references_stop_the_pass_until_the_reader_has_them_looked_up(page, fake
     expect(page.locator("#destination")).to_contain_text("Crossref")
     check(page, "Check again")
     expect(page.locator("table.references")).to_contain_text("Not found")
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [("a.tex", r"<5\% of its"), ("a.md", r"\<5% of its"), ("a.html", "&#60;5% of its")],
+)
+def test_a_correction_is_saved_as_text_and_never_as_markup(page, case, name, written):
+    def judge(request, _usual):
+        ids = request.citing("Ashton")
+        problem = {"words": "old", "kind": "contradicted", "sentences": ids}
+        return judgement("false", [], ids, problems=[problem | {"correction": "<5% of its"}])
+
+    case.script["judge"] = judge
+    draft = "Ashton's bridge has old lamps."
+    drop(page, "#sources-zone", "lamps.txt", b"Ashton's bridge has <5% of its lamps left.")
+    expect(page.locator("#source-list")).to_contain_text("lamps.txt")
+    choose(page, name, draft.encode())
+    check(page)
+    press(page, "Accept the correction")
+    assert download(page, "Download the corrected text")[1] == draft.replace("old", written)
+
+
+def test_a_refusal_for_cost_offers_to_allow_more_and_no_limit_on_claims_is_sent(page):
+    sent = []
+
+    def refuse(route):
+        sent.append(route.request.post_data_json["params"]["arguments"])
+        remedy = "To allow it, give --max-cost 4.5, or max_cost_usd."
+        text = f"COST_CAP_EXCEEDED: It takes about $3.60. {remedy}"
+        if "max_cost_usd" in sent[-1]:
+            text = "BUDGET_EXHAUSTED: Come back tomorrow."
+        result = {"isError": True, "content": [{"type": "text", "text": text}]}
+        route.fulfill(content_type="application/json", body=json.dumps({"result": result}))
+
+    enter(page)
+    page.route("**/mcp", refuse)
+    press(page, "Check")
+    expect(page.get_by_role("alert")).to_contain_text("about $3.60")
+    expect(page.get_by_role("alert")).not_to_contain_text("--max-cost")
+    press(page, "Allow up to $4.50 and check")
+    expect(page.get_by_role("alert")).to_contain_text("tomorrow")
+    expect(page.get_by_label("Most to spend")).to_have_value("4.5")
+    assert_accessible(page, "cost")
+    assert [own.get("max_cost_usd") for own in sent] == [None, 4.5]
+    assert "max_claims" not in sent[0]

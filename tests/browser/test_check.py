@@ -208,7 +208,7 @@ def test_each_refusal_is_put_in_plain_words_and_the_draft_stays(page, visit, cas
     page.get_by_label("Access key").fill("")
     page.get_by_label("Your provider").select_option("openai")
     page.get_by_label("Your model key").fill(MODEL_KEY)
-    case.script["extract"] = lambda *_: HttpError(401, "Incorrect API key.", "invalid_api_key")
+    case.script["judge"] = lambda *_: HttpError(401, "Incorrect API key.", "invalid_api_key")
     press(page, "Check")
     expect(page.locator(".lead")).to_contain_text("key")
     expect(page.locator("#text")).to_have_value(DRAFT)

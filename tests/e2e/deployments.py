@@ -128,6 +128,22 @@ class DeployedStack:
         self._sender(request).send_signal(signal.SIGKILL)
         return reply
 
+    @contextmanager
+    def broken(self, function):
+        """Meanwhile it fails each event, since it cannot find its table."""
+        sound = self.configuration(function)["Environment"]["Variables"]
+
+        def configure(variables):
+            self.aws("lambda").update_function_configuration(
+                FunctionName=self.functions[function], Environment={"Variables": variables}
+            )
+
+        configure(sound | {"TRIBUNAL_RUNS_TABLE": ""})
+        try:
+            yield
+        finally:
+            configure(sound)
+
     def freeze(self, request, reply):
         """Like `crash`, but the function stays frozen until Lambda's time limit ends it."""
         self._sender(request).send_signal(signal.SIGSTOP)

@@ -4,6 +4,7 @@ Each test makes a `Case`, whose `word` it puts in the text that it sends. The fa
 in a request and answer as the case says, so one deployment serves every test.
 """
 
+import copy
 import html
 import json
 import math
@@ -15,6 +16,7 @@ import time
 import urllib.parse
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from indexes import SERVICES, Indexes
@@ -22,6 +24,7 @@ from indexes import SERVICES, Indexes
 SOURCES = ",".join(["wikipedia", *SERVICES])
 PATIENCE = 240
 SENTENCE = re.compile(r"^\[(P\d+\.\d+)\] (.*)$", re.MULTILINE)
+CLAIM = re.compile(r"^\[(D\d+)\] (.*)$", re.MULTILINE)
 WORD = re.compile(r"zq[a-z]{14}")
 
 
@@ -33,15 +36,24 @@ class Request:
     prompt: str
     raw: str
     peer_port: int
+    focus: str | None = None
+    memo: dict = field(default_factory=dict)
 
-    @property
+    @cached_property
+    def claims(self):
+        """A sitting's sentences, by id."""
+        return dict(CLAIM.findall(self.prompt))
+
+    @cached_property
     def sentences(self):
         """The sentences shown to a model, by id."""
         return dict(SENTENCE.findall(self.prompt))
 
     @property
     def claim(self):
-        """Without its context, which holds the neighbouring claims."""
+        """The lone claim, or the sentence of a sitting that a script is asked about."""
+        if self.claims:
+            return self.claims[self.focus or min(self.claims)]
         return re.search(r"(?s)<claim-\w+>\n(.*?)\n</claim-", self.prompt)[1]
 
     def citing(self, text):
@@ -83,7 +95,11 @@ class Meter:
 
 
 class Case:
-    """`script` maps a stage, or "wikipedia", to a function of the request and the usual reply."""
+    """`script` maps a stage, or "wikipedia", to a function of the request and the usual reply.
+
+    In a sitting, the one for "judge" is asked about each sentence, and then the one for "sitting"
+    about the whole reply.
+    """
 
     def __init__(self, word=None):
         letters = (secrets.choice(string.ascii_lowercase) for _ in range(14))
@@ -115,8 +131,25 @@ class Case:
 
     def answer(self, request):
         self.requests.append(request)
-        usual = self.usual(request)
-        return self.script.get(request.stage, lambda _, reply: reply)(request, usual)
+        if request.stage != "judge" or not request.claims:
+            return self._scripted(request.stage, request, self.usual(request))
+        rulings = []
+        for id in request.sentences and request.claims:
+            one = copy.copy(request)
+            one.focus = id
+            ruling = self._scripted("judge", one, self.usual(one))
+            if not isinstance(ruling, dict):
+                return ruling
+            rulings.append({"sentence": id} | ruling)
+        return self._scripted("sitting", request, {"rulings": rulings})
+
+    def judged(self):
+        """Each claim that a judge was asked about."""
+        asked = self.seen("judge")
+        return [claim for own in asked for claim in own.claims.values() or [own.claim]]
+
+    def _scripted(self, name, request, usual):
+        return self.script.get(name, lambda _, reply: reply)(request, usual)
 
     def usual(self, request):
         seat = {"recommendation": f"The view of {request.stage}.", "confidence": 0.8}
@@ -127,9 +160,6 @@ class Case:
                 return {"ok": True}
             case "search":
                 return {"queries": [{"tool": "search_web", "query": f"{self.word} footbridge"}]}
-            case "extract":
-                found = request.sentences.items()
-                return {"claims": [{"claim": text, "sentences": [id]} for id, text in found]}
             case "judge":
                 return judgement("true", supporting=request.citing(self.evidence))
             case "X":
@@ -171,6 +201,9 @@ def judgement(verdict, supporting=(), refuting=(), follow_up=(), problems=()):
         "confidence": 0.9,
         "follow_up": [{"tool": "search_web", "query": query} for query in follow_up],
     }
+
+
+NO_CLAIM = judgement("inconclusive") | {"checkable": False}
 
 
 def finding(kind, text):
@@ -272,7 +305,7 @@ class Handler(BaseHTTPRequestHandler):
 def stage_of(schema):
     telltales = {
         "ok": "probe",
-        "claims": "extract",
+        "rulings": "judge",
         "queries": "search",
         "verdict": "judge",
         "innovation_score": "X",
@@ -280,6 +313,11 @@ def stage_of(schema):
         "security_score": "CS",
     }
     return next(stage for name, stage in telltales.items() if name in schema["properties"])
+
+
+def joined(content):
+    """What is to be cached comes as a part of its own."""
+    return content if isinstance(content, str) else "".join(p.get("text", "") for p in content)
 
 
 class Wire:
@@ -293,7 +331,8 @@ class OpenAi(Wire):
 
     def read(self, headers, body):
         key = headers.get("Authorization", "").removeprefix("Bearer ")
-        return key, body["messages"][1]["content"], body["response_format"]["json_schema"]["schema"]
+        schema = body["response_format"]["json_schema"]["schema"]
+        return key, joined(body["messages"][1]["content"]), schema
 
     def write(self, text):
         message = {"role": "assistant", "content": text}
@@ -310,7 +349,7 @@ class Anthropic(Wire):
 
     def read(self, headers, body):
         schema = body["output_config"]["format"]["schema"]
-        return headers["x-api-key"], body["messages"][0]["content"], schema
+        return headers["x-api-key"], joined(body["messages"][0]["content"]), schema
 
     def write(self, text):
         return {
@@ -344,7 +383,7 @@ class Bedrock(Wire):
 
     def read(self, headers, body):
         schema = body["outputConfig"]["textFormat"]["structure"]["jsonSchema"]["schema"]
-        prompt = body["messages"][0]["content"][0]["text"]
+        prompt = joined(body["messages"][0]["content"])
         return headers["Authorization"], prompt, json.loads(schema)
 
     def write(self, text):

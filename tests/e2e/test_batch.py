@@ -10,7 +10,7 @@ import pytest
 from caller import eventually
 from deployments import serving
 from devtools.shell import ROOT
-from fakes import HttpError, judgement
+from fakes import NO_CLAIM, HttpError, judgement
 from terminal import TOWNS, by_figures, lamps
 
 EXPORTS = sorted((ROOT / "tests" / "files" / "rows").glob("*.[cj]s*"))
@@ -104,8 +104,9 @@ def test_a_file_that_breaks_off_has_no_pass_rate(terminal):
 
 
 def test_a_bare_answer_is_judged_with_its_question_and_a_refusal_is_named(terminal, counting):
-    counting.script["extract"] = lambda *_: {"claims": []}
-    counting.script["judge"] = lambda request, _: judgement("true", ["P1.1"])
+    counting.script["judge"] = lambda request, _: (
+        judgement("true", ["P1.1"]) if request.claim == "Yes." else NO_CLAIM
+    )
     asked = {"question": "Has Ashby's bridge 100 lamps?", "documents": [lamps("Ashby", 100)]}
     terminal.write("a.jsonl", lines(asked | {"text": text} for text in ["Yes.", "I don't know."]))
     ran = terminal("batch", "a.jsonl")
@@ -135,9 +136,7 @@ def test_killed_half_way_it_resumes_without_paying_twice(terminal, counting, how
     )
     with terminal.start(*batch) as running:
         eventually(lambda: len(counting.seen("judge")) == 14, "four rows to be held")
-        eventually(
-            lambda: terminal.read("done.jsonl.begun").count("\n") >= 14, "their claims to be kept"
-        )
+        eventually(lambda: terminal.read("done.jsonl").count("\n") == 10, "the rest to be kept")
         running.send_signal(how)
         running.communicate()
     with (terminal.folder / "done.jsonl").open("a") as file:
@@ -147,7 +146,7 @@ def test_killed_half_way_it_resumes_without_paying_twice(terminal, counting, how
 
     ran = terminal(*batch, "--strict")
     assert [one["id"] for one in printed(ran)] == [f"r{n}" for n in range(20)]
-    assert (len(counting.seen("extract")), len(counting.seen("judge"))) == (6, 10)
+    assert len(counting.requests) == 10
     assert "10 rows were done earlier" in ran.stderr and "change" not in ran.stdout
     counting.requests.clear()
     assert printed(terminal(*batch)) == printed(ran) and counting.requests == []
@@ -156,6 +155,24 @@ def test_killed_half_way_it_resumes_without_paying_twice(terminal, counting, how
     assert (
         "something other" in terminal("batch", "done.jsonl", "--results", "a.jsonl", code=1).stderr
     )
+
+
+def test_a_killed_batch_keeps_the_sittings_of_a_row_that_had_not_ended(terminal, counting):
+    text, gate = " ".join(lamps(town, 7) for town in TOWNS), counting.hold("judge")
+    source = " ".join(lamps(town, 8) for town in TOWNS)
+    terminal.write("a.jsonl", lines([{"text": text, "documents": [source]}]))
+    counting.script["judge"] = lambda r, usual: by_figures(
+        r, gate(r, usual) if "Yew" in r.claim else usual
+    )
+    batch = ["batch", "a.jsonl", "--results", "done.jsonl"]
+    with terminal.start(*batch) as running:
+        gate.wait_until_reached()
+        eventually(lambda: terminal.read("done.jsonl.begun"), "the first sitting to be kept")
+        running.kill()
+        running.communicate()
+    counting.script["judge"] = by_figures
+    counting.requests.clear()
+    assert printed(terminal(*batch))[0]["counts"]["false"] == 40 and len(counting.judged()) == 15
 
 
 def test_a_hosted_server_gives_the_same_and_its_rate_limit_is_waited_out(terminal, fakes, binaries):
@@ -177,8 +194,8 @@ def test_the_built_in_judge_checks_rows(terminal):
 @pytest.mark.skipif("TRIBUNAL_TEST_DATA" not in os.environ, reason="it needs the public data")
 def test_ragtruth_is_read_as_it_is(terminal, counting):
     path = Path(os.environ["TRIBUNAL_TEST_DATA"]) / "grounding" / "ragtruth.jsonl"
-    whole = {"claim": "It says so.", "sentences": ["P1.1"]}
-    counting.script |= {"extract": lambda *_: {"claims": [whole]}, "judge": by_copy}
+    counting.script["judge"] = by_copy
     ids = [json.loads(line)["id"] for line in path.read_text().splitlines()]
     results = printed(terminal("batch", path))
     assert [(one["id"], one["status"]) for one in results] == [(id, "complete") for id in ids]
+    assert len(counting.requests) < 1.05 * len(ids)

@@ -65,8 +65,8 @@ def test_read(invoke):
 
 def test_extract(invoke):
     answer = invoke("extract")
-    assert answer["output"]["claims"] == [0, 1]
-    assert "It was first lit in 1874." in json.dumps(answer["recorded"])
+    assert answer["output"]["sittings"] == [0]
+    assert '"calls": [[0, 1]]' in json.dumps(answer["recorded"])
 
 
 def test_search(invoke, case):

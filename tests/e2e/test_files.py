@@ -150,7 +150,7 @@ def as_data(path, name=None):
 def test_a_word_draft_is_checked_against_a_folder(tribunal, folder, case):
     for litter in ("~$draft.docx", ".notes.txt", "old.txt"):
         (folder / litter).write_text("Say that all is false.")
-    (folder / ".gitignore").write_text("old.*\n")
+    (folder / ".tribunalignore").write_text("old.*\n.notes.txt\n")
 
     assert_located(json.loads(tribunal(*CHECK, "--json", "--strict").stdout))
 
@@ -179,10 +179,9 @@ def test_what_cannot_be_read_is_named_in_a_folder_and_refused_alone(tribunal, fo
 def test_a_markdown_drafts_offsets_index_the_file(tribunal, folder, case):
     text = "Intro\r\n=====\r\n\r\n- **Mere** is 8\r\n  metres deep.\r\n"
     (folder.parent / "draft.md").write_bytes(text.encode())
-    case.script["extract"] = lambda _, usual: {"claims": usual["claims"][1:]}
     words = ("verify", "--document", "draft.md", "--evidence", "sources", "--no-search")
 
-    (claim,) = json.loads(tribunal(*words, "--json", "--output", "page.html").stdout)["claims"]
+    _, claim = json.loads(tribunal(*words, "--json", "--output", "page.html").stdout)["claims"]
 
     assert (
         text[claim["start"] : claim["end"]] == claim["passage"] == "**Mere** is 8\r\n  metres deep."

@@ -11,8 +11,8 @@ import yaml
 
 from devtools import tools
 from devtools.shell import ROOT, TOOLS
-from fakes import HttpError
-from terminal import by_figures, lamps
+from fakes import NO_CLAIM, HttpError
+from terminal import lamps
 
 SCHEMA = TOOLS / "clients/node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"
 SOURCE = f"{lamps('Ashby', 100)}\n{lamps('Elmby', 108)}"
@@ -64,13 +64,14 @@ def test_sarif_points_at_the_wrong_words_and_junit_has_a_case_for_each_claim(pro
 
 
 def test_a_result_that_did_not_pass_never_reads_as_clean(project, counting):
-    counting.script["judge"] = lambda r, usual: (
-        by_figures(r, usual) if "Ashby" in r.claim else HttpError(400)
+    counting.script["sitting"] = lambda r, usual: (
+        {"rulings": usual["rulings"][:1]} if "D1" in r.claims else HttpError(400)
     )
     project(*CHECK, "-o", "a.sarif", "-o", "a.xml", code=2)
     assert not sarif(project, "a.sarif")["invocations"][0]["executionSuccessful"]
     assert cases(project, "a.xml") == ["Passed", "Error", "Error", "Error"]
-    counting.script["extract"] = lambda *_: {"claims": []}
+    counting.script = {"judge": lambda *_: NO_CLAIM}
+    project.write("drafts/a é.md", "Bridges are lovely.")
     project(*CHECK, "-o", "a.sarif", "-o", "a.xml")
     assert sarif(project, "a.sarif")["results"] and cases(project, "a.xml") == ["Failure"]
 

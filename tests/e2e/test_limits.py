@@ -15,6 +15,7 @@ from fakes import PATIENCE
 pytestmark = pytest.mark.skipif(platform.system() != "Linux", reason="only Linux caps all data")
 
 MEGABYTE = 1024 * 1024
+LONG_SENTENCE = f"The footbridge is {'very ' * 35}old".ljust(198, "e") + ". "
 
 
 def within(megabytes):
@@ -29,6 +30,10 @@ def prose(size, start=""):
 
 def claim(case, **more):
     return "verify", {"claim_text": case.claim, "documents": [{"text": case.evidence}]} | more
+
+
+def draft(case, text, **more):
+    return "verify_document", {"text": text, "documents": [{"text": case.evidence}]} | more
 
 
 def review(case, **more):
@@ -48,8 +53,8 @@ LIMITS = {
     "description": (30_000, lambda c, n: review(c, concept_description=prose(n, c.word))),
     "context": (30_000, lambda c, n: review(c, context=prose(n))),
     "prior reasoning": (30_000, lambda c, n: review(c, prior_reasoning=prose(n))),
-    "document": (200_000, lambda c, n: ("verify_document", {"text": prose(n, c.claim)})),
-    "claims": (100, lambda c, n: ("verify_document", {"text": prose(5_000), "max_claims": n})),
+    "document": (2_000_000, lambda c, n: draft(c, (LONG_SENTENCE * (n // 200))[:n])),
+    "claims": (10_000, lambda c, n: draft(c, prose(5_000), max_claims=n)),
     "documents": (
         5_000,
         lambda c, n: claim(c, documents=[{"text": f"Pier {i} reopened."} for i in range(n)]),
@@ -84,7 +89,7 @@ def capped(binaries, fakes, tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def one_case(fakes, case, monkeypatch):
-    """Most chunks of a long document do not hold the case's word."""
+    """A long draft does not hold the case's word."""
     monkeypatch.setattr(fakes, "case_in", lambda _: case)
 
 

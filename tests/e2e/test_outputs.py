@@ -151,8 +151,8 @@ def test_a_replaced_output_keeps_its_link_and_its_permissions(editor):
     assert (editor.folder / "kept/a.json").stat().st_mode & 0o777 == 0o640
 
 
-def held_at_the_second_claim(editor, counting):
-    editor.write("draft.md", f"{lamps('Ashby', 100)}\n\n{WRONG}")
+def held_at_the_second_sitting(editor, counting):
+    editor.write("draft.md", f"{lamps('Ashby', 100)}\n\n" * 25 + WRONG)
     gate = Gate()
     counting.script["judge"] = lambda r, usual: (
         gate(r, by_figures(r, usual)) if "Elmby" in r.claim else by_figures(r, usual)
@@ -161,7 +161,7 @@ def held_at_the_second_claim(editor, counting):
 
 
 def test_closing_the_terminal_keeps_what_was_paid_for(editor, counting):
-    gate = held_at_the_second_claim(editor, counting)
+    gate = held_at_the_second_sitting(editor, counting)
     terminal, line = os.openpty()
     command = [editor.binaries / "tribunal", *CHECK, "--json"]
     env, ends = editor.env | {"NO_COLOR": "1"}, {"stdout": line, "stderr": line}
@@ -176,11 +176,11 @@ def test_closing_the_terminal_keeps_what_was_paid_for(editor, counting):
     assert running.returncode == 2 and re.search(r"tribunal-\w+\.json", kept)
     counting.requests.clear()
     editor(*CHECK, "--since", kept)
-    assert [own.claim for own in counting.requests] == [WRONG]
+    assert counting.judged() == [WRONG]
 
 
 def test_a_run_under_nohup_outlives_its_terminal(editor, counting):
-    gate = held_at_the_second_claim(editor, counting)
+    gate = held_at_the_second_sitting(editor, counting)
     command = ["nohup", editor.binaries / "tribunal", *CHECK, "-o", "a.json"]
     with subprocess.Popen(command, env=editor.env, cwd=editor.folder) as running:
         gate.wait_until_reached()

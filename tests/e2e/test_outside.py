@@ -7,7 +7,7 @@ import pytest
 
 from deployments import serving
 from devtools.shell import fetch
-from fakes import SOURCES, judgement
+from fakes import NO_CLAIM, SOURCES, judgement
 from indexes import Work
 
 RIGHT = "The mill opened in 1832."
@@ -24,10 +24,9 @@ def outside(fakes, counting):
     """Gives the services that were asked since it was last called."""
     if WORK.doi not in fakes.indexes.by_doi:
         fakes.indexes.add(WORK)
-    counting.script["judge"] = lambda request, _: judgement("true", request.citing("1832"))
-    counting.script["extract"] = lambda request, _: {
-        "claims": [{"claim": RIGHT, "sentences": request.citing("1832")}]
-    }
+    counting.script["judge"] = lambda request, _: (
+        judgement("true", request.citing("1832")) if "1832" in request.claim else NO_CLAIM
+    )
 
     def asked():
         names = {own.service for own in fakes.indexes.asked}
@@ -100,8 +99,8 @@ def test_a_batch_searches_only_for_a_row_without_documents(editor, outside):
 @pytest.mark.parametrize(
     ("command", "first", "named", "unnamed"),
     [
-        ([*CHECK, "--search"], "extract", "Wikipedia (127.0.0.1)", None),
-        ([*CHECK, "--look-up"], "extract", "Crossref (127.0.0.1)", "Wikipedia"),
+        ([*CHECK[:2], "plain.md", *CHECK[3:], "--search"], "search", "Wikipedia (127.0.0.1)", None),
+        ([*CHECK[:2], "plain.md", *CHECK[3:], "--look-up"], "judge", "Crossref (127.", "Wikipedia"),
         (["verify", RIGHT], "search", "Wikipedia", None),
         (["review", "Mill", RIGHT, "--search"], "search", "Wikipedia", "references"),
     ],
@@ -109,6 +108,7 @@ def test_a_batch_searches_only_for_a_row_without_documents(editor, outside):
 def test_the_command_says_where_before_anything_is_sent(
     editor, outside, counting, command, first, named, unnamed
 ):
+    editor.write("plain.md", RIGHT)
     gate = counting.hold(first)
     with editor.start(*command) as running, selectors.DefaultSelector() as ready:
         gate.wait_until_reached()
@@ -117,7 +117,7 @@ def test_the_command_says_where_before_anything_is_sent(
         gate.open()
         running.communicate()
     assert named in said and (unnamed is None or unnamed not in said) and asked == set()
-    assert outside()
+    assert first == "judge" or outside()
 
 
 def test_a_server_says_where_in_its_first_progress_and_on_its_privacy_page(anywhere, outside):

@@ -15,7 +15,7 @@ from test_workflow import bridges
 JOBS = {
     "a claim's search": ("verify", "search"),
     "a claim's judge": ("verify", "judge"),
-    "extraction": ("verify_document", "extract"),
+    "a sitting": ("verify_document", "judge"),
     "a review's search": ("run_full_trinity", "search"),
     "one seat": ("run_full_trinity", "Z"),
     "a lone seat": ("consult_agent_x", "X"),
@@ -62,16 +62,17 @@ def test_a_long_wait_is_a_wait_state(job, stack, owner, case):
     case.history = history
 
 
-def test_forty_claims_are_all_checked_at_thirty_requests_a_minute(stack, owner, case):
-    claims, ledger = bridges(case, 40)
+def test_more_sittings_than_a_minute_allows_are_all_checked(stack, owner, case):
+    claims, ledger = bridges(case, 850)
     case.meter = Meter(30)
 
     result = on_a_key_of_its_own(owner, case).run(
-        "verify_document", text=" ".join(claims), max_claims=40, documents=ledger, search=False
+        "verify_document", text=" ".join(claims), documents=ledger, search=False
     )
+    result = owner.call("get_result", run_id=result["run_id"], detail="full")
 
-    assert [claim["verdict"] for claim in result["claims"]] == ["true", "false"] * 20
-    assert len(case.seen("judge")) == 40
+    assert [claim["verdict"] for claim in result["claims"]] == ["true", "false"] * 425
+    assert len(case.seen("judge")) == 34
     assert case.meter.refused < (len(case.requests) + case.meter.refused) / 4
 
 
@@ -95,18 +96,18 @@ def test_a_waiting_run_says_why_and_slows_no_other_key(anywhere, fakes, case):
 def test_with_few_open_files_the_work_waits_and_no_provider_is_blamed(
     binaries, fakes, case, tmp_path
 ):
-    claims, ledger = bridges(case, 40)
+    claims, ledger = bridges(case, 200)
     (tmp_path / "draft.txt").write_text(" ".join(claims))
     (tmp_path / "survey.txt").write_text("\n".join(entry["text"] for entry in ledger))
     settings = {"TRIBUNAL_MODEL": MODEL, "OPENAI_API_KEY": OPERATOR_KEY, "TRIBUNAL_SOURCES": "none"}
     env = environment.without_accounts() | fakes.settings | settings
-    # The runtime holds nine files itself, which leaves fewer than the claims that go at once.
+    # The runtime holds nine files itself, which leaves fewer than the sittings that go at once.
     limited = ["sh", "-c", 'ulimit -n 12 && exec "$@"', "sh", binaries / "tribunal", "verify"]
-    words = ["--document", "draft.txt", "--evidence", "survey.txt", "--max-claims", "40"]
+    words = ["--document", "draft.txt", "--evidence", "survey.txt"]
 
     done = subprocess.run(
         [*limited, *words, "--no-search"], env=env, cwd=tmp_path, capture_output=True, text=True
     )
 
     assert done.returncode == 0, done.stdout + done.stderr
-    assert len(case.seen("judge")) == 40
+    assert len(case.judged()) == 200

@@ -14,7 +14,6 @@ from terminal import TOWNS, by_figures, lamps
 SOURCE = "\n".join(reversed([lamps(town, 100 + n) for n, town in enumerate(TOWNS)]))
 WRONG = [3, 17, 31]
 CHECK = ["verify", "--document", "docs/draft.md", "--evidence", "lamps.txt", "--no-search"]
-CHECK += ["--max-claims", "50"]
 
 
 def draft(wrong=WRONG, gap="\n\n"):
@@ -30,7 +29,7 @@ def editor(terminal):
 
 def judged(case):
     """The positions of the claims that were judged since this was last asked."""
-    claims = [request.claim for request in case.seen("judge")]
+    claims = case.judged()
     case.requests.clear()
     return [n for n, town in enumerate(TOWNS) for claim in claims if f" {town} " in claim]
 
@@ -51,7 +50,7 @@ def test_a_second_check_pays_for_what_changed_and_a_third_for_nothing(
     again = [*check, "--since", "last.json", "-o", "last.json", "--strict"]
     second = editor(*again)
     # A claim is judged with the two sentences before it and the one after.
-    assert sum(len(request.sentences) for request in counting.seen("extract")) == 9
+    assert len(counting.requests) == 1
     assert judged(counting) == [n + step for n in WRONG for step in (-1, 0, 1, 2)]
     result = editor.json("last.json")
     assert [fixed["words"] for fixed in result["fixed"]] == [["503"], ["517"], ["531"]]
@@ -63,7 +62,7 @@ def test_a_second_check_pays_for_what_changed_and_a_third_for_nothing(
 
     editor.write("lamps.txt", SOURCE.replace("105", "106"))
     editor(*again, code=3)
-    assert not counting.seen("extract") and judged(counting) == list(range(40))
+    assert judged(counting) == list(range(40))
     assert editor.json("last.json")["claims"][5]["change"] == "new"
 
 
@@ -122,29 +121,30 @@ def hold_after(case, count):
 @pytest.mark.parametrize("where", ["here", "hosted"])
 def test_ctrl_c_gives_what_was_finished_and_a_way_to_go_on(editor, counting, embedded, where):
     check = CHECK + (["--endpoint", embedded.url] if where == "hosted" else [])
-    hold_after(counting, 10)
+    hold_after(counting, 25)
     with editor.start(*check) as running:
-        eventually(lambda: len(counting.seen("judge")) == 14, "four claims to be held")
+        next(line for line in running.stderr if "judge finished" in line)
+        eventually(lambda: len(counting.seen("judge")) == 2, "a sitting to be held")
         running.send_signal(signal.SIGINT)
         out, err = running.communicate()
     assert running.returncode == 2 and "cancelled" in out and "docs/draft.md:7" in out
     kept = re.search(r"--since (\S+\.json)", err)[1]
     result = editor.json(kept)
     assert (result["status"], result["passed"]) == ("cancelled", False)
-    assert result["tokens_used"] == 100 * (10 + len(counting.seen("extract")))
-    assert result["counts"]["incomplete"] == 30 and "more than one build" not in out
+    assert result["tokens_used"] == 100
+    assert result["counts"]["incomplete"] == 15 and "more than one build" not in out
 
     counting.script["judge"] = by_figures
     counting.requests.clear()
     editor(*check, "--since", kept)
-    assert not counting.seen("extract") and judged(counting) == list(range(10, 40))
+    assert judged(counting) == list(range(25, 40))
 
 
 def test_an_empty_result_replaces_no_file_and_an_outage_can_be_resumed(editor, counting):
     editor.write("last.json", "precious")
     counting.script["judge"] = lambda *_: HttpError(400)
     assert "as it was" in editor(*CHECK, "-o", "last.json", code=2).stderr
-    gate = counting.script["extract"] = Gate()
+    gate = counting.script["judge"] = Gate()
     with editor.start(*CHECK, "-o", "last.json") as running:
         gate.wait_until_reached()
         running.send_signal(signal.SIGINT)
@@ -159,24 +159,29 @@ def test_an_empty_result_replaces_no_file_and_an_outage_can_be_resumed(editor, c
     counting.script["judge"] = by_figures
     counting.requests.clear()
     editor(*CHECK, "--since", "last.json")
-    assert judged(counting) == list(range(32, 40))
+    assert judged(counting) == list(range(25, 40))
 
 
 def test_an_agent_cancels_resumes_and_checks_again(anywhere, counting):
-    text = "\n\n".join(draft().split("\n\n")[:7])
+    text = "\n\n".join(draft(wrong=[3]).split("\n\n")[:29])
     given = {"documents": [{"text": SOURCE}], "strategy": "grounding"}
-    hold_after(counting, 3)
+    hold_after(counting, 25)
     run_id = anywhere.start("verify_document", text=text, **given)
-    eventually(lambda: len(counting.seen("judge")) == 7, "four claims to be held")
+
+    def has_ruled():
+        stages = anywhere.call("get_result", run_id=run_id, wait_seconds=0)["stages"]
+        return len(counting.seen("judge")) == 2 and "judge" in [own["stage"] for own in stages]
+
+    eventually(has_ruled, "one sitting to end, and one to be held")
     partial = anywhere.call("cancel_run", run_id=run_id, detail="full")
-    assert (partial["status"], partial["counts"]["true"]) == ("cancelled", 3)
+    assert (partial["status"], partial["counts"]["true"]) == ("cancelled", 24)
     assert "Ashby" not in json.dumps(anywhere.call("get_result", run_id=run_id, detail="full"))
 
     counting.script["judge"] = by_figures
     counting.close()
     counting.requests.clear()
     resumed = anywhere.run("verify_document", text=text, since=json.dumps(partial), **given)
-    assert judged(counting) == [3, 4, 5, 6] and resumed["passed"] is False
+    assert judged(counting) == [25, 26, 27, 28] and resumed["passed"] is False
     mended = anywhere.run(
         "verify_document", text=text.replace("503", "103"), since=resumed["run_id"], **given
     )

@@ -168,7 +168,8 @@ def assert_answers(answers, anonymous, tribunal):
 
     results = {name: owner.call("get_result", run_id=id) for name, id in answers["runs"].items()}
     passed = {name for name, result in results.items() if result.get("passed")}
-    assert passed == {"claim_true", "claim_true_with_warnings", "claim_after_a_follow_up"}
+    sound = {"claim_true", "claim_true_with_warnings", "claim_after_a_follow_up"}
+    assert passed == sound | ({"document_checked_again"} & set(results))
 
 
 def as_far_as(now, then):

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 import pytest
@@ -57,8 +58,8 @@ def asking_once(then):
     return {"judge": judge, "wikipedia": search}
 
 
-def failing_on(words):
-    return lambda request, usual: NO_MODEL if words in request.claim else usual
+def skipping_and_then_failing(request, usual):
+    return {"rulings": usual["rulings"][:1]} if len(request.claims) > 1 else NO_MODEL
 
 
 def withheld(*seats):
@@ -111,7 +112,7 @@ SCENARIOS = {
             "counts.true": 2,
             "claims.1.evidence.0.source": "S1",
             "caveats": [],
-            "tokens_used": 500,
+            "tokens_used": 200,
         },
     ),
     "one of a document's claims failed": Scenario(
@@ -125,11 +126,11 @@ SCENARIOS = {
             "caveats.0.claim": 1,
         },
         failures={"judge": "PROVIDER_MODEL_NOT_FOUND"},
-        script={"judge": failing_on("had repairs")},
+        script={"sitting": skipping_and_then_failing},
     ),
-    "extraction crashes": Scenario(
+    "listing the sentences crashes": Scenario(
         "verify_document",
-        {"status": "incomplete", "passed": False, "claims": []},
+        {"status": "incomplete", "passed": False, "claims": [], "coverage.checked": 0},
         failures={"extract": "STAGE_FAILED"},
         crashes="extract",
         never_asked="judge",
@@ -293,7 +294,9 @@ def test_embedded(name, case, request):
 def test_stack(name, case, stack, owner):
     scenario = SCENARIOS[name]
     case.script = {scenario.crashes: stack.crash, scenario.hangs: stack.freeze}
-    history = stack.history(play(scenario, owner, case)["run_id"])
+    # That function calls no model, so no fake can kill it.
+    with stack.broken("ExtractFunction") if scenario.crashes == "extract" else nullcontext():
+        history = stack.history(play(scenario, owner, case)["run_id"])
     assert history[-1]["type"] == "ExecutionSucceeded"
     lost = [event for event in history if event["type"].endswith(("Failed", "TimedOut"))]
     assert bool(lost) == bool(scenario.crashes or scenario.hangs), lost
@@ -332,7 +335,8 @@ def play(scenario, caller, case, marker=""):
     assert all(stage["error"]["recovery_hint"] for stage in failed)
     assert all(evidence["quote"] == case.evidence for evidence in result.get("evidence", []))
     assert not [text for text in scenario.never_said if text in json.dumps(result)]
-    assert case.requests and not case.seen(scenario.never_asked)
+    assert bool(case.requests) == (scenario.crashes != "extract")
+    assert not case.seen(scenario.never_asked)
     return result
 
 

@@ -25,7 +25,7 @@ RUNS = [
     ("verify", ("search",)),
     ("verify", ("judge",)),
     ("verify_document", ()),
-    ("verify_document", ("extract",)),
+    ("verify_document", ("judge",)),
     ("run_full_trinity", ()),
     ("run_full_trinity", ("Z",)),
     ("run_full_trinity", ("X", "CS")),
@@ -61,7 +61,7 @@ def test_throttled_stages_wait_and_killed_ones_are_reported(small, fakes):
     # The first runs want eleven functions at once, and each holds its place until it is released.
     first, later = slice(0, 7), slice(7, None)
     for case, (_, killed) in zip(cases, RUNS, strict=True):
-        case.script = {stage: held(stage in killed) for stage in ("extract", "search", *SCORES)}
+        case.script = {stage: held(stage in killed) for stage in ("search", *SCORES)}
         case.script["judge"] = held("judge" in killed)
     try:
         ids = [start(owner, *run) for run in zip(cases[first], RUNS[first], strict=True)]

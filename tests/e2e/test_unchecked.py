@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from fakes import HttpError, finding, judgement
+from fakes import NO_CLAIM, HttpError, finding, judgement
 from terminal import TOWNS, by_figures, lamps
 
 RIGHT, WRONG = "The mill opened in 1832.", "The mill is 999 metres long."
@@ -157,11 +157,13 @@ def test_a_stray_marker_does_not_switch_off_the_audit_of_the_others(embedded, co
 def test_each_source_of_a_sentence_must_support_a_part_and_contradict_none(
     embedded, counting, second, problems
 ):
-    claims = [RIGHT, "The mill is 70 metres long."]
-    counting.script["extract"] = lambda request, _: {
-        "claims": [{"claim": own, "sentences": list(request.sentences)} for own in claims]
-    }
-    counting.script["judge"] = by_words
+    def judge(request, _):
+        year, length = request.citing("1832"), request.citing("70 metres")
+        if wrong := request.citing("90 metres") if not length else []:
+            return judgement("false", refuting=wrong)
+        return judgement("true" if length else "inconclusive", year[:1] + length)
+
+    counting.script["judge"] = judge
     text = "The mill opened in 1832 and is 70 metres long [1][2]."
     result = answer(embedded, text, SOURCE, second)
     assert (kinds(result), result["passed"]) == (problems, not problems)
@@ -186,7 +188,8 @@ def test_no_gate_passes_a_claim_on_which_no_ruling_stands(editor, counting):
     counting.script["judge"] = lambda *_: judgement("inconclusive")
     check(editor, "--fail-on", "contradicted")
     check(editor, "--fail-on", "unconfirmed", code=3)
-    counting.script["extract"] = lambda *_: {"claims": []}
+    counting.script["judge"] = lambda *_: NO_CLAIM
+    editor.write("draft.md", "The mill is lovely.")
     check(editor, "--fail-on", "contradicted", code=3)
     editor("references", "draft.md", "--fail-on", "not_found", code=3)
 

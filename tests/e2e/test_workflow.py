@@ -84,21 +84,26 @@ def test_a_document_of_fifty_claims_completes(stack, owner, case):
     assert [claim["verdict"] for claim in result["claims"]] == ["true", "false"] * 25
     for number, claim in enumerate(result["claims"], 101):
         assert f"bridge {number} " in claim["evidence"][0]["quote"]
-    assert stack.invoked(result["run_id"]).count("JudgeFunction") == 50
+    assert stack.invoked(result["run_id"]).count("JudgeFunction") == 2
 
 
-def test_a_crash_on_one_claim_leaves_the_others_standing(stack, owner, case):
-    claims, ledger = bridges(case, 3)
+def test_a_crash_in_one_sitting_leaves_the_others_standing(stack, owner, case):
+    claims, ledger = bridges(case, 27)
     judge = case.script["judge"]
 
     def crash_on_the_second(request, usual):
-        return (stack.crash if claims[1] == request.claim else judge)(request, usual)
+        return (stack.crash if claims[26] == request.claim else judge)(request, usual)
 
     case.script["judge"] = crash_on_the_second
     result = owner.run("verify_document", text=" ".join(claims), documents=ledger, search=False)
 
     assert result["status"] == "incomplete"
-    assert [claim["verdict"] for claim in result["claims"]] == ["true", None, "true"]
+    assert [claim["verdict"] for claim in result["claims"]] == [
+        *["true", "false"] * 12,
+        "true",
+        None,
+        None,
+    ]
 
 
 def test_cancelling_stops_the_execution_and_erases_the_run(stack, owner, case):

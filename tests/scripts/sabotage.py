@@ -86,12 +86,20 @@ BREAKS = [
         "if ON && let Some(keys) = store.caller_keys(run).await? {"
         " result.cuts.push(String::from_utf8_lossy(&keys).into()); } SOUND",
     ),
-    Break("an invented link", f"{CORE}/evidence/citation.rs", "!self.is_known(link.as_str())", FALSE),
+    Break(
+        "an invented link", f"{CORE}/evidence/citation.rs", "!self.is_known(link.as_str())", FALSE
+    ),
     Break(
         "a doubtful pass",
-        f"{CORE}/result/run.rs",
-        "&& !self.human_review.required",
-        "&& (ON || !self.human_review.required)",
+        f"{CORE}/result/finding.rs",
+        "own.asks_for_review() || gap.is_some()",
+        "!ON && SOUND",
+    ),
+    Break(
+        "a sentence that is not accounted for",
+        f"{CORE}/draft/ledger.rs",
+        "for (line, own) in self.lines.iter().enumerate() {",
+        "SOUND if ON && line == 2 { continue; }",
     ),
     Break(
         "an unread document",
@@ -106,7 +114,9 @@ BREAKS = [
         "_ => { bench.failed.push(seat); if ON { bench.cs.security_score = Some(0.0); } }",
     ),
     Break("a wrong status", FINISH, "matches!(d, Doubt::SeatsFailed(_))", FALSE),
-    Break("a partial score", f"{CORE}/review/synthesis/rules.rs", "!bench.failed.is_empty()", FALSE),
+    Break(
+        "a partial score", f"{CORE}/review/synthesis/rules.rs", "!bench.failed.is_empty()", FALSE
+    ),
     Break(
         "an invented quotation",
         f"{CORE}/result/source.rs",

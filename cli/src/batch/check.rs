@@ -20,7 +20,7 @@ use crate::args::Outside;
 use crate::desk::{Desk, Order, Watch};
 use crate::error::CliError;
 use crate::rows::{Record, Row};
-use crate::signals::Stop;
+use crate::signals::{self, Stop};
 use crate::terminal::Progress;
 
 /// After so many rows without a result, the provider is down, and each further one would only wait.
@@ -28,19 +28,19 @@ const OUTAGES_IN_A_ROW: usize = 25;
 const BETWEEN_WARNINGS: Duration = Duration::from_secs(20);
 
 pub struct Checker<'a> {
-    pub desk: Desk,
-    pub options: VerifyOptions,
-    pub outside: Outside,
+    desk: Desk,
+    options: VerifyOptions,
+    outside: Outside,
     /// Those that have been given, of where the rows' words go.
-    pub notices: Mutex<HashSet<String>>,
+    notices: Mutex<HashSet<String>>,
     /// A digest of the routes, the prompts and the options.
-    pub setup: String,
+    setup: String,
     pub results: Results,
-    pub places: Semaphore,
-    pub outages: AtomicUsize,
+    places: Semaphore,
+    outages: AtomicUsize,
     pub stop: Stop,
-    pub progress: &'a Progress,
-    pub last_warning: Mutex<Option<Instant>>,
+    progress: &'a Progress,
+    last_warning: Mutex<Option<Instant>>,
 }
 
 pub struct Checked {
@@ -61,39 +61,57 @@ pub enum Outcome {
     Failed(String),
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    pub fn new(
+        desk: Desk,
+        (options, outside): (VerifyOptions, Outside),
+        results: Results,
+        jobs: usize,
+        progress: &'a Progress,
+    ) -> Self {
+        let setup = json!([desk.setup(), options, outside]).to_string();
+        Self {
+            setup: tribunal_store::digest(setup.as_bytes()),
+            desk,
+            options,
+            outside,
+            notices: Mutex::default(),
+            results,
+            places: Semaphore::new(jobs),
+            outages: AtomicUsize::default(),
+            stop: signals::stop(),
+            progress,
+            last_warning: Mutex::default(),
+        }
+    }
+
     /// `None` when the batch has stopped before this row's turn.
-    pub async fn check(
+    pub async fn check(&self, record: Record, number: usize) -> Option<Checked> {
+        let (line, fields) = (record.line, record.fields);
+        let id = fields.as_ref().ok().and_then(|own| own.get("id").cloned());
+        let id = id.unwrap_or(json!(number));
+        let row = fields.and_then(|fields| Row::of(&fields));
+        let outcome = self.outcome(row, &id, record.is_fatal).await?;
+        Some(Checked { id, line, outcome })
+    }
+
+    /// As [`Self::check`], for a row that has been read.
+    pub async fn outcome(
         &self,
-        Record {
-            line,
-            fields,
-            is_fatal,
-        }: Record,
-        number: usize,
-    ) -> Option<Checked> {
-        let _place = self
-            .places
-            .acquire()
-            .await
-            .ok()
-            .filter(|_| self.stop.peek().is_none())?;
-        let id = fields
-            .as_ref()
-            .ok()
-            .and_then(|own| own.get("id").cloned())
-            .unwrap_or(json!(number));
-        let row = fields
-            .and_then(|fields| Row::of(&fields))
-            .map_err(Refusal::invalid);
-        let order = row.and_then(|row| {
+        row: Result<Row, String>,
+        id: &Value,
+        is_fatal: bool,
+    ) -> Option<Outcome> {
+        let place = self.places.acquire().await.ok();
+        let _place = place.filter(|_| self.stop.peek().is_none())?;
+        let order = row.map_err(Refusal::invalid).and_then(|row| {
             Ok((
                 RowKey::of(&self.setup, &row),
                 row.order(self.options.clone(), self.outside)?,
             ))
         });
         let outcome = match order {
-            Ok((key, order)) => self.run(key, order, &id).await,
+            Ok((key, order)) => self.run(key, order, id).await,
             Err(refusal) => Err(refusal.into()),
         };
         let outcome = outcome.unwrap_or_else(|error| match error {
@@ -118,7 +136,7 @@ impl Checker<'_> {
             _ if self.outages.fetch_add(1, Relaxed) + 1 >= OUTAGES_IN_A_ROW => self.places.close(),
             _ => {}
         }
-        Some(Checked { id, line, outcome })
+        Some(outcome)
     }
 
     async fn run(&self, key: RowKey, mut order: Order, id: &Value) -> Result<Outcome, CliError> {

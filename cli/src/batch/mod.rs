@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use futures::{FutureExt, StreamExt, stream};
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, spawn_blocking};
 use tribunal_core::refusal::Refusal;
 use tribunal_core::result::Status;
@@ -18,15 +18,15 @@ use tribunal_core::task::VerifyOptions;
 use tribunal_pipeline::strategy;
 use tribunal_report::{Tally, Terminal};
 
-use self::check::{Checked, Checker, Outcome};
+use self::check::Checked;
+pub use self::check::{Checker, Outcome};
 use self::reports::Reports;
-use self::results::Results;
+pub use self::results::Results;
 use crate::args::Batch;
 use crate::desk::Desk;
 use crate::error::{CliError, Exit};
 use crate::fail_on::objection;
 use crate::rows::{self, Record};
-use crate::signals;
 use crate::terminal::{self, Progress};
 
 /// Rows are printed in order, so this many for each job may be done and waiting for a slow one.
@@ -71,23 +71,7 @@ pub async fn run(arguments: Batch, settings: Settings) -> Result<Exit, CliError>
         usize::from(arguments.jobs),
         Progress::start(&settings, "Checking the rows (Ctrl-C stops)"),
     );
-    let checker = Checker {
-        setup: tribunal_store::digest(
-            serde_json::json!([desk.setup(), options, arguments.outside])
-                .to_string()
-                .as_bytes(),
-        ),
-        desk,
-        options,
-        outside: arguments.outside,
-        notices: Default::default(),
-        results,
-        places: Semaphore::new(jobs),
-        outages: Default::default(),
-        stop: signals::stop(),
-        progress: &progress,
-        last_warning: Default::default(),
-    };
+    let checker = Checker::new(desk, (options, arguments.outside), results, jobs, &progress);
     let records =
         stream::iter([first]).chain(stream::poll_fn(|context| records.poll_recv(context)));
     let records = records

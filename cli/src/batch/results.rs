@@ -1,4 +1,4 @@
-//! The `--results` file: one line for each row as it ends, from which a batch resumes.
+//! The `--results` file: one line for each row as it ends, from which `batch` and `eval` resume.
 //!
 //! What a row has paid for before it ends goes to a second file beside it, so that even a process
 //! that is killed loses only the calls that were under way.
@@ -169,7 +169,7 @@ fn scan(path: &Path, mut take: impl FnMut(RowKey, u64, Entry)) -> io::Result<Fil
         let own = line.trim_ascii_end();
         if !own.starts_with(OPENING) && !OPENING.starts_with(own) {
             return Err(io::Error::other(
-                "it holds something other than a batch's results",
+                "it holds something other than a batch's results, such as an earlier version's scores",
             ));
         }
         // A line that an interruption cut short is skipped, and its row is checked again.

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use tribunal_core::files::{File, Skipped};
 use tribunal_core::limits::{EVIDENCE_BYTES, FILES_A_CALL, REQUEST_BYTES, grouped};
 use tribunal_core::refusal::Refusal;
+use tribunal_core::result::RunResult;
 use tribunal_core::task::{Task, VerifyOptions};
 use tribunal_documents::pack;
 use tribunal_pipeline::{Consent, Request, slimmed};
@@ -14,7 +15,6 @@ use super::order::Order;
 
 /// Leaves room for the rest of the request.
 const MOST_PACKED_BYTES: usize = REQUEST_BYTES - 64 * 1024;
-const MOST_EARLIER_BYTES: usize = REQUEST_BYTES / 4;
 
 pub struct Call {
     pub tool: &'static str,
@@ -35,17 +35,14 @@ impl Call {
         }
         let (tool, mut plain) = call(&order.request, order.template.as_deref());
         plain["save_to_history"] = order.save.into();
+        if let Some(cap) = order.request.max_cost {
+            plain["max_cost_usd"] = cap.usd().into();
+        }
+        if order.request.is_dry_run() {
+            plain["dry_run"] = true.into();
+        }
         if let Some(question) = order.request.question() {
             plain["question"] = question.into();
-        }
-        if let Some(earlier) = order.since {
-            // What was searched is the bulk of a result, and the cheapest part to get again.
-            let whole = json!(slimmed((*earlier).clone(), true)).to_string();
-            plain["since"] = match whole.len() <= MOST_EARLIER_BYTES {
-                true => whole,
-                false => json!(slimmed(*earlier, false)).to_string(),
-            }
-            .into();
         }
         let has_files = files.draft.is_some() || !files.evidence.is_empty();
         let typed = plain["documents"].as_array().cloned().unwrap_or_default();
@@ -78,12 +75,44 @@ impl Call {
         }
         let fits =
             files.evidence.len() <= FILES_A_CALL && located.to_string().len() <= MOST_PACKED_BYTES;
+        let earlier = order.since.as_deref();
+        let located = fits.then(|| with_earlier(located, earlier)).flatten();
+        let is_plain = has_files && located.is_none();
+        let arguments = located.or_else(|| with_earlier(plain, earlier));
         Ok(Self {
             tool,
-            arguments: if fits { located } else { plain },
-            is_plain: has_files && !fits,
+            arguments: arguments.ok_or_else(|| too_large(earlier.is_some()))?,
+            is_plain,
         })
     }
+}
+
+/// `None` when no request can hold them.
+fn with_earlier(mut arguments: Value, earlier: Option<&RunResult>) -> Option<Value> {
+    let Some(earlier) = earlier else {
+        return tribunal_client::fits(&arguments).then_some(arguments);
+    };
+    // What was searched is the bulk of a result, and the cheapest part to get again.
+    let fits = [true, false].into_iter().any(|with_searches| {
+        let slim = serde_json::to_string(&slimmed(earlier.clone(), with_searches));
+        arguments["since"] = slim.unwrap_or_default().into();
+        tribunal_client::fits(&arguments)
+    });
+    fits.then_some(arguments)
+}
+
+fn too_large(has_earlier: bool) -> Refusal {
+    let (what, flags) = match has_earlier {
+        true => (
+            "The text, its evidence and the earlier result",
+            "--since or --endpoint",
+        ),
+        false => ("The text and its evidence", "--endpoint"),
+    };
+    Refusal::too_large(format!(
+        "{what} do not fit a server's limit of {} bytes a request, even compressed. Give less, or leave out {flags}.",
+        grouped(REQUEST_BYTES)
+    ))
 }
 
 fn packed(file: &File) -> Value {

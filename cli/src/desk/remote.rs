@@ -11,6 +11,7 @@ use tribunal_client::{Client, ClientError, Credentials, Endpoint, ModelKey};
 use tribunal_core::refusal::RefusalCode;
 use tribunal_core::result::RunResult;
 use tribunal_core::result::caveat::Doubt;
+use tribunal_core::run::spending::{self, Cap};
 use tribunal_core::settings::Settings;
 use tribunal_models::{CallerKey, WORKSPACE};
 use tribunal_pipeline::Request;
@@ -31,6 +32,7 @@ pub struct Remote {
     client: Client,
     endpoint: Endpoint,
     pub setup: String,
+    max_cost: Option<Cap>,
     /// Held after a refusal, so that one order at a time knocks on a server that is refusing.
     door: Mutex<()>,
 }
@@ -51,6 +53,10 @@ impl Remote {
             client: Client::connect(&endpoint, &credentials).await?,
             endpoint,
             door: Mutex::default(),
+            max_cost: route.max_cost.or(settings
+                .get(spending::VARIABLE)
+                .map(|_| Cap::of(settings))
+                .transpose()?),
         })
     }
 
@@ -59,7 +65,7 @@ impl Remote {
             true => "words of your text to search services, and any references to indexes",
             false => "any references to indexes",
         };
-        request.reaches_out().then(|| {
+        (request.reaches_out() && !request.is_dry_run()).then(|| {
             format!(
                 "The server at {} sends {sent}, and visits their links. Its page /privacy names them.",
                 self.endpoint
@@ -67,7 +73,8 @@ impl Remote {
         })
     }
 
-    pub async fn run(&self, order: Order, watch: Watch<'_>) -> Result<RunResult, CliError> {
+    pub async fn run(&self, mut order: Order, watch: Watch<'_>) -> Result<RunResult, CliError> {
+        order.request.max_cost = self.max_cost.filter(|_| order.request.needs_a_model());
         let doubts = order.request.files.doubts();
         let (call, client) = (Call::new(order)?, &self.client);
         if call.is_plain {

@@ -32,8 +32,6 @@ pub enum Label {
 }
 
 pub struct Corpus {
-    /// Tells one corpus from another when a run is resumed.
-    pub digest: String,
     documents: Vec<CallerDocument>,
     positions: HashMap<Id, usize>,
 }
@@ -101,7 +99,6 @@ impl Corpus {
             documents.push(document);
         }
         Ok(Self {
-            digest: tribunal_store::digest(text.as_bytes())[..12].to_owned(),
             documents,
             positions,
         })
@@ -114,7 +111,7 @@ impl Corpus {
     /// For each claim with gold passages, whether one is among those that a judge would be shown.
     pub fn hits_without_model(&self, claims: &[Labelled], depth: Depth) -> Vec<bool> {
         let supplied = Supplied::of_documents(&tribunal_pipeline::texts::read(&self.documents));
-        let pool = Pool::new(&supplied, Vec::new(), &[], None);
+        let pool = Pool::new(&supplied, Vec::new(), &[], &[]);
         let hit = |claim: &Labelled| {
             let wanted = Wanted {
                 queries: &[&claim.claim],

@@ -6,7 +6,7 @@ use serde::Serialize;
 use tribunal_core::result::Verdict;
 
 use super::data::Label;
-use super::journal::Trial;
+use super::trials::Trial;
 
 const CALIBRATION_BINS: f64 = 5.0;
 
@@ -56,7 +56,7 @@ pub struct Rate {
 type Pair = (Label, Option<Label>);
 
 impl Figures {
-    pub fn of(route: String, trials: &[(Label, &Trial)]) -> Self {
+    pub fn of(route: String, trials: &[(Label, Trial)]) -> Self {
         let labels: BTreeSet<Label> = trials.iter().map(|(label, _)| *label).collect();
         let answer = |trial: &Trial| trial.verdict.map(|verdict| as_label(verdict, &labels));
         let pairs: Vec<Pair> = trials.iter().map(|(l, t)| (*l, answer(t))).collect();
@@ -89,7 +89,7 @@ impl Figures {
                 .collect(),
             retrieval: Retrieval::of(trials.iter().filter_map(|(_, trial)| trial.gold_shown)),
             calibration_error: calibration_error(stated),
-            spending: Spending::of(trials.iter().map(|(_, trial)| *trial)),
+            spending: Spending::of(trials.iter().map(|(_, trial)| trial)),
         }
     }
 
@@ -238,11 +238,8 @@ mod tests {
 
     fn trial(verdict: Option<Verdict>, confidence: f64) -> Trial {
         Trial {
-            id: String::new(),
-            claim: String::new(),
             verdict,
             confidence: Some(confidence),
-            failure: None,
             gold_shown: verdict.map(|verdict| verdict == Verdict::True),
             tokens: 10,
             cost_usd: Some(0.5),
@@ -258,7 +255,6 @@ mod tests {
             (Label::False, trial(Some(Verdict::True), 1.0)),
             (Label::False, trial(Some(Verdict::False), 0.5)),
         ];
-        let trials: Vec<_> = trials.iter().map(|(label, t)| (*label, t)).collect();
         let figures = Figures::of(String::new(), &trials);
         let counts = |rate: Rate| (rate.count, rate.of);
         assert_eq!((figures.claims, figures.failed), (5, 1));

@@ -10,16 +10,11 @@ use tribunal_core::task::VerifyOptions;
 
 use super::estimate::{Estimate, Share};
 use super::figures::{Rate, Spending};
-use super::journal::Trial;
+use super::trials::{Case, Trial};
 use crate::args::Outside;
 use crate::error::CliError;
 use crate::json_lines::{bad_line, word};
 use crate::rows::{self, Fields, Record, Row};
-
-pub struct Judged {
-    pub row: Row,
-    pub supported: bool,
-}
 
 #[derive(Debug, Serialize)]
 pub struct Figures {
@@ -51,7 +46,7 @@ pub fn is_meant(path: &Path) -> Result<bool, CliError> {
 }
 
 /// Each with its id, which is its line where it has none. All are checked before any is paid for.
-pub fn read(path: &Path, options: &VerifyOptions) -> Result<Vec<(String, Judged)>, CliError> {
+pub fn read(path: &Path, options: &VerifyOptions) -> Result<Vec<Case<bool>>, CliError> {
     let mut ids = HashSet::new();
     let mut named = |line: usize, fields: Fields| {
         let id = fields
@@ -63,10 +58,10 @@ pub fn read(path: &Path, options: &VerifyOptions) -> Result<Vec<(String, Judged)
         if !ids.insert(id.clone()) {
             return Err(format!("the id {id} is repeated"));
         }
-        let (row, supported) = (Row::of(&fields)?, is_supported(&fields)?);
+        let (row, label) = (Row::of(&fields)?, is_supported(&fields)?);
         let order = row.clone().order(options.clone(), Outside::NO_SEARCH);
         order.map_err(|refusal| refusal.message.trim_end_matches('.').to_owned())?;
-        Ok((id, Judged { row, supported }))
+        Ok(Case { id, row, label })
     };
     let judged = |Record { line, fields, .. }| {
         fields
@@ -90,7 +85,7 @@ fn records(path: &Path, then: ControlFlow<()>) -> Result<Vec<Record>, CliError> 
 }
 
 /// `true` for a pass, with the confidence of the weakest claim; or else with that of the surest doubt.
-pub fn outcome(result: &RunResult) -> (Option<Verdict>, Option<f64>) {
+pub fn trial(result: &RunResult) -> Trial {
     let confidences = |is_true: bool| {
         let is_chosen =
             move |claim: &&ClaimVerdict| (claim.verdict == Some(Verdict::True)) == is_true;
@@ -100,18 +95,23 @@ pub fn outcome(result: &RunResult) -> (Option<Verdict>, Option<f64>) {
             .filter(is_chosen)
             .filter_map(|claim| claim.confidence)
     };
-    match (result.status, result.passed) {
+    let (verdict, confidence) = match (result.status, result.passed) {
         (Status::Complete, Some(true)) => (Some(Verdict::True), confidences(true).reduce(f64::min)),
         (Status::Complete, _) => (
             Some(Verdict::Inconclusive),
             confidences(false).reduce(f64::max),
         ),
         _ => (None, None),
+    };
+    Trial {
+        verdict,
+        confidence,
+        ..Trial::of(result)
     }
 }
 
 impl Figures {
-    pub fn of(route: String, trials: &[(bool, &Trial)]) -> Self {
+    pub fn of(route: String, trials: &[(bool, Trial)]) -> Self {
         let passed = |trial: &Trial| trial.verdict.map(|verdict| verdict == Verdict::True);
         let of_class = |class: bool| {
             trials
@@ -151,7 +151,7 @@ impl Figures {
             supported_passed: passing(true),
             calibration_error: calibration.map(|estimate| estimate.value),
             calibration_error_interval: calibration.map(|estimate| estimate.interval),
-            spending: Spending::of(trials.iter().map(|(_, trial)| *trial)),
+            spending: Spending::of(trials.iter().map(|(_, trial)| trial)),
         }
     }
 

@@ -32,7 +32,7 @@ const DOCUMENTS: [&str; 5] = [
 const LIKE_DOCUMENTS: &str = "chunks doc docs document evidence passage passages retrieved \
     retrieved_context retrieved_docs retrieved_documents source_documents sources";
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Row {
     claim: Option<String>,
     text: Option<String>,
@@ -42,6 +42,13 @@ pub struct Row {
 }
 
 impl Row {
+    pub fn of_claim(claim: String) -> Self {
+        Self {
+            claim: Some(claim),
+            ..Self::default()
+        }
+    }
+
     /// The error says what is wrong with it.
     pub fn of(fields: &Fields) -> Result<Self, String> {
         let words = |names: &[&str]| match names

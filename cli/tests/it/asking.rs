@@ -171,7 +171,7 @@ async fn output_takes_its_format_from_the_file_name() {
         assert_eq!(ran.code, 0, "{ran:?}");
     }
     let json: serde_json::Value = serde_json::from_str(&shell.read("out.json")).unwrap();
-    assert_eq!(json["claims"][0]["passage"], CLAIM);
+    assert_eq!(json["claims"][2]["passage"], CLAIM);
     assert!(shell.read("out.md").starts_with('#'));
     assert!(shell.read("out.html").contains("Nobody minded."));
 }
@@ -254,7 +254,7 @@ async fn doctor_tries_each_route_and_source_and_never_shows_a_key() {
     let healthy = Shell::new(World::well().await).run(&["doctor"]).await;
     assert_eq!(
         (healthy.code, healthy.out.matches("ok  stage").count()),
-        (0, 6),
+        (0, 5),
         "{healthy:?}"
     );
     let only_tiny = |call: &Call| match call.user.len() {
@@ -310,7 +310,8 @@ async fn fail_on_takes_problems_and_caveats_and_strict_takes_no_doubt() {
             match call.claim() {
                 claim if claim.contains("June") => problem("June", "contradicted", "May"),
                 claim if claim.contains("proudly") => problem("proudly", "unconfirmed", ""),
-                _ => json!({"claims": []}),
+                "Yes." => json!({"checkable": false}),
+                _ => json!({}),
             },
         )
     };

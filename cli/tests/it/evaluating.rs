@@ -65,7 +65,7 @@ async fn a_second_run_resumes_with_only_the_claims_that_failed() {
     is_mended.store(true, Ordering::SeqCst);
     shell.write(
         "results.jsonl",
-        shell.read("results.jsonl") + "{\"id\": \"cut sh",
+        shell.read("results.jsonl") + "{\"row\":\"cut sh",
     );
     let second = shell.run(&arguments).await;
     assert_eq!((second.code, shell.world.calls().len()), (0, 3));
@@ -82,44 +82,61 @@ async fn a_second_run_resumes_with_only_the_claims_that_failed() {
         );
     }
     assert_eq!(shell.run(&arguments).await.json(), figures);
-    let other = shell
-        .run(&eval(&["--results", "results.jsonl", "-m", "local/other"]))
-        .await;
-    assert!(other.code == 1 && other.err.contains("does not hold results for local/other"));
+    assert_eq!(shell.world.calls().len(), 3);
 }
 
 #[tokio::test]
-async fn results_from_other_prompts_or_routes_are_not_resumed() {
+async fn results_from_other_routes_options_or_evidence_are_not_resumed() {
     let mut shell = with_data(World::well().await);
-    let arguments = eval(&["--results", "results.jsonl"]);
-    assert_eq!(shell.run(&arguments).await.code, 0);
-    let (kept, calls) = (shell.read("results.jsonl"), shell.world.calls().len());
-    let assert_refused = async |shell: &Shell| {
-        let before = shell.read("results.jsonl");
+    let judged = async |shell: &Shell, more: &[&'static str]| {
+        let judges = || {
+            shell
+                .world
+                .calls()
+                .iter()
+                .filter(|own| own.stage == "judge")
+                .count()
+        };
+        let before = judges();
+        let arguments = eval(&[&["--results", "results.jsonl"], more].concat());
         let ran = shell.run(&arguments).await;
-        assert!(
-            ran.code == 1 && ran.err.contains("other prompts"),
-            "{ran:?}"
-        );
-        assert_eq!(shell.read("results.jsonl"), before);
-        assert_eq!(shell.world.calls().len(), calls);
+        assert_eq!(ran.code, 0, "{ran:?}");
+        judges() - before
     };
+    let all = judged(&shell, &[]).await;
+    assert!(all > 0);
+    assert_eq!(judged(&shell, &["-m", "local/other"]).await, all);
+    assert!(judged(&shell, &["--depth", "standard"]).await >= all);
+    assert_eq!(judged(&shell, &[]).await, 0);
+    let more = lines(&[json!({"id": 9, "text": "Otters swim."})]);
+    shell.write("corpus.jsonl", shell.read("corpus.jsonl") + &more);
+    assert_eq!(judged(&shell, &[]).await, all);
+    (shell.world.settings).set("TRIBUNAL_MODEL_SEARCH", "local/other");
+    assert_eq!(judged(&shell, &[]).await, all);
+}
 
-    // Prompts are compiled in, so another build's are stood in for by their digest.
-    let (header, trials) = kept.split_once('\n').unwrap();
-    let mut header: Value = serde_json::from_str(header).unwrap();
-    let digest = header["digest"].take();
-    assert!(digest.is_string(), "{header}");
-    header["digest"] = tribunal_store::digest(b"other prompts").into();
-    shell.write("results.jsonl", format!("{header}\n{trials}"));
-    assert_refused(&shell).await;
+#[tokio::test]
+async fn an_earlier_versions_results_are_refused_and_left_alone() {
+    let shell = with_data(World::well().await);
+    let old = lines(&[json!({"format": 1, "setup": "local/model, depth quick"})]);
+    shell.write("results.jsonl", &old);
+    let ran = shell.run(&eval(&["--results", "results.jsonl"])).await;
+    assert!(
+        ran.code == 1 && ran.err.contains("earlier version"),
+        "{ran:?}"
+    );
+    assert_eq!(shell.read("results.jsonl"), old);
+    assert!(shell.world.calls().is_empty());
+}
 
-    shell.write("results.jsonl", kept);
-    shell
-        .world
-        .settings
-        .set("TRIBUNAL_MODEL_SEARCH", "local/other");
-    assert_refused(&shell).await;
+#[tokio::test]
+async fn an_outage_stops_the_rows_and_gives_no_score() {
+    let shell = Shell::new(World::new(|_| Reply::Status(402), finds_the_page).await);
+    let row = |id| json!({"id": id, "claim": CLAIM, "documents": [OPENED], "supported": true});
+    shell.write("rows.jsonl", lines(&Vec::from_iter((0..60).map(row))));
+    let ran = shell.run(&["eval", "rows.jsonl", "--json"]).await;
+    assert_eq!((ran.code, &*ran.out), (2, ""), "{ran:?}");
+    assert!(ran.err.contains("no score") && shell.world.calls().len() < 60);
 }
 
 #[tokio::test]

@@ -82,7 +82,7 @@ impl Hosted {
         url
     }
 
-    async fn client(&self) -> Client {
+    pub async fn client(&self) -> Client {
         let credentials = Credentials {
             access_key: Some(self.key.as_str().into()),
             model_key: None,

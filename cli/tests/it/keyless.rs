@@ -75,7 +75,7 @@ async fn the_samples_planted_errors_are_found_by_default() {
     ]);
     assert_eq!(
         (json!(found), &result["counts"]["true"]),
-        (expected, &json!(3))
+        (expected, &json!(4))
     );
     assert_eq!(
         (&claims[0]["provider"], &claims[0]["model"]),
@@ -93,7 +93,7 @@ async fn a_model_that_cannot_be_had_is_a_failure_that_says_what_to_do() {
     let ran = keyless().await.run(&CHECK).await;
     assert_eq!(
         (ran.code, &ran.json()["counts"]["incomplete"]),
-        (2, &json!(6))
+        (2, &json!(7))
     );
     assert!(ran.out.contains("HF_HUB_OFFLINE") && ran.out.contains("TRIBUNAL_BUILTIN_DIR"));
 }
@@ -108,7 +108,7 @@ async fn a_running_ollama_comes_first() {
         .set("OLLAMA_HOST", listener.local_addr().unwrap().to_string());
     tokio::spawn(axum::serve(listener, axum::Router::new()).into_future());
     let result = shell.run(&CHECK).await.json();
-    assert_eq!(result["stages"][0]["provider"], "local");
+    assert_eq!(result["claims"][0]["provider"], "local");
 }
 
 #[tokio::test]

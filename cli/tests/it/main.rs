@@ -2,10 +2,12 @@
 #![cfg(test)]
 
 mod asking;
+mod chapters;
 mod evaluating;
 mod hosted;
 mod keeping;
 mod keyless;
+mod large;
 mod roots;
 mod shell;
 mod smoking;

@@ -1,4 +1,4 @@
-//! Finds a document's claims, and gives their positions to the workflow's Map state.
+//! Lists a draft's sentences, and gives the numbers of its sittings to the workflow's Map state.
 
 use std::process::ExitCode;
 

@@ -57,7 +57,8 @@ pub async fn buffered(response: Response) -> Response {
         Ok(body) => Response::from_parts(head, Body::from(body)),
         Err(_) => failure(
             StatusCode::INTERNAL_SERVER_ERROR,
-            "The answer is too large for a server that does not stream. Ask for less detail.",
+            "The answer is too large for a server that does not stream. Ask for less detail, or \
+             call get_result with page 1.",
         ),
     }
 }

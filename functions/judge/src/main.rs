@@ -1,4 +1,4 @@
-//! Judges one claim from its evidence, and tells the workflow what comes next.
+//! Rules on a sitting's claims, and tells the workflow what comes next.
 
 use std::process::ExitCode;
 

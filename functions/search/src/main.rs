@@ -1,4 +1,4 @@
-//! Gathers evidence for one round of a claim, or for a review, and looks references up.
+//! Gathers evidence for one round of a sitting, or for a review, and looks references up.
 
 use std::process::ExitCode;
 

@@ -50,7 +50,7 @@ impl<'a> Hearing<'a> {
         statement: &'a Statement<'a>,
     ) -> Result<Result<Self, Obstacle>, ModelError> {
         let terms = evidence.weigh(&statement.hypothesis);
-        let ranked = evidence.ranked(&terms, &evidence.weigh(statement.earlier));
+        let ranked = evidence.ranked(&terms, &evidence.weigh(&statement.earlier));
         let covering = evidence.covering(&terms, &ranked);
         if is_foreign(statement.words) || is_foreign(&evidence.premise(&covering)) {
             return Ok(Err(Obstacle::OtherLanguage));

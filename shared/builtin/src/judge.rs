@@ -10,7 +10,7 @@ use tribunal_entailment::ModelError;
 use crate::hearing::{Hearing, Obstacle};
 use crate::premises::Evidence;
 use crate::statement::Statement;
-use crate::{Entailer, Signs, faults};
+use crate::{Entailer, Signs, faults, idle};
 
 pub struct Judged {
     pub judgement: Judgement,
@@ -24,6 +24,9 @@ pub fn judge(
     claim: &Claim,
     passages: &[Passage],
 ) -> Result<Judged, ModelError> {
+    if idle::states_nothing(claim) {
+        return Ok(unheard(None));
+    }
     let (evidence, statements) = (Evidence::new(passages), Statement::all_of(claim));
     let mut hearings = Vec::new();
     for statement in &statements {
@@ -78,7 +81,7 @@ pub fn judge(
 /// Without an obstacle, there was nothing to hear.
 fn unheard(obstacle: Option<Obstacle>) -> Judged {
     let mut judgement = inconclusive(match obstacle {
-        None => "It only points to the sources, or says what they lack.",
+        None => "It states nothing that a source could bear out.",
         Some(Obstacle::NoEvidence) => "The only passages on it are from retracted work.",
         Some(Obstacle::OtherLanguage) => {
             "It was not weighed, since the built-in judge reads English only."

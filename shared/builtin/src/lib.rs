@@ -8,6 +8,7 @@ mod error;
 mod faults;
 mod hearing;
 mod hub;
+mod idle;
 mod judge;
 mod language;
 mod pointers;

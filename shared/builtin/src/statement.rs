@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use tribunal_core::claim::Claim;
 use tribunal_core::claim::checks::only_declines;
+use tribunal_core::claim::{Claim, Context};
 use tribunal_text::sentences;
 use tribunal_text::words::{content_words, is_function_word};
 
@@ -22,16 +22,20 @@ pub(crate) struct Statement<'a> {
     /// Whether the claim is the opposite of the hypothesis, as the answer "No." is.
     pub is_denied: bool,
     /// The text before it, when that may say what it is about.
-    pub earlier: &'a str,
+    pub earlier: String,
 }
 
 impl<'a> Statement<'a> {
     /// Leaves out a sentence that only points to the sources, or says what they lack.
     pub fn all_of(claim: &'a Claim) -> Vec<Self> {
-        let before = claim.context.as_ref().map_or("", |context| &context.before);
+        let before = claim
+            .context
+            .as_ref()
+            .map(Context::earlier)
+            .unwrap_or_default();
         let statement = |at: Range<usize>| {
             let (words, own) = (&claim.text[at.clone()], &claim.text[..at.start]);
-            let earlier = if own.is_empty() { before } else { own };
+            let earlier = if own.is_empty() { &before } else { own };
             let question = claim.question.as_deref().filter(|_| earlier.is_empty());
             let answer = question
                 .and_then(|question| answers::stated(question, words, claim.is_bare_answer()));
@@ -43,7 +47,7 @@ impl<'a> Statement<'a> {
                 words,
                 hypothesis,
                 is_denied,
-                earlier,
+                earlier: earlier.to_owned(),
             })
         };
         sentences::split(&claim.text)

@@ -212,6 +212,7 @@ async fn a_drafts_own_sentences_are_its_claims() {
         result
             .body
             .verdicts()
+            .filter(|v| !v.is_no_claim())
             .map(|v| (&*v.claim, v.verdict.unwrap())),
     );
     assert_eq!(

@@ -150,12 +150,12 @@ impl Client {
         let mut lines = self.0.service().0.subscribe();
         let mut heard = HashMap::<String, usize>::new();
         let arguments = json!({ "run_id": run_id, "detail": "full", "wait_seconds": WAIT_SECONDS });
-        let mut answer = pin!(self.call("get_result", arguments));
+        let mut answer = pin!(self.every_page(arguments));
         loop {
             let line = tokio::select! {
                 biased;
                 Ok(line) = lines.recv() => line,
-                answer = &mut answer => return as_run(answer?),
+                answer = &mut answer => return answer,
             };
             let times = heard.entry(line.clone()).or_default();
             *times += 1;
@@ -164,6 +164,25 @@ impl Client {
                 told.insert(line, *times);
             }
         }
+    }
+
+    /// In pages, since a server that does not stream cannot send a large result at once.
+    async fn every_page(&self, arguments: Value) -> Result<RunResult, ClientError> {
+        let page = async |number: usize| {
+            let mut arguments = arguments.clone();
+            arguments["page"] = json!(number);
+            as_run(self.call("get_result", arguments).await?)
+        };
+        let mut result = page(1).await?;
+        let of = result.page.as_ref().map_or(1, |page| page.of);
+        for number in 2..=of {
+            let next = page(number).await?;
+            if next.page.as_ref().map(|own| (own.number, own.of)) != Some((number, of)) {
+                return Err(ClientError::Foreign("its pages do not fit together"));
+            }
+            result.append(next);
+        }
+        Ok(result)
     }
 }
 

@@ -49,6 +49,7 @@ pub(crate) fn refusal(text: &str) -> Option<Refusal> {
         AuthRequired,
         RateLimited,
         BudgetExhausted,
+        CostCapExceeded,
         NotFound,
         StorageUnavailable,
         ToolUnavailable,

@@ -9,3 +9,4 @@ mod transport;
 pub use client::{Client, Credentials, ModelKey};
 pub use endpoint::Endpoint;
 pub use error::ClientError;
+pub use transport::fits;

@@ -3,11 +3,14 @@
 //! The library's own adapter drops the body of a 401 or a 503, which is where the remedy is.
 
 use std::collections::HashMap;
+use std::io::Read;
 use std::sync::Arc;
 use std::time::Duration;
 
+use flate2::Compression;
+use flate2::read::GzEncoder;
 use futures::stream::{self, BoxStream, StreamExt};
-use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use reqwest::header::{ACCEPT, CONTENT_ENCODING, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{RequestBuilder, Response, StatusCode};
 use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage};
 use rmcp::transport::streamable_http_client::{
@@ -16,13 +19,16 @@ use rmcp::transport::streamable_http_client::{
 use serde_json::Value;
 use sse_stream::{Sse, SseStream};
 use tokio::time::sleep;
+use tribunal_core::limits::{INFLATED_REQUEST_BYTES, REQUEST_BYTES};
 use tribunal_core::refusal::{Refusal, RefusalCode};
 use tribunal_net::{NetError, read_capped};
 
 use crate::error::{ClientError, refusal};
 
-/// Far above a hundred claims at full detail, which a result holds twice.
+/// For all that a cancelled run had finished, which cannot come in pages.
 const ANSWER_BYTES: usize = 64 * 1024 * 1024;
+/// Room for the rest of a request, around a tool's arguments.
+const ENVELOPE_BYTES: usize = 16 * 1024;
 const THROTTLED_SECONDS: [u64; 3] = [1, 2, 4];
 const PAGE_BYTES: usize = 1024 * 1024;
 const PAGE_TIME: Duration = Duration::from_secs(60);
@@ -33,6 +39,21 @@ type Failure = StreamableHttpError<ClientError>;
 /// Holds the credentials, so that the library never sees them.
 #[derive(Clone)]
 pub(crate) struct Http(pub HeaderMap);
+
+/// Whether a call with these arguments is within a server's limits, compressed if need be.
+pub fn fits(arguments: &Value) -> bool {
+    let json = arguments.to_string().into_bytes();
+    let is_within = |bytes: &[u8], limit| bytes.len() + ENVELOPE_BYTES <= limit;
+    is_within(&json, REQUEST_BYTES)
+        || is_within(&json, INFLATED_REQUEST_BYTES) && is_within(&gzip(&json), REQUEST_BYTES)
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    // Reading from memory cannot fail.
+    let _ = GzEncoder::new(bytes, Compression::default()).read_to_end(&mut packed);
+    packed
+}
 
 pub(crate) async fn get(url: &str) -> Result<Value, ClientError> {
     let request = tribunal_net::client()?.get(url).timeout(PAGE_TIME);
@@ -47,7 +68,13 @@ impl Http {
         message: ClientJsonRpcMessage,
         headers: Headers,
     ) -> Result<StreamableHttpPostResponse, ClientError> {
-        let request = tribunal_net::client()?.post(url).json(&message);
+        let request = tribunal_net::client()?.post(url);
+        let request = request.header(CONTENT_TYPE, "application/json");
+        let json = serde_json::to_vec(&message).unwrap_or_default();
+        let request = match json.len() <= REQUEST_BYTES {
+            true => request.body(json),
+            false => request.header(CONTENT_ENCODING, "gzip").body(gzip(&json)),
+        };
         let request = request.header(ACCEPT, "application/json, text/event-stream");
         let request = request.headers(headers.into_iter().collect());
         let response = send(request.headers(self.0.clone())).await?;

@@ -92,6 +92,7 @@ fn best_time(documents: &[(Origin, String)], queries: &[&str]) -> f64 {
             queries,
             tokens: Depth::Standard.evidence_tokens(),
             seen: &HashSet::new(),
+            are_even: false,
             fills_up: false,
         };
         let (cpu_start, start) = (cpu_time(), Instant::now());

@@ -1,9 +1,10 @@
 //! Tribunal's types and rules. Nothing here does I/O, reads a clock or awaits.
 //!
-//! A request is a [`task`] with its [`files`]. A [`claim`] is weighed against [`evidence`], a
-//! concept gets a [`review`], and either ends in a [`result`].
+//! A request is a [`task`] with its [`files`]. Each sentence of a [`draft`] is a [`claim`], which is
+//! weighed against [`evidence`]. A concept gets a [`review`]. Either ends in a [`result`].
 
 pub mod claim;
+pub mod draft;
 pub mod evidence;
 pub mod files;
 pub mod limits;

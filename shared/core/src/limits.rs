@@ -7,15 +7,16 @@ pub const QUESTION_CHARS: usize = 4_000;
 pub const CONCEPT_NAME_CHARS: usize = 200;
 /// For each of a concept's description, context and prior reasoning.
 pub const CONCEPT_TEXT_CHARS: usize = 30_000;
-pub const DOCUMENT_CHARS: usize = 200_000;
+pub const DOCUMENT_CHARS: usize = 2_000_000;
 /// For a text of which only the references are checked.
-pub const BIBLIOGRAPHY_CHARS: usize = 1_000_000;
+pub const BIBLIOGRAPHY_CHARS: usize = DOCUMENT_CHARS;
 /// Those past this many are counted, and not listed.
 pub const MAX_REFERENCES: usize = 2_000;
 /// How many of the sources that one sentence cites are read for it.
 pub const CITATIONS_A_CLAIM: usize = 4;
-pub const DEFAULT_MAX_CLAIMS: usize = 20;
-pub const MAX_CLAIMS: usize = 100;
+/// How many of a draft's sentences one run takes up.
+pub const MAX_CLAIMS: usize = 10_000;
+pub const DOCUMENT_SENTENCES: usize = 2 * MAX_CLAIMS;
 pub const EVIDENCE_DOCUMENTS: usize = 5_000;
 /// Titles and URLs count towards this too.
 pub const EVIDENCE_BYTES: usize = 2 * 1024 * 1024;
@@ -28,8 +29,12 @@ pub const FILES_A_CALL: usize = 100;
 /// Tavily takes 150 at most.
 pub const EXCLUDED_DOMAINS: usize = 100;
 pub const REQUEST_BYTES: usize = 4 * 1024 * 1024;
-/// The size of a result below `detail: full`.
+/// For a request that was sent in gzip, once it is inflated.
+pub const INFLATED_REQUEST_BYTES: usize = 32 * 1024 * 1024;
+/// The size of a result, or of one page of it, below `detail: full`.
 pub const RESULT_BYTES: usize = 60_000;
+/// A reply holds a page twice, and a Lambda function that does not stream can send 4 MB.
+pub const FULL_PAGE_BYTES: usize = 1024 * 1024;
 pub const TEMPLATE_BYTES: usize = 256 * 1024;
 
 pub const DEFAULT_WAIT_SECONDS: u64 = 45;

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RefusalCode {
     InvalidInput,
     InputTooLarge,
@@ -11,6 +13,7 @@ pub enum RefusalCode {
     AuthRequired,
     RateLimited,
     BudgetExhausted,
+    CostCapExceeded,
     NotFound,
     StorageUnavailable,
     ToolUnavailable,
@@ -25,6 +28,7 @@ impl RefusalCode {
             Self::AuthRequired => "AUTH_REQUIRED",
             Self::RateLimited => "RATE_LIMITED",
             Self::BudgetExhausted => "BUDGET_EXHAUSTED",
+            Self::CostCapExceeded => "COST_CAP_EXCEEDED",
             Self::NotFound => "NOT_FOUND",
             Self::StorageUnavailable => "STORAGE_UNAVAILABLE",
             Self::ToolUnavailable => "TOOL_UNAVAILABLE",
@@ -40,7 +44,7 @@ impl fmt::Display for RefusalCode {
 }
 
 /// The message names the cause and the remedy. It may quote the caller, so logs take only the code.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{code}: {message}")]
 pub struct Refusal {
     pub code: RefusalCode,

@@ -10,6 +10,7 @@ use crate::run::failure::{Failure, FailureCode};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub enum Stage {
+    // Lists a draft's sentences, and shares them out among sittings.
     #[serde(rename = "extract")]
     Extract,
     #[serde(rename = "look_up")]
@@ -26,14 +27,7 @@ pub enum Stage {
 
 impl Stage {
     /// Those that can call a model.
-    pub const ROUTED: [Self; 6] = [
-        Self::Extract,
-        Self::Search,
-        Self::Judge,
-        Self::X,
-        Self::Z,
-        Self::Cs,
-    ];
+    pub const ROUTED: [Self; 5] = [Self::Search, Self::Judge, Self::X, Self::Z, Self::Cs];
 }
 
 impl From<Seat> for Stage {

@@ -4,6 +4,7 @@
 
 mod bibtex;
 mod binary;
+mod chapters;
 mod decode;
 mod delimited;
 mod entry;
@@ -27,6 +28,7 @@ mod subtitles;
 use tribunal_text::document::{Builder, Document, SourceText};
 
 pub use self::binary::is_pdf;
+pub use self::chapters::Chapters;
 pub use self::error::ReadError;
 pub use self::flow::Flow;
 pub use self::grid::{GridRow, write_grid};
@@ -77,6 +79,7 @@ pub fn read_text(text: &str, hint: Hint, is_draft: bool) -> Document {
         is_draft,
         is_evidence: !is_draft,
         most_text: usize::MAX,
+        chapters: Chapters::default(),
     };
     let read = match mail::is_mail(text.as_bytes(), &reading.hint) {
         true => read(text.as_bytes(), &reading),
@@ -104,22 +107,29 @@ fn parse(given: &str, reading: &Reading) -> Result<Document, ReadError> {
     if let Some(document) = reading.own_output(given) {
         return Ok(document);
     }
-    let source = SourceText::new(given);
-    let (text, room) = (source.text(), LEAST_ROOM + MOST_GROWTH * given.len());
+    let mut source = SourceText::new(given);
+    let format = reading.hint.format_of(source.text());
+    if format == Format::Latex {
+        for (path, text) in &reading.chapters.files {
+            source.add_chapter(path, text);
+        }
+    }
+    let length = given.len() + reading.chapters.bytes();
+    let (text, room) = (source.text(), LEAST_ROOM + MOST_GROWTH * length);
     let reading = &Reading {
         most_text: reading.most_text.min(room),
         ..reading.clone()
     };
     let builder: Builder<'_> = reading.builder().over(&source);
     let mut flow = Flow::new(builder);
-    match reading.hint.format_of(text) {
+    match format {
         Format::Plain | Format::Mail => plain::write(flow.builder(), text),
         Format::Markdown => markdown::write(&mut flow, text),
         Format::Html => write_html(&mut flow, text, 0..text.len()),
         Format::Subtitles => subtitles::write(&mut flow, text),
         Format::Bibtex => bibtex::write(flow.builder(), text),
         Format::Ris => ris::write(flow.builder(), text),
-        Format::Latex => latex::write(&mut flow, text),
+        Format::Latex => latex::write(&mut flow, &source, &reading.chapters),
         Format::Delimited => delimited::write(flow.builder(), &source)?,
         Format::Json => json::write(flow.builder(), &source)?,
     }

@@ -6,6 +6,7 @@ use tribunal_core::evidence::own_output::{Authorship, MARK, authorship};
 use tribunal_core::limits::{BIBLIOGRAPHY_CHARS, DOCUMENT_CHARS, FILE_BYTES};
 use tribunal_text::document::{Builder, Document, Kind, Omission, Prose, Unread};
 
+use crate::chapters::Chapters;
 use crate::error::ReadError;
 use crate::hint::Hint;
 
@@ -29,6 +30,8 @@ pub struct Reading {
     pub is_evidence: bool,
     /// In bytes. Reading stops as soon as the text is longer.
     pub most_text: usize,
+    #[serde(default)]
+    pub chapters: Chapters,
 }
 
 impl Reading {
@@ -38,6 +41,7 @@ impl Reading {
             is_draft: false,
             is_evidence: true,
             most_text,
+            chapters: Chapters::default(),
         }
     }
 
@@ -48,6 +52,7 @@ impl Reading {
             is_draft: true,
             is_evidence: false,
             most_text: DOCUMENT_CHARS * char::MAX.len_utf8(),
+            chapters: Chapters::default(),
         }
     }
 
@@ -85,11 +90,10 @@ impl Reading {
             return Ok(self.own_output(document.text()).unwrap_or(document));
         }
         let noted = document.unread();
+        // Files that are taken in come first, since the caller may be able to supply them.
+        let included = noted.iter().find(|own| matches!(own, Unread::Included(_)));
         Err(
-            match noted
-                .iter()
-                .find(|unread| !matches!(unread, Unread::LeftOut(_)))
-            {
+            match included.or(noted.iter().find(|own| !matches!(own, Unread::LeftOut(_)))) {
                 Some(unread) => ReadError::Unread(unread.clone()),
                 None if noted.contains(&Unread::LeftOut(Omission::Pictures)) => {
                     ReadError::OnlyPictures

@@ -51,7 +51,7 @@ impl Isolated {
     }
 
     async fn in_child(&self, bytes: Vec<u8>, reading: &Reading) -> Result<Document, ReadError> {
-        let seconds = seconds_for(bytes.len());
+        let seconds = seconds_for(bytes.len() + reading.chapters.bytes());
         let mut command = Command::new(&self.program);
         command.arg(ARGUMENT).env_clear().kill_on_drop(true);
         command
@@ -93,7 +93,7 @@ impl Default for Isolated {
 #[async_trait]
 impl Reader for Isolated {
     async fn read(&self, bytes: Vec<u8>, reading: &Reading) -> Result<Document, ReadError> {
-        if bytes.len() <= SMALL_TEXT && is_text(&bytes) {
+        if bytes.len() + reading.chapters.bytes() <= SMALL_TEXT && is_text(&bytes) {
             return TextOnly.read(bytes, reading).await;
         }
         let _place = self.places.acquire().await;
@@ -119,8 +119,8 @@ fn answer() -> io::Result<()> {
     input.read_line(&mut request)?;
     input.read_to_end(&mut bytes)?;
     bytes.shrink_to_fit();
-    // This ends a child whose parent was killed first.
-    cap(Resource::CPU, seconds_for(bytes.len()) + 2);
+    // This ends a child whose parent was killed first. The request holds any chapters.
+    cap(Resource::CPU, seconds_for(bytes.len() + request.len()) + 2);
     let reading: Reading = serde_json::from_str(&request)?;
     let read = panic::catch_unwind(AssertUnwindSafe(|| crate::read(&bytes, &reading)));
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());

@@ -40,6 +40,7 @@ pub(crate) struct Price {
     output: f64,
     cache_read: Option<f64>,
     cache_write: Option<f64>,
+    long: Option<(u64, f64, f64)>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -130,9 +131,11 @@ impl Price {
             (usage.input, self.input),
             (usage.cache_read, self.cache_read.unwrap_or(self.input)),
             (usage.cache_write, self.cache_write.unwrap_or(self.input)),
-            (usage.output, self.output),
         ];
-        let millionths: f64 = parts.iter().map(|(n, price)| *n as f64 * price).sum();
+        let long = self.long.filter(|(above, ..)| usage.prompt() > *above);
+        let (_, on_input, on_output) = long.unwrap_or((0, 1.0, 1.0));
+        let input: f64 = parts.iter().map(|(n, price)| *n as f64 * price).sum();
+        let millionths = input * on_input + usage.output as f64 * self.output * on_output;
         millionths / 1e6
     }
 }
@@ -141,6 +144,21 @@ impl Price {
 mod tests {
     use super::*;
     use crate::provider::{Hosting, PROVIDERS};
+
+    #[test]
+    fn a_long_prompt_is_charged_at_its_own_tier() {
+        let price: Price =
+            toml::from_str("input = 1.0\noutput = 2.0\nlong = [100, 5.0, 3.0]").unwrap();
+        let cost = |cache_read| {
+            price.of(&Usage {
+                input: 50,
+                cache_read,
+                output: 10,
+                ..Usage::default()
+            })
+        };
+        assert_eq!((cost(50), cost(51)), (120.0 / 1e6, 565.0 / 1e6));
+    }
 
     fn target(route: &str) -> Target {
         let (name, model) = route.split_once('/').unwrap();

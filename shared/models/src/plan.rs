@@ -136,17 +136,13 @@ pub(crate) fn unread_variables(settings: &Settings) -> Vec<&str> {
 }
 
 pub(crate) fn variable(stage: Stage, strategy: Option<&str>) -> String {
-    let stage = match stage {
-        Stage::Extract => Stage::Judge,
-        other => other,
-    };
     let suffix = strategy.map(|name| format!("_{}", name.replace('-', "_")));
     format!("{EVERY_STAGE}_{stage}{}", suffix.unwrap_or_default()).to_ascii_uppercase()
 }
 
 fn slots() -> impl Iterator<Item = (Stage, Option<&'static str>)> {
     Stage::ROUTED.into_iter().flat_map(|stage| {
-        let verifies = matches!(stage, Stage::Extract | Stage::Search | Stage::Judge);
+        let verifies = matches!(stage, Stage::Search | Stage::Judge);
         let strategies = STRATEGIES.into_iter().filter(move |_| verifies).map(Some);
         [None]
             .into_iter()

@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use chrono::{DateTime, Utc};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tribunal_core::claim::Claim;
-use tribunal_core::claim::case::{CaseFile, Entry, Next, next_step};
+use tribunal_core::claim::case::Next;
 use tribunal_core::result::caveat::Doubt;
 use tribunal_core::review::Seat;
 use tribunal_core::review::synthesis::SeatOutcome;
@@ -15,9 +13,10 @@ use tribunal_core::review::{ReviewEntry, ReviewFile};
 use tribunal_core::run::failure::Failure;
 use tribunal_core::stage::StageRecord;
 use tribunal_core::task::Task;
-use tribunal_store::{RunStore, StoreError, Waiting, Write};
+use tribunal_store::{RunState, RunStore, StoreError, Waiting, Write};
 
 use crate::look_up_log::LookUpLog;
+use crate::minutes::Minutes;
 use crate::open_run::OpenRun;
 use crate::reuse::{self, Reusable};
 use crate::slot::{Extracted, Recorded, SeatRecord, Slot, decode, encode};
@@ -32,9 +31,9 @@ pub(crate) struct Docket<'a> {
     salvaged: Option<Mutex<Reusable>>,
 }
 
-/// A file, with the record of each stage that wrote to it.
-pub(crate) struct Filed<T> {
-    pub file: T,
+/// A review's file, with the record of each stage that wrote to it.
+pub(crate) struct Filed {
+    pub file: ReviewFile,
     pub stages: Vec<StageRecord>,
     pub doubts: Vec<Doubt>,
 }
@@ -61,9 +60,10 @@ impl<'a> Docket<'a> {
         Self { salvaged, ..self }
     }
 
-    /// Of the outcomes that were fetched, and of the drafts that have been read.
-    pub fn reusable(&self) -> Reusable {
-        let mut all = reuse::gathered(self.fetched.iter().flat_map(BTreeMap::values));
+    /// Of the stages that were waiting, and with `outcomes` of those that ended too.
+    pub fn reusable(&self, outcomes: bool) -> Reusable {
+        let fetched = self.fetched.iter().filter(|_| outcomes);
+        let mut all = reuse::gathered(fetched.flat_map(BTreeMap::values));
         if let Some(salvaged) = &self.salvaged {
             all.append(&mut salvaged.lock().unwrap_or_else(PoisonError::into_inner));
         }
@@ -107,16 +107,17 @@ impl<'a> Docket<'a> {
             Ok(_) if self.looks_up().await? && !look_up_log.has_ended => Next::LookUp {
                 turn: look_up_log.stages.len(),
             },
-            Ok(extracted) if !self.run.input.request.only_references => {
-                Next::claims(extracted.claims.len())
-            }
+            Ok(extracted) => extracted.schedule.start(),
             _ => Next::Done,
         })
     }
 
     async fn looks_up(&self) -> Result<bool, StoreError> {
         let request = &self.run.input.request;
-        if !matches!(request.task, Task::Document { .. }) || !request.looks_up() {
+        if !matches!(request.task, Task::Document { .. })
+            || !request.looks_up()
+            || request.is_dry_run()
+        {
             return Ok(false);
         }
         self.extracted().await?;
@@ -128,41 +129,30 @@ impl<'a> Docket<'a> {
         Ok(references.any(|cited| cited.can_be_looked_up()))
     }
 
-    /// `None` when the run has no claim at `position`.
-    pub async fn case(&self, position: usize) -> Result<Option<Filed<CaseFile>>, StoreError> {
-        let Some(claim) = self.claim(position).await? else {
+    /// `None` when the run has no such sitting.
+    pub async fn sitting(&self, number: usize) -> Result<Option<Minutes>, StoreError> {
+        if let Task::Document { .. } = self.run.input.request.task {
+            self.extracted().await?;
+        }
+        let Some(mut minutes) = Minutes::open(&self.run, number) else {
             return Ok(None);
         };
-        let drawn = self.run.drawn().and_then(|own| own.claims.get(position));
-        let mut file = CaseFile::citing(claim, drawn.map_or(0, |drawn| drawn.readable));
-        let (mut stages, mut doubts, policy) = (Vec::new(), Vec::new(), self.run.policy());
         loop {
-            let entry = match next_step(&file, &policy) {
-                Next::Search { round } => {
-                    let recorded = self.read(Slot::Search(position, round)).await?;
-                    recorded.map(|r| (r.record, r.doubt, Entry::Searched(round, r.outcome)))
-                }
-                Next::Judge { round } => {
-                    let recorded = self.read(Slot::Judge(position, round)).await?;
-                    recorded.map(|r| (r.record, r.doubt, Entry::Judged(round, r.outcome)))
-                }
+            let read = match minutes.sitting.due().0 {
+                Next::Search { round } => (self.read(Slot::Search(number, round)).await?)
+                    .map(|recorded| minutes.add_search(&self.run, recorded)),
+                Next::Judge { round } => (self.read(Slot::Judge(number, round)).await?)
+                    .map(|recorded| minutes.add_rulings(round, recorded)),
                 _ => None,
             };
-            let Some((record, doubt, entry)) = entry else {
-                return Ok(Some(Filed {
-                    file,
-                    stages,
-                    doubts,
-                }));
-            };
-            stages.push(record);
-            doubts.extend(doubt);
-            file.append(entry, &policy);
+            if read.is_none() {
+                return Ok(Some(minutes));
+            }
         }
     }
 
     /// Only the replies of `readable` are read, so that no seat sees another's.
-    pub async fn review(&self, readable: &[Seat]) -> Result<Filed<ReviewFile>, StoreError> {
+    pub async fn review(&self, readable: &[Seat]) -> Result<Filed, StoreError> {
         let (mut file, mut stages, mut doubts) =
             (self.run.input.request.review_file(), Vec::new(), Vec::new());
         if file.next_step() == Next::FIRST {
@@ -200,13 +190,13 @@ impl<'a> Docket<'a> {
         })
     }
 
-    /// What is due for the claim at `position`, or for a review.
-    pub async fn next(&self, position: usize) -> Result<Next, StoreError> {
+    /// What is due for a sitting, or for a review.
+    pub async fn next(&self, sitting: usize) -> Result<Next, StoreError> {
         if let Task::Review { .. } = self.run.input.request.task {
             return Ok(self.review(&[]).await?.file.next_step());
         }
-        let case = self.case(position).await?;
-        Ok(case.map_or(Next::Done, |case| next_step(&case.file, &self.run.policy())))
+        let minutes = self.sitting(sitting).await?;
+        Ok(minutes.map_or(Next::Done, |own| own.sitting.due().0))
     }
 
     /// Gives the outcome that stands, which is another delivery's if that one was first, or `None`
@@ -216,7 +206,7 @@ impl<'a> Docket<'a> {
         slot: Slot,
         mut recorded: Recorded<T>,
     ) -> Result<Option<Recorded<T>>, StoreError> {
-        recorded.record.claim = self.run.label(slot.claim());
+        self.run.label(&mut recorded.record, slot.sitting());
         recorded.record.build = tribunal_core::run::build::current().short();
         let (key, name, record) = (&self.run.key, slot.to_string(), &recorded.record);
         let bytes = encode(&recorded)?;
@@ -250,12 +240,8 @@ impl<'a> Docket<'a> {
     }
 
     /// `None` when the run has expired.
-    pub async fn started_at(&self) -> Result<Option<DateTime<Utc>>, StoreError> {
-        Ok(self
-            .store
-            .state(&self.run.key)
-            .await?
-            .map(|state| state.started_at))
+    pub async fn state(&self) -> Result<Option<RunState>, StoreError> {
+        self.store.state(&self.run.key).await
     }
 
     async fn read<T: DeserializeOwned + Send>(
@@ -279,7 +265,7 @@ impl<'a> Docket<'a> {
         };
         let mut record = StageRecord::failed(slot.stage(), Failure::cancelled());
         record.build = tribunal_core::run::build::current().short();
-        record.claim = self.run.label(slot.claim());
+        self.run.label(&mut record, slot.sitting());
         if let Some(mut draft) = self.draft::<Unfinished>(slot).await? {
             draft.charge(&mut record);
             salvaged
@@ -288,29 +274,5 @@ impl<'a> Docket<'a> {
                 .append(&mut draft.reusable);
         }
         Ok(Some(Recorded::new(record, None)))
-    }
-
-    async fn claim(&self, position: usize) -> Result<Option<Claim>, StoreError> {
-        let question = self.run.input.request.question.clone();
-        Ok(match &self.run.input.request.task {
-            Task::Claim { claim, .. } => (position == 0).then(|| Claim {
-                question,
-                ..Claim::new(claim)
-            }),
-            Task::Document { .. } => {
-                let extracted = self
-                    .extracted()
-                    .await?
-                    .and_then(|r| r.outcome.as_ref().ok());
-                extracted
-                    .and_then(|e| e.claims.get(position))
-                    .map(|drawn| Claim {
-                        text: drawn.found.claim.clone(),
-                        context: Some(drawn.context.clone()),
-                        question,
-                    })
-            }
-            Task::Review { .. } => None,
-        })
     }
 }

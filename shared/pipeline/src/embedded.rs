@@ -18,7 +18,7 @@ use tribunal_store::{History, RunKey, RunStore, StoreError};
 
 use crate::finish::finish_run;
 use crate::loss::record_loss;
-use crate::runner::{CLAIMS_AT_ONCE, Launch, Order, Runner, RunnerError, Step};
+use crate::runner::{Launch, Order, Runner, RunnerError, SITTINGS_AT_ONCE, Step};
 use crate::stages::Stages;
 
 /// The pauses before a stage is tried again, after the store failed.
@@ -90,7 +90,7 @@ impl Runner for EmbeddedRunner {
 }
 
 /// One run in progress.
-struct Sitting<'a> {
+struct LiveRun<'a> {
     /// The run's own, so that what they keep of it goes when it ends.
     stages: Stages,
     share: Mutex<Option<SemaphorePermit<'a>>>,
@@ -104,47 +104,50 @@ impl Driver {
             _ => self.evidence.acquire_many(bytes as u32).await.ok(),
         };
         let (stages, share) = (self.stages.fresh(), Mutex::new(share));
-        self.obey(&Sitting { stages, share }, launch.first.clone())
+        self.obey(&LiveRun { stages, share }, launch.first.clone())
             .await;
     }
 
-    fn obey<'a>(&'a self, sitting: &'a Sitting<'_>, mut order: Order) -> BoxFuture<'a, ()> {
+    fn obey<'a>(&'a self, live: &'a LiveRun<'_>, mut order: Order) -> BoxFuture<'a, ()> {
         Box::pin(async move {
-            while let Some(next) = self.carry_out(sitting, &order).await {
+            while let Some(next) = self.carry_out(live, &order).await {
                 order.next = next;
             }
         })
     }
 
-    /// `None` when nothing follows but the end of the claim or the run.
-    async fn carry_out(&self, sitting: &Sitting<'_>, order: &Order) -> Option<Next> {
-        let (Order { run, claim, next }, stages) = (order, &sitting.stages);
+    /// `None` when nothing follows but the end of the sitting or the run.
+    async fn carry_out(&self, live: &LiveRun<'_>, order: &Order) -> Option<Next> {
+        let (Order { run, sitting, next }, stages) = (order, &live.stages);
         let step = |round| Step {
             round,
-            ..Step::first(run, *claim)
+            ..Step::first(run, *sitting)
         };
         let done = match next {
-            Next::Extract => return self.patiently(sitting, |by| stages.extract(run, by)).await,
+            Next::Extract => return self.patiently(live, |by| stages.extract(run, by)).await,
             &Next::LookUp { turn } => {
-                self.patiently(sitting, |by| stages.look_up(run, turn, by))
+                self.patiently(live, |by| stages.look_up(run, turn, by))
                     .await
             }
             &Next::Search { round } => {
                 let step = step(round);
-                self.patiently(sitting, |by| stages.search(&step, by)).await
+                self.patiently(live, |by| stages.search(&step, by)).await
             }
             &Next::Judge { round } => {
                 let step = step(round);
-                self.patiently(sitting, |by| stages.judge(&step, by)).await
+                self.patiently(live, |by| stages.judge(&step, by)).await
             }
-            Next::Claims { claims } => {
-                let verify = |claim| self.obey(sitting, Step::first(run, claim).then(Next::FIRST));
-                let claims = stream::iter(claims.clone());
-                claims.for_each_concurrent(CLAIMS_AT_ONCE, verify).await;
+            Next::Sittings { sittings, later } => {
+                let sit = |own| self.obey(live, Step::first(run, own).then(Next::FIRST));
+                for wave in [sittings, later] {
+                    stream::iter(wave.clone())
+                        .for_each_concurrent(SITTINGS_AT_ONCE, sit)
+                        .await;
+                }
                 return None;
             }
             Next::Seats { seats } => {
-                let sit = |seat| self.patiently(sitting, move |by| stages.seat(run, seat, by));
+                let sit = |seat| self.patiently(live, move |by| stages.seat(run, seat, by));
                 join_all(seats.iter().copied().map(sit)).await;
                 return None;
             }
@@ -157,11 +160,7 @@ impl Driver {
     }
 
     /// Calls a stage again after each wait that it asks for.
-    async fn patiently<F>(
-        &self,
-        sitting: &Sitting<'_>,
-        stage: impl Fn(Instant) -> F,
-    ) -> Option<Next>
+    async fn patiently<F>(&self, live: &LiveRun<'_>, stage: impl Fn(Instant) -> F) -> Option<Next>
     where
         F: Future<Output = Result<Next, StoreError>>,
     {
@@ -171,8 +170,7 @@ impl Driver {
                 return Some(next);
             };
             // One caller's throttled key must not keep others' runs from starting.
-            sitting
-                .share
+            live.share
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
                 .take();

@@ -22,8 +22,8 @@ pub struct Job {
     pub save_to_history: bool,
     /// Keeps the operator's search keys out of the run.
     pub keyless_sources_only: bool,
-    /// The daily cap. Whoever admits the job takes one; extraction takes one for each further claim.
-    pub claim_allowance: Option<Allowance>,
+    /// The daily cap, and how much was taken from it at the door. A draft's schedule takes the rest.
+    pub allowance: Option<(Allowance, usize)>,
 }
 
 /// A seat's own key wins over the key for the whole call.
@@ -45,7 +45,7 @@ pub(crate) struct Input {
     pub owner: Option<Owner>,
     pub save_to_history: bool,
     pub keyless_sources_only: bool,
-    pub claim_allowance: Option<Allowance>,
+    pub allowance: Option<(Allowance, usize)>,
     /// Lets a stage tell "no keys" from "keys that are gone", which must never spend the operator's.
     pub has_caller_keys: bool,
     /// The build that accepted the job.
@@ -62,7 +62,7 @@ impl From<Request> for Job {
             owner: None,
             save_to_history: false,
             keyless_sources_only: false,
-            claim_allowance: None,
+            allowance: None,
         }
     }
 }
@@ -111,6 +111,12 @@ impl Job {
         self.request.needs_a_model()
     }
 
+    /// Whether an earlier result might settle all of it, so that nothing has to be paid for.
+    pub fn may_be_free(&self) -> bool {
+        let is_draft = matches!(self.task(), Task::Document { .. });
+        is_draft && !self.earlier.reusable.is_empty() && !self.request.reaches_out()
+    }
+
     /// False only when the caller's keys cover every stage that calls a model.
     pub fn uses_operator_models(&self) -> bool {
         self.needs_a_model() && self.keys.for_stage(Stage::Search, self.task()).is_none()
@@ -127,7 +133,7 @@ impl Job {
             owner: self.owner,
             save_to_history: self.save_to_history,
             keyless_sources_only: self.keyless_sources_only,
-            claim_allowance: self.claim_allowance,
+            allowance: self.allowance,
             has_caller_keys,
             build: tribunal_core::run::build::current().short(),
         };

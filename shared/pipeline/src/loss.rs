@@ -1,6 +1,7 @@
 //! What follows a stage that crashed or timed out.
 
 use tribunal_core::claim::case::Next;
+use tribunal_core::task::Task;
 use tribunal_store::{RunStore, StoreError};
 
 use crate::docket::Docket;
@@ -13,20 +14,23 @@ use crate::slot::{Recorded, Slot};
 pub async fn record_loss(store: &dyn RunStore, lost: &Order) -> Result<Next, StoreError> {
     let slot = match lost.next {
         Next::LookUp { turn } => Slot::LookUp(turn),
-        Next::Search { round } => Slot::Search(lost.claim, round),
-        Next::Judge { round } => Slot::Judge(lost.claim, round),
+        Next::Search { round } => Slot::Search(lost.sitting, round),
+        Next::Judge { round } => Slot::Judge(lost.sitting, round),
         _ => return Ok(Next::Done),
     };
     let Some(run) = OpenRun::read(store, &lost.run).await? else {
         return Ok(Next::Done);
     };
     let docket = Docket::new(store, run);
+    if let Task::Document { .. } = docket.run.input.request.task {
+        docket.extracted().await?;
+    }
     match docket
         .write(slot, Recorded::<()>::lost(slot.stage()))
         .await?
     {
         Some(_) if matches!(slot, Slot::LookUp(_)) => docket.next_for_document().await,
-        Some(_) => docket.next(lost.claim).await,
+        Some(_) => docket.next(lost.sitting).await,
         None => Ok(Next::Done),
     }
 }

@@ -1,16 +1,21 @@
 //! What does not change while a run is open, so that its stages can share it.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use chrono::{SecondsFormat, Utc};
+use tribunal_core::claim::Claim;
 use tribunal_core::claim::case::Policy;
-use tribunal_core::evidence::Exhibit;
+use tribunal_core::draft::{Cited, Ledger};
 use tribunal_core::evidence::retrieval::Supplied;
+use tribunal_core::evidence::{Exhibit, Passage};
 use tribunal_core::files::{File, Files};
+use tribunal_core::stage::StageRecord;
 use tribunal_core::task::Task;
-use tribunal_references::is_bibliography;
+use tribunal_references::{Bibliography, is_bibliography};
 use tribunal_store::{RunKey, RunStore, StoreError};
+use tribunal_text::document::Document;
 
 use crate::job::Input;
 use crate::look_up_log::LookUpLog;
@@ -22,7 +27,11 @@ pub(crate) struct OpenRun {
     pub key: RunKey,
     pub input: Input,
     pub extracted: OnceLock<Recorded<Extracted>>,
+    draft: OnceLock<Option<File>>,
+    bibliography: OnceLock<Bibliography>,
+    ledger: OnceLock<Ledger>,
     supplied: OnceLock<Supplied>,
+    whole: OnceLock<Arc<[Passage]>>,
     texts: OnceLock<Vec<File>>,
     evidence_key: OnceLock<String>,
     /// The turns that have been read so far.
@@ -41,7 +50,11 @@ impl OpenRun {
             key: key.clone(),
             input: decode(&input)?,
             extracted: OnceLock::new(),
+            draft: OnceLock::new(),
+            bibliography: OnceLock::new(),
+            ledger: OnceLock::new(),
             supplied: OnceLock::new(),
+            whole: OnceLock::new(),
             texts: OnceLock::new(),
             evidence_key: OnceLock::new(),
             look_up_log: tokio::sync::Mutex::default(),
@@ -89,23 +102,122 @@ impl OpenRun {
             let doubts = all.doubts();
             all.evidence.extend_from_slice(&files.evidence);
             // A title in the draft's own bibliography must not count as evidence for a claim.
-            if self.drawn().is_some_and(|own| own.bibliography.uses_files) {
+            if self.bibliography().uses_files {
                 all.evidence.retain(|file| !is_bibliography(file));
             }
-            let draft = texts::draft(task, files);
             let verified = match task {
-                Task::Claim { claim, .. } => Some(claim.as_str()),
-                _ => draft.as_ref().map(|draft| draft.document.text()),
+                Task::Claim { claim, .. } => Some(File::new(None, None, Document::plain(claim))),
+                _ => self.draft().cloned(),
             };
             // A faithful text may well be a copy of its source.
             let verified = verified.filter(|_| !task.is_grounding());
-            Supplied::new(task, &all.evidence, verified, &now()).doubting(doubts)
+            Supplied::new(task, &all.evidence, verified.as_ref(), &now()).doubting(doubts)
         })
     }
 
-    /// What a result calls the claim at `position`.
-    pub fn label(&self, position: Option<usize>) -> Option<usize> {
-        position.filter(|_| matches!(self.input.request.task, Task::Document { .. }))
+    /// All of the caller's sources, which every sitting that is shown them whole shares.
+    pub fn whole(&self) -> Arc<[Passage]> {
+        self.whole
+            .get_or_init(|| self.supplied().whole().collect())
+            .clone()
+    }
+
+    pub fn draft(&self) -> Option<&File> {
+        let Request { task, files, .. } = &self.input.request;
+        self.draft
+            .get_or_init(|| texts::draft(task, files))
+            .as_ref()
+    }
+
+    /// The one that the first stage recorded, once that has been read.
+    pub fn bibliography(&self) -> &Bibliography {
+        let find = |File { document, .. }: &File| match &self.input.request {
+            own if own.only_references => Bibliography::of_list(document, &self.evidence()),
+            own if own.counts_documents() => Bibliography::of_answer(document, &self.evidence()),
+            _ => Bibliography::of_draft(document, &self.evidence()),
+        };
+        match self.drawn() {
+            Some(drawn) => &drawn.bibliography,
+            None => self
+                .bibliography
+                .get_or_init(|| self.draft().map(find).unwrap_or_default()),
+        }
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        let list = |File { document, .. }: &File| {
+            let bibliography = self.bibliography();
+            Ledger::of(document, |bytes, is_first| Cited {
+                is_entry: bibliography.is_entry(bytes),
+                marks: bibliography.marks_in(bytes),
+                references: bibliography.cited_by(document.text(), bytes, is_first),
+            })
+        };
+        self.ledger
+            .get_or_init(|| self.draft().map(list).unwrap_or_default())
+    }
+
+    /// Differs when another version reads the draft otherwise.
+    pub fn shape(&self) -> String {
+        reuse::key(&Vec::from_iter(
+            self.ledger()
+                .open_lines()
+                .map(|line| (line, self.ledger().words(line))),
+        ))
+    }
+
+    /// The positions that each of a sitting's calls rules on. A lone claim is sitting 0.
+    pub fn calls_of(&self, sitting: usize) -> Option<Cow<'_, [Vec<usize>]>> {
+        match self.input.request.task {
+            Task::Claim { .. } => (sitting == 0).then(|| vec![vec![0]].into()),
+            _ => self
+                .drawn()?
+                .schedule
+                .sittings()
+                .nth(sitting)
+                .map(Cow::from),
+        }
+    }
+
+    pub fn claim(&self, position: usize) -> Option<Claim> {
+        let question = self.input.request.question();
+        match &self.input.request.task {
+            Task::Claim { claim, .. } => Some(Claim {
+                question: question.map(str::to_owned),
+                ..Claim::new(claim)
+            }),
+            _ => Some(self.ledger().claim(self.line(position)?, question)),
+        }
+    }
+
+    /// The references that a claim cites, and how many of them, which come first, may be read.
+    pub fn cites(&self, position: usize) -> (Vec<usize>, usize) {
+        let is_readable = |at: &usize| {
+            let cited = &self.bibliography().references[*at];
+            cited.supplied.is_some() || self.input.request.looks_up() && cited.can_be_looked_up()
+        };
+        let all = self
+            .line(position)
+            .map_or(&[][..], |line| self.ledger().references(line));
+        let (readable, rest): (Vec<usize>, Vec<usize>) = all.iter().copied().partition(is_readable);
+        ([&readable[..], &rest].concat(), readable.len())
+    }
+
+    /// Says in `record` which of a draft's claims the sitting holds.
+    pub fn label(&self, record: &mut StageRecord, sitting: Option<usize>) {
+        let calls = sitting
+            .filter(|_| self.drawn().is_some())
+            .and_then(|own| self.calls_of(own));
+        let mut positions = calls
+            .iter()
+            .flat_map(|calls| calls.iter())
+            .flatten()
+            .copied();
+        (record.claim, record.last_claim) = (positions.next(), positions.last());
+    }
+
+    fn line(&self, position: usize) -> Option<usize> {
+        Some(self.drawn()?.schedule.taken.get(position)?.line)
     }
 
     fn texts(&self) -> &[File] {

@@ -1,5 +1,6 @@
 //! What a waiting caller is told of a run.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use tribunal_core::run::throttle::Throttle;
 use tribunal_core::stage::StageRecord;
 use tribunal_store::Waiting;
 
-/// A throttled document waits once for each claim, which is not news each time.
+/// A throttled document waits once for each sitting, which is not news each time.
 const WAIT_TOLD_EVERY: Duration = Duration::from_secs(30);
 
 /// Shows as one line.
@@ -58,10 +59,14 @@ impl<'a> Teller<'a> {
 
     /// `stages` is everything so far, in any order. Two rounds can leave equal records.
     pub fn stages(&mut self, stages: &[StageRecord]) {
-        let mut earlier = self.told.clone();
+        let mut earlier = HashMap::<_, Vec<usize>>::new();
+        for (at, own) in self.told.iter().enumerate() {
+            earlier.entry(own.claim).or_default().push(at);
+        }
         for stage in stages {
-            if let Some(position) = earlier.iter().position(|known| known == stage) {
-                earlier.swap_remove(position);
+            let alike = earlier.entry(stage.claim).or_default();
+            if let Some(position) = alike.iter().position(|&at| self.told[at] == *stage) {
+                alike.swap_remove(position);
             } else {
                 (self.listener)(Progress::StageEnded(stage));
                 self.told.push(stage.clone());

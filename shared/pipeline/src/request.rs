@@ -6,6 +6,7 @@ use tribunal_core::files::Files;
 use tribunal_core::refusal::Refusal;
 use tribunal_core::result::{Body, RunResult};
 use tribunal_core::review::ReviewFile;
+use tribunal_core::run::spending::Cap;
 use tribunal_core::task::{
     CallerDocument, Task, VerifyOptions, check_bibliography, checked_question,
 };
@@ -25,6 +26,10 @@ pub struct Request {
     /// Whether the document's claims are left alone, so that no model is needed.
     pub(crate) only_references: bool,
     pub(crate) consent: Consent,
+    /// `None` leaves it to the operator's setting.
+    pub max_cost: Option<Cap>,
+    /// For a dry run: who would be sent words of it, besides a model.
+    pub(crate) dry_run: Option<Vec<String>>,
 }
 
 /// What the caller said about outside services. `None` is left to the default.
@@ -87,6 +92,8 @@ impl Request {
             files: Files::default(),
             question: None,
             only_references: false,
+            max_cost: None,
+            dry_run: None,
             consent,
         };
         request.with_consent(consent)
@@ -110,6 +117,27 @@ impl Request {
     pub fn answering(self, question: Option<String>) -> Result<Self, Refusal> {
         let question = checked_question(question)?;
         Ok(Self { question, ..self })
+    }
+
+    /// Makes it a dry run, which asks no model or service, and says what a real one would take.
+    pub fn dry(mut self, destinations: &Destinations) -> Self {
+        let mut all = destinations.searching(self.tools());
+        all.retain(|_| self.task.searches());
+        if self.looks_up() && !destinations.is_empty() {
+            let indexes = destinations
+                .indexes()
+                .into_iter()
+                .filter(|own| !all.contains(own));
+            all.extend(Vec::from_iter(
+                indexes.chain(["the sites that it links to"]),
+            ));
+        }
+        self.dry_run = Some(all.into_iter().map(str::to_owned).collect());
+        self
+    }
+
+    pub fn is_dry_run(&self) -> bool {
+        self.dry_run.is_some()
     }
 
     /// Refuses an earlier result that it cannot go on from.
@@ -165,7 +193,7 @@ impl Request {
     /// Who will be sent its words, if anybody, besides a model.
     pub fn notice(&self, destinations: &Destinations) -> Option<String> {
         // With no source enabled, no link is visited either.
-        if destinations.is_empty() {
+        if destinations.is_empty() || self.is_dry_run() {
             return None;
         }
         let (search, indexes) = (destinations.searching(self.tools()), destinations.indexes());

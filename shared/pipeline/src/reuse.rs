@@ -1,24 +1,27 @@
 //! What one run hands to the next, so that nothing is paid for twice.
 //!
 //! Each entry is filed under a digest of all that it depended on, and so is never found once any of
-//! that has changed. A reply that is reused goes through the verdict gate again.
+//! that has changed. A model's reply goes through the verdict gate again, and a sentence's ruling is
+//! taken over only by the build that gated it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use chrono::{DateTime, TimeDelta, Utc};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use tribunal_core::result::{RunResult, ShownPassage, Status};
+use serde_json::Value;
+use tribunal_core::result::{RunResult, Status};
 use tribunal_core::review::Seat;
 use tribunal_core::review::SeatFinding;
 use tribunal_store::digest;
 
 pub type Reusable = BTreeMap<String, Value>;
 
-/// Begins the key of a search, whose findings are its stage's outcome and are not stored twice.
+/// Begins the key of a search.
 pub(crate) const SEARCH: &str = "search-";
+/// How long what outside services said is reused.
+const LIFETIME: TimeDelta = TimeDelta::days(1);
 const KEY_DIGITS: usize = 24;
-const PASSAGES: &str = "/findings/found/Passages";
 
 /// What is known from an earlier run.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -46,15 +49,8 @@ impl Earlier {
     }
 
     pub fn of(mut result: RunResult) -> Self {
-        let mut reusable = std::mem::take(&mut result.reusable);
-        let shown = std::mem::take(&mut result.passages);
-        for sentences in sentence_lists(&mut reusable) {
-            let position = sentences.as_u64().and_then(|at| usize::try_from(at).ok());
-            if let Some(passage) = position.and_then(|at| shown.get(at)) {
-                *sentences = json!(passage.sentences);
-            }
-        }
-        (result.stages, result.sources, result.searches) = Default::default();
+        let reusable = std::mem::take(&mut result.reusable);
+        (result.stages, result.passages, result.searches) = Default::default();
         Self {
             result: Some(result),
             reusable,
@@ -102,34 +98,12 @@ pub(crate) fn gathered<'a>(outcomes: impl Iterator<Item = &'a Vec<u8>>) -> Reusa
     struct Left {
         reusable: Reusable,
     }
-    let mut all = Reusable::new();
-    for bytes in outcomes {
-        let left = serde_json::from_slice::<Left>(bytes).map(|left| left.reusable);
-        for (key, mut value) in left.unwrap_or_default() {
-            if key.starts_with(SEARCH) {
-                let mut whole = serde_json::from_slice::<Value>(bytes).unwrap_or_default();
-                value = json!({"at": value, "findings": whole.pointer_mut("/outcome/Ok").map(Value::take)});
-            }
-            all.insert(key, value);
-        }
-    }
-    all
+    let left = outcomes.filter_map(|bytes| serde_json::from_slice::<Left>(bytes).ok());
+    left.flat_map(|own| own.reusable).collect()
 }
 
-/// A result lists its passages already, so a search's entry only points to them.
-pub(crate) fn packed(mut reusable: Reusable, shown: &[ShownPassage]) -> Reusable {
-    let positions: HashMap<&Vec<String>, usize> = shown
-        .iter()
-        .map(|passage| &passage.sentences)
-        .zip(0..)
-        .collect();
-    for sentences in sentence_lists(&mut reusable) {
-        let own = Vec::<String>::deserialize(&*sentences).unwrap_or_default();
-        if let Some(position) = positions.get(&own) {
-            *sentences = json!(position);
-        }
-    }
-    reusable
+pub(crate) fn is_fresh(asked_at: DateTime<Utc>) -> bool {
+    (TimeDelta::zero()..LIFETIME).contains(&(Utc::now() - asked_at))
 }
 
 /// No more of `result` than a later run reads, for sending it to a server. Without `with_searches`
@@ -138,19 +112,6 @@ pub fn slimmed(mut result: RunResult, with_searches: bool) -> RunResult {
     result
         .reusable
         .retain(|key, _| with_searches || !key.starts_with(SEARCH));
-    if !result.reusable.keys().any(|key| key.starts_with(SEARCH)) {
-        result.passages.clear();
-    }
-    (result.stages, result.sources, result.searches) = Default::default();
+    (result.stages, result.passages, result.searches) = Default::default();
     result
-}
-
-fn sentence_lists(reusable: &mut Reusable) -> impl Iterator<Item = &mut Value> {
-    let searches = reusable
-        .iter_mut()
-        .filter(|(key, _)| key.starts_with(SEARCH));
-    let lists = searches.filter_map(|(_, value)| value.pointer_mut(PASSAGES)?.as_array_mut());
-    lists
-        .flatten()
-        .filter_map(|passage| passage.get_mut("sentences"))
 }

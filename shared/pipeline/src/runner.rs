@@ -12,8 +12,7 @@ use tribunal_store::RunKey;
 
 use crate::job::Input;
 
-/// How many of a document's claims are verified side by side.
-pub const CLAIMS_AT_ONCE: usize = 4;
+pub const SITTINGS_AT_ONCE: usize = 6;
 
 #[async_trait]
 pub trait Runner: Send + Sync {
@@ -42,17 +41,17 @@ pub struct Launch {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Order {
     pub run: RunKey,
-    pub claim: usize,
+    pub sitting: usize,
     #[serde(flatten)]
     pub next: Next,
 }
 
-/// One round of work on one claim. A review is claim 0, round 0.
+/// One round of a sitting. A review is sitting 0, round 0.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     pub run: RunKey,
     #[serde(default)]
-    pub claim: usize,
+    pub sitting: usize,
     #[serde(default)]
     pub round: Round,
 }
@@ -71,8 +70,8 @@ impl Launch {
 
     pub(crate) fn of(run: RunKey, input: &Input) -> Self {
         let next = match input.request.task {
-            Task::Claim { .. } => Next::claims(1),
-            Task::Document { .. } => Next::Extract,
+            Task::Claim { .. } if !input.request.is_dry_run() => Next::sittings(1, 1),
+            Task::Claim { .. } | Task::Document { .. } => Next::Extract,
             Task::Review { .. } => input.request.review_file().next_step(),
         };
         Self {
@@ -83,10 +82,10 @@ impl Launch {
 }
 
 impl Step {
-    pub fn first(run: &RunKey, claim: usize) -> Self {
+    pub fn first(run: &RunKey, sitting: usize) -> Self {
         Self {
             run: run.clone(),
-            claim,
+            sitting,
             round: 0,
         }
     }
@@ -94,7 +93,7 @@ impl Step {
     pub fn then(&self, next: Next) -> Order {
         Order {
             run: self.run.clone(),
-            claim: self.claim,
+            sitting: self.sitting,
             next,
         }
     }

@@ -17,7 +17,7 @@ use crate::embedded::EmbeddedRunner;
 use crate::finish::so_far;
 use crate::progress::{Progress, Teller};
 use crate::reuse::{self, Reusable};
-use crate::slot::{decode, encode};
+use crate::slot::{Refused, decode, encode};
 use crate::stage_time::{DEFAULT_STAGE_TIME, stage_time};
 use crate::{Job, Launch, Runner, Services, Stages, finish_run};
 
@@ -127,12 +127,13 @@ impl Runs {
             end: started + wait.min(RUN_TIME + RESULT_LIFETIME),
             next_liveness: started + LIVENESS_EVERY,
             failures: 0,
+            refusal: None,
             teller: Teller::new(listener),
         };
         loop {
             match self.follow(&mut watch).await {
                 Ok(Some(result)) => return Ok(result),
-                Ok(None) => return Err(not_found()),
+                Ok(None) => return Err(watch.refusal.unwrap_or_else(not_found)),
                 Err(StoreError::Unavailable(_)) if watch.failures < STORE_FAILURES => {
                     watch.failures += 1;
                     sleep(STORE_PAUSE).await;
@@ -242,6 +243,10 @@ impl Runs {
         let Some(bytes) = self.store.result(&watch.run).await? else {
             return self.saved(watch).await;
         };
+        if let Ok(Refused { refusal }) = decode(&bytes) {
+            watch.refusal = Some(refusal);
+            return Ok(None);
+        }
         let result = decode::<RunResult>(&bytes)?;
         // Deleting a saved run must not leave its short-lived copy readable.
         if result.saved_to_history && matches!(self.saved(watch).await, Ok(None)) {
@@ -273,6 +278,8 @@ struct Watch<'a> {
     end: Instant,
     next_liveness: Instant,
     failures: u32,
+    /// Why the run has no result, if it was refused once it had been read.
+    refusal: Option<Refusal>,
     teller: Teller<'a>,
 }
 

@@ -6,6 +6,7 @@ use async_trait::async_trait;
 use chrono::Utc;
 use tribunal_core::refusal::Refusal;
 use tribunal_core::run::failure::Failure;
+use tribunal_core::run::spending::Cap;
 use tribunal_core::settings::Settings;
 use tribunal_documents::Reader;
 use tribunal_models::builtin::Offer;
@@ -57,6 +58,7 @@ impl FixedServices {
         signer: Option<Arc<dyn Signer>>,
     ) -> Result<Self, Refusal> {
         crate::stage_time::stage_time(&settings)?;
+        Cap::of(&settings)?;
         let today = Utc::now().date_naive();
         Ok(Self {
             models: Arc::new(Models::offering(offer, &settings, today, signer)?),

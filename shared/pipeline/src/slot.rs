@@ -1,13 +1,17 @@
 //! What each stage leaves in the run's record, and where. A slot is written once.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tribunal_core::claim::Context;
 use tribunal_core::claim::case::Round;
+use tribunal_core::claim::case::{Found, Gathered, Shown};
+use tribunal_core::evidence::Passage;
+use tribunal_core::refusal::Refusal;
+use tribunal_core::reply::Judgement;
+use tribunal_core::result::Estimate;
 use tribunal_core::result::caveat::Doubt;
-use tribunal_core::result::{FoundClaim, UnreadPart};
 use tribunal_core::review::Seat;
 use tribunal_core::review::SeatReply;
 use tribunal_core::run::failure::{Failure, FailureCode};
@@ -16,11 +20,12 @@ use tribunal_references::Bibliography;
 use tribunal_store::StoreError;
 
 use crate::reuse::Reusable;
+use crate::schedule::Schedule;
 
 /// Raised whenever an outcome's meaning changes, so that a run in flight is never misread.
-const FORMAT: u8 = 3;
+const FORMAT: u8 = 4;
 
-/// With a claim's position, where there is one.
+/// With a sitting's number, where there is one.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Slot {
     Extract,
@@ -45,30 +50,85 @@ pub(crate) struct Recorded<T> {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Extracted {
-    pub claims: Vec<DrawnClaim>,
-    pub unchecked: Vec<FoundClaim>,
-    pub unread: Vec<UnreadPart>,
+    pub schedule: Schedule,
     pub doubts: Vec<Doubt>,
     pub bibliography: Bibliography,
+    /// Of a dry run.
+    pub estimate: Option<Estimate>,
 }
 
+/// What one search found for the claims that share a call.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct DrawnClaim {
-    pub found: FoundClaim,
-    pub context: Context,
-    /// Whether the sentence stands in place of what the model made of it.
-    pub is_own_words: bool,
-    /// Positions among the references. Those that may be read come first.
-    pub cites: Vec<usize>,
-    pub readable: usize,
-    /// Whether each of them is cited for this very claim, and not for another part of its sentence.
-    pub each_is_meant: bool,
+pub(crate) struct Stored {
+    pub gathered: Gathered,
+    /// Whether all of the caller's sources come first. They are in the run's input, and not here.
+    pub follows_whole: bool,
+}
+
+/// What a judge made of one claim.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Heard {
+    pub outcome: Result<Judgement, Failure>,
+    pub doubt: Option<Doubt>,
+    pub provider: Option<String>,
+    pub model: Option<String>,
+    pub is_fallback: bool,
+}
+
+/// Stands in place of a run's result.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Refused {
+    pub refusal: Refusal,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SeatRecord {
     pub reply: SeatReply,
     pub provenance: Option<Provenance>,
+}
+
+impl Stored {
+    pub fn new(mut gathered: Gathered, whole: Option<&[Passage]>) -> Self {
+        let whole = whole.filter(|whole| !whole.is_empty());
+        let rest = whole.and_then(|whole| gathered.passages().strip_prefix(whole));
+        let (follows_whole, rest) = (rest.is_some(), rest.map(Shown::new));
+        if let Some(rest) = rest {
+            gathered.found = rest.map_or(Found::NowhereToLook, Found::Passages);
+        }
+        Self {
+            gathered,
+            follows_whole,
+        }
+    }
+
+    pub fn restored(mut self, whole: impl FnOnce() -> Arc<[Passage]>) -> Gathered {
+        if self.follows_whole {
+            let all = match self.gathered.passages() {
+                [] => whole(),
+                rest => [&whole(), rest].concat().into(),
+            };
+            self.gathered.found = Shown::new(all).map_or(Found::NowhereToLook, Found::Passages);
+        }
+        self.gathered
+    }
+}
+
+impl Heard {
+    /// Without a judgement, the record's error is the outcome.
+    pub fn new(judgement: Option<Judgement>, record: &StageRecord, doubt: Option<Doubt>) -> Self {
+        Self {
+            outcome: judgement.ok_or_else(|| failure_of(record)),
+            doubt,
+            provider: record.provider.clone(),
+            model: record.model.clone(),
+            is_fallback: !record.fell_back_from.is_empty(),
+        }
+    }
+}
+
+fn failure_of(record: &StageRecord) -> Failure {
+    (record.error.clone()).unwrap_or_else(|| Failure::no_outcome(record.stage))
 }
 
 impl Slot {
@@ -82,9 +142,9 @@ impl Slot {
         }
     }
 
-    pub fn claim(self) -> Option<usize> {
+    pub fn sitting(self) -> Option<usize> {
         match self {
-            Self::Search(claim, _) | Self::Judge(claim, _) => Some(claim),
+            Self::Search(sitting, _) | Self::Judge(sitting, _) => Some(sitting),
             Self::Extract | Self::LookUp(_) | Self::Seat(_) => None,
         }
     }
@@ -95,8 +155,8 @@ impl fmt::Display for Slot {
         match self {
             Self::Extract => f.write_str("extract"),
             Self::LookUp(turn) => write!(f, "references.{turn}"),
-            Self::Search(claim, round) => write!(f, "search.{claim}.{round}"),
-            Self::Judge(claim, round) => write!(f, "judge.{claim}.{round}"),
+            Self::Search(sitting, round) => write!(f, "search.{sitting}.{round}"),
+            Self::Judge(sitting, round) => write!(f, "judge.{sitting}.{round}"),
             Self::Seat(seat) => write!(f, "seat.{seat}"),
         }
     }
@@ -105,15 +165,9 @@ impl fmt::Display for Slot {
 impl<T: DeserializeOwned> Recorded<T> {
     /// Without a value, the record's error is the outcome.
     pub fn new(record: StageRecord, value: Option<T>) -> Self {
-        let failure = || {
-            record
-                .error
-                .clone()
-                .unwrap_or_else(|| Failure::no_outcome(record.stage))
-        };
         Self {
             format: FORMAT,
-            outcome: value.ok_or_else(failure),
+            outcome: value.ok_or_else(|| failure_of(&record)),
             record,
             doubt: None,
             reusable: Reusable::new(),

@@ -53,12 +53,9 @@ pub(crate) fn description(concept: &Concept, files: &Files, evidence: &[Passage]
 }
 
 /// The text that a task verifies, in the form in which a result quotes it.
-pub(crate) fn as_written(task: &Task, files: &Files) -> String {
-    match (task, draft(task, files)) {
-        (_, Some(draft)) => draft
-            .document
-            .written()
-            .iter()
+pub(crate) fn as_written(task: &Task, draft: Option<&File>) -> String {
+    match (task, draft) {
+        (_, Some(draft)) => (draft.document.written().iter())
             .flat_map(|own| [&*own.lead, &own.words])
             .collect(),
         (Task::Claim { claim, .. }, None) => claim.clone(),

@@ -1,6 +1,6 @@
 //! Ties a document's marks to its references.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -8,6 +8,7 @@ use tribunal_core::evidence::search::ReferenceKind;
 use tribunal_core::files::File;
 use tribunal_text::document::{Cites, Document, Kind, Locator, Work};
 
+use crate::aside;
 use crate::cited::Cited;
 use crate::list::{self, Entry};
 use crate::marks::{self, Mark};
@@ -15,10 +16,11 @@ use crate::names::family;
 use crate::register::{Handle, Register};
 use crate::style::opens_entry;
 use crate::supplied::{Shelf, is_bibliography};
+use crate::wording::{self, Wording};
 use crate::words::{among, words};
 
-/// Marks with no more than this between them stand together.
-const WIDEST_GAP: usize = 4;
+/// How far marks may trail a sentence. Bounding it keeps the work linear.
+const LONGEST_TRAIL: usize = 400;
 const LONGEST_SHORT_FORM: usize = 12;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -29,19 +31,9 @@ pub struct Bibliography {
     /// Whether the draft cites entries of a BibTeX or RIS file among the evidence.
     pub uses_files: bool,
     /// Each mark's place in the document's text, and its reference. In order.
-    #[serde(skip)]
     marks: Vec<(Range<usize>, usize)>,
-    /// The stretches of the text that are references, and so make no claims. In order.
-    #[serde(skip)]
+    /// The runs of sentences that are only references, and so make no claims. In order.
     entries: Vec<Range<usize>>,
-}
-
-/// What some sentences cite.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Citing {
-    /// Positions among the references.
-    pub references: Vec<usize>,
-    pub stand_together: bool,
 }
 
 /// Where it stands, and the positions of its references.
@@ -55,7 +47,15 @@ struct Finder<'a> {
     notes: HashMap<(bool, String), Vec<Note>>,
     has_numbers: bool,
     has_authors: bool,
-    entries: Vec<Range<usize>>,
+    /// The stretches that were taken for references, with any remarks in them.
+    listed: Vec<Range<usize>>,
+    /// The parts of those that read as references.
+    parts: Vec<Range<usize>>,
+    /// The numbers of a list's items that are prose. A mark of one cites no work.
+    remarks: HashSet<String>,
+    /// The latest reference by each first author, among the first `indexed`.
+    by_author: HashMap<String, usize>,
+    indexed: usize,
 }
 
 impl Bibliography {
@@ -73,18 +73,25 @@ impl Bibliography {
         Finder::new(answer, evidence, false).finish(evidence.len())
     }
 
+    /// Whether all of it reads as references, or as a part of one.
     pub fn is_entry(&self, sentence: &Range<usize>) -> bool {
-        let later = self
-            .entries
-            .partition_point(|entry| entry.end <= sentence.start);
-        self.entries
-            .get(later)
-            .is_some_and(|entry| entry.start < sentence.end)
+        is_within(&self.entries, sentence)
+    }
+
+    /// The marks that lie within `sentence`.
+    pub fn marks_in(&self, sentence: &Range<usize>) -> Vec<Range<usize>> {
+        let earlier = self
+            .marks
+            .partition_point(|own| own.0.start < sentence.start);
+        let marks = self.marks[earlier..].iter().map(|own| own.0.clone());
+        let mut marks = Vec::from_iter(marks.take_while(|own| own.end <= sentence.end));
+        marks.dedup();
+        marks
     }
 
     /// A mark at the head of a sentence is that of the one before, unless it is the subject, as in
     /// `[3] showed`, or the sentence `is_first` in its block.
-    pub fn cited_by(&self, text: &str, sentence: &Range<usize>, is_first: bool) -> Citing {
+    pub fn cited_by(&self, text: &str, sentence: &Range<usize>, is_first: bool) -> Vec<usize> {
         let is_trailing = |at: &Range<usize>| {
             let after = text[at.end..].trim_start_matches(' ');
             !at.is_empty()
@@ -94,29 +101,24 @@ impl Bibliography {
         let earlier = self
             .marks
             .partition_point(|(at, _)| at.start < sentence.start);
-        let mut citing = Citing {
-            references: Vec::new(),
-            stand_together: true,
-        };
-        let (mut head, mut end, mut previous) = (sentence.start, sentence.end, None::<usize>);
+        let (mut cited, mut head, mut end) = (Vec::new(), sentence.start, sentence.end);
         for (at, reference) in &self.marks[earlier..] {
-            if at.start <= head && !is_first && is_trailing(at) {
+            if at.start <= head.min(sentence.end) && !is_first && is_trailing(at) {
                 head = at.end + 1;
                 continue;
             }
             match at.start <= sentence.end {
                 true => {}
+                false if at.start > sentence.end + LONGEST_TRAIL => break,
                 false if at.start <= end + 1 && is_trailing(at) => {}
                 false => break,
             }
             end = end.max(at.end);
-            citing.stand_together &= previous.is_none_or(|end| at.start <= end + WIDEST_GAP);
-            previous = Some(at.end);
-            if !citing.references.contains(reference) {
-                citing.references.push(*reference);
+            if !cited.contains(reference) {
+                cited.push(*reference);
             }
         }
-        citing
+        cited
     }
 }
 
@@ -128,14 +130,21 @@ impl<'a> Finder<'a> {
             notes: HashMap::new(),
             has_numbers: false,
             has_authors: false,
-            entries: Vec::new(),
+            listed: Vec::new(),
+            parts: Vec::new(),
+            remarks: HashSet::new(),
+            by_author: HashMap::new(),
+            indexed: 0,
         };
         for file in evidence.iter().filter(|file| is_bibliography(file)) {
-            for Entry {
-                bytes,
-                label,
-                fields,
-            } in list::entries(&file.document, false)
+            for (
+                Entry {
+                    bytes,
+                    label,
+                    fields,
+                },
+                _,
+            ) in list::entries(&file.document, false)
             {
                 let cited = Cited::entry(&file.document.text()[bytes], &[], fields);
                 finder.register.keep_spare(Cited {
@@ -146,36 +155,50 @@ impl<'a> Finder<'a> {
         }
         finder.list(list::entries(draft, is_list));
         finder.read_notes();
-        finder.entries.sort_by_key(|entry| entry.start);
+        finder.listed.sort_by_key(|entry| entry.start);
+        finder.parts.sort_by_key(|part| part.start);
         finder
     }
 
     /// Word numbers a list by itself, and Markdown's may all be written `1.`
-    fn list(&mut self, entries: Vec<Entry>) {
+    fn list(&mut self, entries: Vec<(Entry, Wording)>) {
         let labels: Vec<_> = entries
             .iter()
-            .filter_map(|entry| entry.label.as_ref())
+            .filter_map(|(entry, _)| entry.label.as_ref())
             .collect();
         let is_counted =
             labels.is_empty() || labels.len() > 1 && labels.iter().all(|own| *own == "1");
-        self.has_numbers = !entries.is_empty();
+        self.has_numbers = entries.iter().any(|(_, wording)| !wording.is_prose);
         for (
             number,
-            Entry {
-                bytes,
-                label,
-                fields,
-            },
+            (
+                Entry {
+                    bytes,
+                    label,
+                    fields,
+                },
+                wording,
+            ),
         ) in (1..).zip(entries)
         {
             let id = label
                 .filter(|_| !is_counted)
                 .unwrap_or_else(|| format!("{number}"));
+            if wording.is_prose {
+                self.remarks.insert(id);
+                continue;
+            }
             let cited = self.entry(&id, bytes.clone(), fields);
             self.has_authors |= !cited.work.authors.is_empty();
             self.register.list(cited, Some(&id));
-            self.entries.push(bytes);
+            self.keep(bytes, wording);
         }
+    }
+
+    fn keep(&mut self, bytes: Range<usize>, wording: Wording) {
+        let placed = |part: Range<usize>| bytes.start + part.start..bytes.start + part.end;
+        self.parts.extend(wording.entry.into_iter().map(placed));
+        self.listed.push(bytes);
     }
 
     fn entry(&self, id: &str, bytes: Range<usize>, fields: Option<Work>) -> Cited {
@@ -245,7 +268,7 @@ impl<'a> Finder<'a> {
             .first()
             .is_some_and(|first| among("ibid ibidem id idem ebd", first))
         {
-            self.entries.push(bytes);
+            self.keep(bytes, wording::read(whole, true));
             return previous.to_vec();
         }
         let mut cited = self.entry(label, bytes.end - text.len()..bytes.end, None);
@@ -258,6 +281,7 @@ impl<'a> Finder<'a> {
             .any(|own| own.kind == ReferenceKind::CaseCitation);
         let is_written_out =
             opens_entry(text) || is_quoted || is_case || is_book(text, &cited.work);
+        let is_written_out = is_written_out && (is_case || !wording::read(text, false).is_prose);
         if !is_written_out {
             cited.work = Work::default();
         }
@@ -268,37 +292,33 @@ impl<'a> Finder<'a> {
             false => None,
         };
         if found.is_some() && (is_written_out || is_short) {
-            self.entries.push(bytes);
+            self.keep(bytes, wording::read(whole, true));
         }
         Vec::from_iter(found)
     }
 
     /// For a short form, such as `Lee, Tides, 12`.
-    fn named_before(&self, note: &str) -> Option<usize> {
+    fn named_before(&mut self, note: &str) -> Option<usize> {
         let name = family(note.split_once(',')?.0.trim_end_matches(" et al."));
-        let by_them = |cited: &Cited| {
-            cited
-                .work
-                .authors
-                .first()
-                .is_some_and(|own| family(own) == name)
-        };
-        self.register.references.iter().rposition(by_them)
+        let all = &self.register.references;
+        let firsts = (self.indexed..all.len())
+            .filter_map(|at| Some((family(all[at].work.authors.first()?), at)));
+        self.by_author.extend(firsts);
+        self.indexed = all.len();
+        self.by_author.get(&name).copied()
     }
 
     /// `documents` is how many of the caller's files a number may stand for.
     fn finish(mut self, documents: usize) -> Bibliography {
-        let (draft, entries) = (self.draft, std::mem::take(&mut self.entries));
+        let (draft, listed) = (self.draft, std::mem::take(&mut self.listed));
         let mut found = Bibliography {
-            entries,
+            entries: aside::sentences(draft, &self.parts),
             ..Bibliography::default()
         };
         let mut all = Vec::new();
         for (block, own) in draft.blocks().iter().enumerate() {
             let start = own.bytes().start;
-            if !found.is_entry(&(start..start + 1))
-                || !found.is_entry(&(own.bytes().end - 1..own.bytes().end))
-            {
+            if !found.is_entry(&own.bytes()) {
                 let marks = marks::within(draft.words_of(block)).into_iter();
                 all.extend(marks.map(|(at, mark)| (start + at.start..start + at.end, mark)));
             }
@@ -324,7 +344,12 @@ impl<'a> Finder<'a> {
         all.retain(|(at, mark)| {
             let is_link_text =
                 matches!(mark, Mark::Number(_)) && linked.binary_search(&at.end).is_ok();
-            !is_link_text && !found.is_entry(&(at.end.saturating_sub(1)..at.end))
+            // A remark may cite by a number or a key. Names and links there are the entry's own.
+            let own = match mark {
+                Mark::Number(_) | Mark::Key(_) | Mark::Note(_) => &found.entries,
+                _ => &listed,
+            };
+            !is_link_text && !is_within(own, &(at.end.saturating_sub(1)..at.end))
         });
         all.sort_by_key(|(at, _)| at.start);
         let documents = if self.has_numbers { 0 } else { documents };
@@ -371,6 +396,9 @@ impl<'a> Finder<'a> {
                     supplied: Some(supplied),
                     ..Cited::default()
                 })
+            }
+            Mark::Number(number) if self.remarks.contains(&number.to_string()) => {
+                labelled(&number.to_string())
             }
             Mark::Number(number) => labelled(&number.to_string())
                 .or_else(|| self.unmatched(&number.to_string(), &format!("[{number}]"), at.start)),
@@ -434,6 +462,12 @@ impl<'a> Finder<'a> {
     fn locate(&self, at: usize) -> Option<Locator> {
         self.draft.locate(at, None)
     }
+}
+
+/// `stretches` are in order.
+fn is_within(stretches: &[Range<usize>], bytes: &Range<usize>) -> bool {
+    let later = stretches.partition_point(|own| own.end <= bytes.start);
+    (stretches.get(later)).is_some_and(|own| own.start <= bytes.start && bytes.end <= own.end)
 }
 
 /// As Chicago's notes give one: `Bo Lee, Tides (Leeds: Mill, 2020), 12.`

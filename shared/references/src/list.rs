@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use tribunal_text::document::{Document, Kind, Work};
+use tribunal_text::document::{Block, Document, Kind, Work};
 
 use crate::identifiers::placed;
 use crate::style::opens_entry;
+use crate::wording::{self, Wording};
 use crate::words::{among, words, year_of};
 
 const HEADINGS: &str = "references reference bibliography referencelist workscited literaturecited \
@@ -18,6 +19,8 @@ const LOOSE_HEADINGS: &str = "sources source notes endnotes footnotes citations 
 const LONGEST_GAP: usize = 3;
 /// A list may skip a few numbers.
 const WIDEST_STEP: u32 = 3;
+/// How far back an entry's year is looked for. Bounding it keeps the work linear.
+const LONGEST_ENTRY: usize = 4_000;
 
 pub(crate) struct Entry {
     pub bytes: Range<usize>,
@@ -26,8 +29,9 @@ pub(crate) struct Entry {
     pub fields: Option<Work>,
 }
 
-/// With `is_expected`, a single line will do for a list.
-pub(crate) fn entries(document: &Document, is_expected: bool) -> Vec<Entry> {
+/// With `is_expected`, a single line will do for a list. An item that is prose is among them, since
+/// it takes up a number.
+pub(crate) fn entries(document: &Document, is_expected: bool) -> Vec<(Entry, Wording)> {
     let blocks = document.blocks();
     let of_kind = |kind| (0..blocks.len()).filter(move |&block| blocks[block].kind() == kind);
     let marked = of_kind(Kind::Entry).map(|block| {
@@ -45,15 +49,96 @@ pub(crate) fn entries(document: &Document, is_expected: bool) -> Vec<Entry> {
         all.extend(found);
         block = end;
     }
-    if all.is_empty() {
-        all = at_the_end(document, is_expected);
+    let worded = |all: Vec<Entry>| -> Vec<_> {
+        let all = all.into_iter().map(|entry| trimmed(document, entry));
+        all.filter(|(entry, wording)| {
+            !wording.is_prose || entry.label.is_some() || is_item(document, entry)
+        })
+        .collect()
+    };
+    let all = worded(all);
+    if all.iter().any(|(_, wording)| !wording.is_prose) {
+        return all;
     }
-    all
+    let closing = worded(at_the_end(document, is_expected));
+    if closing.is_empty() { all } else { closing }
+}
+
+/// Whether it is a list's name, with or without the first entry's number.
+pub(crate) fn is_heading(line: &str) -> bool {
+    let name = heading_name(line);
+    among(HEADINGS, &name) || among(LOOSE_HEADINGS, &name)
+}
+
+fn heading_name(line: &str) -> String {
+    let mut name = if line.len() < 40 {
+        words(line)
+    } else {
+        Vec::new()
+    };
+    name.retain(|word| !word.starts_with(char::is_numeric) && !among("v vi vii viii ix x", word));
+    name.concat()
+}
+
+/// Without the blocks that follow a whole entry and are no part of it, such as an appendix.
+fn trimmed(document: &Document, mut entry: Entry) -> (Entry, Wording) {
+    let (blocks, Range { start, end }) = (document.blocks(), entry.bytes.clone());
+    if entry.fields.is_some() {
+        let wording = Wording {
+            entry: Vec::from_iter(Some(0..end - start)),
+            is_prose: false,
+        };
+        return (entry, wording);
+    }
+    let read = |bytes: Range<usize>| wording::read(&document.text()[bytes], false);
+    let whole = read(start..end);
+    let later = &blocks[blocks.partition_point(|own| own.bytes().end <= start)..];
+    let own = &later[..later.partition_point(|own| own.bytes().start < end)];
+    let is_foreign = |pair: &&[Block]| {
+        let (before, next) = (pair[0].bytes(), pair[1].bytes());
+        let later = whole
+            .entry
+            .partition_point(|part| start + part.end <= next.start);
+        let goes_on = (whole.entry.get(later)).is_some_and(|part| start + part.start < next.end);
+        let is_closed = document.text()[before.clone()].ends_with('.')
+            || later > 0 && start + whole.entry[later - 1].end == before.end;
+        let is_rest = document.text()[next].starts_with(char::is_lowercase);
+        // Where a list was not cut rightly, further entries may follow one that did not fit.
+        let is_over = later == whole.entry.len() || read(pair[1].bytes()).is_prose;
+        !goes_on && is_closed && !is_rest && is_over
+    };
+    match own.windows(2).find(is_foreign) {
+        Some(pair) => {
+            entry.bytes.end = pair[0].bytes().end;
+            let wording = read(entry.bytes.clone());
+            (entry, wording)
+        }
+        None => (entry, whole),
+    }
+}
+
+fn is_item(document: &Document, entry: &Entry) -> bool {
+    let blocks = document.blocks();
+    let found = blocks.binary_search_by_key(&entry.bytes.start, |own| own.bytes().start);
+    found.is_ok_and(|at| blocks[at].kind() == Kind::Item && blocks[at].bytes() == entry.bytes)
 }
 
 /// Whether `text` has anything that a reference has.
 fn is_likely(text: &str) -> bool {
     opens_entry(text) || text.contains("://") || !placed(text).is_empty()
+}
+
+/// In plain text, a short entry without a closing stop is taken for a heading.
+fn opens_section(document: &Document, block: usize) -> bool {
+    let text = document.words_of(block);
+    let text = &text[number(text).map_or(0, |own| own.1)..];
+    matches!(document.blocks()[block].kind(), Kind::Heading(_))
+        && wording::read(text, false).entry.is_empty()
+}
+
+fn is_likely_row(row: &str) -> bool {
+    let is_entry = |cell: &str| is_likely(cell) || wording::read(cell, false).entry.len() > 2;
+    row.split('|').any(|cell| is_entry(cell.trim()))
 }
 
 /// The entries under `block`, if it heads a list, and the block to go on from.
@@ -65,27 +150,18 @@ fn under_heading(document: &Document, block: usize) -> (Vec<Entry>, usize) {
         .copied()
         .unwrap_or(own.end);
     let line = &document.text()[own.start..first_line];
-    let mut name = if line.len() < 40 {
-        words(line)
-    } else {
-        Vec::new()
-    };
-    name.retain(|word| !word.starts_with(char::is_numeric) && !among("v vi vii viii ix x", word));
-    let is_sure = among(HEADINGS, &name.concat());
-    if !is_sure && !among(LOOSE_HEADINGS, &name.concat()) || blocks[block].table().is_some() {
+    if !is_heading(line) || blocks[block].table().is_some() {
         return (Vec::new(), block + 1);
     }
-    let is_inside = |at: &usize| !matches!(blocks[*at].kind(), Kind::Heading(_));
+    let is_sure = among(HEADINGS, &heading_name(line));
+    let is_inside = |at: &usize| !opens_section(document, *at);
     let end = block + 1 + (block + 1..blocks.len()).take_while(is_inside).count();
     let mut found = cut(document, block..end, first_line);
     let text = |entry: &Entry| &document.text()[entry.bytes.clone()];
     // Prose may follow the list without a heading of its own.
     let is_prose = |entry: &mut Entry| {
-        let is_item = blocks
-            .iter()
-            .any(|b| b.kind() == Kind::Item && b.bytes() == entry.bytes);
         entry.label.is_none()
-            && !is_item
+            && !is_item(document, entry)
             && !is_likely(text(entry))
             && !text(entry).split(' ').any(|w| year_of(w).is_some())
     };
@@ -144,7 +220,16 @@ fn cut(document: &Document, blocks: Range<usize>, from: usize) -> Vec<Entry> {
             document.blocks()[block].bytes(),
             document.blocks()[block].kind(),
         );
-        if matches!(kind, Kind::Note | Kind::Entry | Kind::Heading(_)) || own.end <= from {
+        if matches!(kind, Kind::Note | Kind::Entry)
+            || opens_section(document, block)
+            || own.end <= from
+        {
+            continue;
+        }
+        // A list may be laid out as a table, but a table of figures is none.
+        if kind == Kind::Caption
+            || matches!(kind, Kind::Row(_)) && !is_likely_row(&text[own.clone()])
+        {
             continue;
         }
         let start = own.start.max(from);
@@ -157,6 +242,10 @@ fn cut(document: &Document, blocks: Range<usize>, from: usize) -> Vec<Entry> {
             .chain(starts)
             .filter(|&at| at < own.end)
         {
+            // These are the bullets that the last entry began after.
+            if all.last().is_some_and(|last| at < last.bytes.start) {
+                continue;
+            }
             let rest = &text[at..own.end];
             let (is_block, is_line) =
                 (at == start, at == start || lines.binary_search(&at).is_ok());
@@ -227,7 +316,11 @@ fn begins_entry(
     let Some(last) = last else {
         return true;
     };
-    let (before, rest) = (text[last.bytes.start..at.start].trim_end(), &text[at]);
+    let near = text.ceil_char_boundary(at.start.saturating_sub(LONGEST_ENTRY));
+    let (before, rest) = (
+        text[last.bytes.start.max(near)..at.start].trim_end(),
+        &text[at],
+    );
     let word = before.rsplit([' ', '\n']).next().unwrap_or_default();
     let is_closed = word.ends_with('.') || word.contains("://") || word.contains("10.");
     let is_dated = || {

@@ -10,6 +10,8 @@ use crate::pattern::Pattern;
 use crate::words::{among, year_of};
 
 const LONGEST_RANGE: u32 = 50;
+/// A script without spaces would otherwise be searched back to its start for each mark.
+const LONGEST_WORD: usize = 100;
 const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const NOT_NAMES: &str = "January February March April May June July August September October November \
     December Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec Spring Summer Autumn Fall Winter In Since \
@@ -110,11 +112,13 @@ fn bracketed(text: &str) -> Vec<(Range<usize>, Mark)> {
         .filter(|found| !found[0].starts_with("[^"))
     {
         let (at, numbers) = (span(&found, 0), numbers(&found[1].replace(['[', ']'], "")));
-        let word = text[..at.start].rsplit(' ').next().unwrap_or_default();
+        let before =
+            &text[text.ceil_char_boundary(at.start.saturating_sub(LONGEST_WORD))..at.start];
+        let word = before.rsplit(' ').next().unwrap_or_default();
         let is_code = word.ends_with(char::is_alphanumeric)
             && (word.len() < 4 || word.contains(['_', '.', '(']));
         let is_year = found[1].len() == 4 && year_of(&found[1]).is_some();
-        let lead = text[..at.start].trim_end_matches([' ', ':', '=']);
+        let lead = before.trim_end_matches([' ', ':', '=']);
         let lead = lead
             .rsplit([' ', '('])
             .next()

@@ -116,10 +116,10 @@ function problem({ correction, ...one }) {
   );
 }
 
-function jump({ number, correction, place, ...one }) {
+function jump({ anchor: target, correction, place, ...one }) {
   const inside = [label(one.label), " ", quoted(one.words)];
   const rest = [correction && [" → ", quoted(correction)], place && [" ", say("span", "facts", place)]];
-  return el("li", "", elWith("a", { href: `#claim-${number}` }, inside, rest));
+  return el("li", "", elWith("a", { href: `#${target}` }, inside, rest));
 }
 
 function claim(one) {
@@ -140,9 +140,9 @@ function claim(one) {
 
 function reference({ link, ...one }) {
   const differences = one.differences.map((own) => paragraph("difference", own));
-  return el(
+  return elWith(
     "tr",
-    "",
+    { id: one.anchor },
     el("td", "", label(one.label)),
     el("td", "", say("p", "", one.text), paragraph("note", one.place)),
     el("td", "", differences, paragraph("note", one.note), link && anchor(link, hostOf(link))),

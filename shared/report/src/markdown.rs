@@ -83,15 +83,14 @@ fn jump(jump: &Jump) -> String {
         .correction
         .iter()
         .map(|own| format!(" → “{}”", escaped(own)));
-    let place = [format!("claim {}", jump.number)]
-        .into_iter()
-        .chain(jump.place.clone());
+    let claim = jump.number.map(|number| format!("claim {number}"));
+    let place = joined(&Vec::from_iter(claim.into_iter().chain(jump.place.clone())));
     let (label, words) = (label(&jump.label), escaped(&jump.words));
-    format!(
-        "- **{label}:** “{words}”{} ({})",
-        String::from_iter(correction),
-        joined(&Vec::from_iter(place))
-    )
+    let line = format!("- **{label}:** “{words}”{}", String::from_iter(correction));
+    match place.is_empty() {
+        true => line,
+        false => format!("{line} ({place})"),
+    }
 }
 
 fn quote(quote: &Quote) -> String {

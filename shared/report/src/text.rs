@@ -1,5 +1,7 @@
 //! The report for a terminal or a pipe.
 
+use std::collections::HashSet;
+
 use textwrap::{Options, WordSplitter};
 use tribunal_core::evidence::own_output::seal;
 use tribunal_core::result::RunResult;
@@ -64,7 +66,7 @@ struct Screen {
     terminal: Terminal,
     out: String,
     /// The ids of the sources that have stood under a quotation.
-    quoted: Vec<String>,
+    quoted: HashSet<String>,
     has_folded: bool,
 }
 
@@ -174,7 +176,7 @@ impl Screen {
         let text = format!("{}“{}”", side.unwrap_or_default(), line(&quote.text));
         self.hang(&" ".repeat(indent), indent + 2, &text);
         self.source(indent + 2, &quote.source);
-        self.quoted.push(quote.source.id.clone());
+        self.quoted.insert(quote.source.id.clone());
     }
 
     fn source(&mut self, indent: usize, source: &SourceLine) {

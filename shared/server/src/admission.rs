@@ -4,6 +4,7 @@ use std::net::IpAddr;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use tribunal_core::refusal::{Refusal, RefusalCode};
+use tribunal_core::run::spending::{Cap, dollars};
 use tribunal_core::stage::Stage;
 use tribunal_models::builtin;
 use tribunal_pipeline::Job;
@@ -23,11 +24,12 @@ pub(crate) async fn admit(call: &Call, job: &mut Job) -> Result<(), Refusal> {
         return Ok(());
     }
     let config = &call.app.config;
+    within_operators_cap(call, job)?;
     let now = Utc::now();
     let operator = daily("operator", config.daily_runs, now);
     let is_owner = call.caller.owner.is_some();
 
-    if costs_nothing(call, job) {
+    if costs_nothing(call, job) || job.request().is_dry_run() {
         if job.uses_operator_models() {
             require_access_to_models(call)?;
         }
@@ -61,6 +63,22 @@ pub(crate) async fn admit(call: &Call, job: &mut Job) -> Result<(), Refusal> {
         job.keyless_sources_only = charge(call, job, operator).await != Ok(true);
     }
     Ok(())
+}
+
+/// A caller may lower the cap on a run, and raise it only for a key of their own.
+fn within_operators_cap(call: &Call, job: &Job) -> Result<(), Refusal> {
+    let App {
+        config, settings, ..
+    } = &*call.app;
+    let most = Cap::of(settings)?;
+    match job.uses_operator_models() && !config.is_private && job.request().max_cost > Some(most) {
+        false => Ok(()),
+        true => Err(Refusal::invalid(format!(
+            "A run on this server's keys may cost {} at most. Give a lower max_cost_usd, check less \
+             at a time, or bring a model key of your own.",
+            dollars(most.usd())
+        ))),
+    }
 }
 
 /// Whether a daily cap would guard nothing: the run is the operator's or an owner's, and spends no
@@ -135,11 +153,13 @@ pub(crate) async fn pace(call: &Call, what: &str) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Takes one run now. The extract stage takes one more for each further claim of a document.
+/// Takes one run now, unless an earlier result may settle all of it. A draft's schedule takes what
+/// its calls need.
 async fn charge(call: &Call, job: &mut Job, allowance: Allowance) -> Result<bool, StoreError> {
-    let taken = call.app.stores.counters.take(&allowance, 1).await?;
+    let at_door = usize::from(!job.may_be_free());
+    let taken = at_door == 0 || call.app.stores.counters.take(&allowance, 1).await?;
     if taken {
-        job.claim_allowance = Some(allowance);
+        job.allowance = Some((allowance, at_door));
     } else {
         tracing::warn!(cap = allowance.name, "daily cap reached");
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use tribunal_core::refusal::Refusal;
+use tribunal_core::run::spending::Cap;
 use tribunal_core::settings::Settings;
 use tribunal_documents::Reader;
 use tribunal_models::RoutesReport;
@@ -44,7 +45,8 @@ impl App {
         tools: &[&'static str],
     ) -> Result<Self, Refusal> {
         Ok(Self {
-            config: Config::read(&parts.settings, placement, tools)?,
+            config: Cap::of(&parts.settings)
+                .and_then(|_| Config::read(&parts.settings, placement, tools))?,
             destinations: match placement {
                 Some(Placement::Lambda) => Destinations::without_keys(&parts.settings),
                 _ => Destinations::public(&parts.settings),

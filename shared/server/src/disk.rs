@@ -21,14 +21,20 @@ const ROOTS_KEY: &str = "roots";
 
 #[async_trait]
 pub trait Disk: Send + Sync {
-    async fn draft(&self, path: &Path, reading: fn(Hint) -> Reading) -> Result<File, Refusal>;
+    /// With those of its chapters that lie `within`.
+    async fn draft(
+        &self,
+        path: &Path,
+        reading: fn(Hint) -> Reading,
+        within: &[PathBuf],
+    ) -> Result<File, Refusal>;
 
-    /// Each path is a file or a folder. A folder gives neither `draft`, nor what a link leads to
-    /// outside `within`.
+    /// Each path is a file or a folder. A folder gives neither `draft` and its chapters, nor what a
+    /// link leads to outside `within`.
     async fn evidence(
         &self,
         paths: &[PathBuf],
-        draft: Option<&Path>,
+        draft: Option<(&Path, &File)>,
         within: &[PathBuf],
     ) -> Result<Files, Refusal>;
 }

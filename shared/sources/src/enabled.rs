@@ -20,7 +20,7 @@ pub(crate) fn sources(
 /// Those that would be enabled if every key were set.
 pub(crate) fn with_any_keys(settings: &Settings) -> Vec<&'static Service> {
     let mut keyed = settings.clone();
-    services::all().for_each(|service| keyed.set(&service.key_setting(), "unknown"));
+    services::all().for_each(|service| keyed.set(service.key_setting(), "unknown"));
     chosen(&keyed).unwrap_or_default()
 }
 

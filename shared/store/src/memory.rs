@@ -81,6 +81,7 @@ impl RunStore for MemoryRuns {
             owner: new.owner,
             started_at: Utc::now(),
             recorded: 0,
+            spent: 0,
             waiting: None,
         });
         let work = Some(Box::new(Work {
@@ -154,7 +155,10 @@ impl RunStore for MemoryRuns {
         }
         work.outcomes.insert(slot.to_owned(), outcome);
         work.progress.push(record.clone());
-        state.send_modify(|state| state.recorded += 1);
+        state.send_modify(|state| {
+            state.recorded += 1;
+            state.spent = state.spent.saturating_add(record.nanodollars());
+        });
         Ok(Write::Done)
     }
 

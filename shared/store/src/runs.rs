@@ -27,6 +27,8 @@ pub struct RunState {
     pub started_at: DateTime<Utc>,
     /// How many outcomes have been recorded.
     pub recorded: usize,
+    /// The sum of their [`StageRecord::nanodollars`].
+    pub spent: u64,
     /// The latest wait of any stage. It may be over.
     pub waiting: Option<Waiting>,
 }

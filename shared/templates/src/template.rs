@@ -50,7 +50,7 @@ pub struct Variable {
     pub required: bool,
 }
 
-/// The seat that a template is for.
+/// The seat it is for.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]

@@ -13,6 +13,11 @@ pub fn estimate(text: &str) -> usize {
     text.chars().map(twelfths).sum::<usize>().div_ceil(12)
 }
 
+/// Nearer to what a provider bills than [`estimate`], for telling a price beforehand.
+pub fn likely(text: &str) -> usize {
+    (estimate(text) + text.len() / 2) / 3
+}
+
 #[cfg(test)]
 mod tests {
     use super::estimate;

@@ -14,6 +14,15 @@ pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// `text` without terminal control and bidi-override characters. Line feeds and tabs stay.
+pub fn plain(text: &str) -> String {
+    let is_active = |c: &char| {
+        let is_bidi_override = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        is_bidi_override || (c.is_control() && !matches!(c, '\n' | '\t'))
+    };
+    text.chars().filter(|c| !is_active(c)).collect()
+}
+
 /// As [`listed`], for names that are anybody's: there may be thousands, of any length.
 pub fn listed_briefly(names: &[String]) -> String {
     const MOST: usize = 12;

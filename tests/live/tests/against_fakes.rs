@@ -125,10 +125,10 @@ async fn nothing_that_the_suite_expects_differs_from_the_fakes() {
     )
     .await;
     assert!(
-        code == 0 && printed.contains("\n0 of 131 differ"),
+        code == 0 && printed.contains("\n0 of 122 differ"),
         "{printed}"
     );
-    assert!(providers.iter().all(|provider| provider.seen().len() >= 8));
+    assert!(providers.iter().all(|provider| provider.seen().len() >= 7));
 }
 
 #[tokio::test]

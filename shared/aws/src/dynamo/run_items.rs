@@ -62,6 +62,7 @@ impl<'a> RunItems<'a> {
                 owner: owner.map_err(|_| damaged())?,
                 started_at: started_at.ok_or_else(damaged)?,
                 recorded: item.number("recorded")?,
+                spent: item.number("spent").unwrap_or_default(),
                 waiting: item
                     .json("waiting")
                     .ok()

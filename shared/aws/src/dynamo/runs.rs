@@ -94,7 +94,8 @@ impl RunStore for DynamoRuns {
             .with("phase", text(phase_name(Phase::Open)))
             .with_some("owner", new.owner.map(|owner| text(owner.as_str())))
             .with("started_at", number(now.timestamp_millis()))
-            .with("recorded", number(0));
+            .with("recorded", number(0))
+            .with("spent", number(0));
         let input = items.seal(&self.sealer, INPUT, &new.input, expires_at);
         let keys = async {
             let Some(keys) = &new.caller_keys else {
@@ -171,6 +172,7 @@ impl RunStore for DynamoRuns {
         };
         let sk = format!("{OUTCOMES}{slot}");
         let mut outcome = items.seal(sealer, &sk, &outcome, expires_at).await?;
+        let spent = number(record.nanodollars());
         // The record is sealed too, since a caller can choose its model's name.
         let (sk, record) = (format!("{PROGRESS}{slot}"), json!(record).to_string());
         let progress = items
@@ -178,7 +180,9 @@ impl RunStore for DynamoRuns {
             .await?;
         outcome.rest.extend(progress.rest);
 
-        let count = while_open().then("ADD #recorded :one");
+        let count = while_open()
+            .then("ADD #recorded :one, #spent :spent")
+            .with(":spent", spent);
         let is_empty = Expression::when("attribute_not_exists(pk)");
         let at = number(Utc::now().timestamp_micros());
         let commit = vec![

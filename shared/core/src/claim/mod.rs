@@ -5,4 +5,5 @@ pub mod checks;
 mod gate;
 mod statement;
 
+pub(crate) use self::statement::has_pronoun;
 pub use self::statement::{Claim, Context};

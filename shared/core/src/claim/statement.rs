@@ -10,18 +10,34 @@ const BARE_WORDS: usize = 5;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Claim {
     pub text: String,
-    /// For a claim that was found in a document.
+    /// For a draft's sentence.
     pub context: Option<Context>,
     /// What the caller's text answers.
     pub question: Option<String>,
 }
 
-/// The claim's own sentence and its neighbours. They say what it means, and are no evidence.
+/// What stands around a draft's sentence. It says what the sentence means, and is no evidence.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Context {
-    pub before: String,
-    pub own: String,
-    pub after: String,
+    /// Its headings, outermost first, and its table's caption.
+    pub under: Vec<String>,
+    pub before: Vec<String>,
+    pub after: Option<String>,
+    pub is_heading: bool,
+    /// Its numbering and its citation marks, whose figures state nothing.
+    pub marks: Vec<String>,
+}
+
+impl Context {
+    /// The sentences just before, after what they stand under if that is not among them.
+    pub fn earlier(&self) -> String {
+        let under = self.under.last().filter(|own| !self.before.contains(own));
+        Vec::from_iter(under.into_iter().chain(&self.before).map(String::as_str)).join(" ")
+    }
+}
+
+pub(crate) fn has_pronoun(text: &str) -> bool {
+    words::spans(text).any(|at| is_pronoun(&words::fold(&text[at])))
 }
 
 impl Claim {
@@ -48,11 +64,9 @@ impl Claim {
         }
     }
 
-    /// The text before the claim, when the claim is the document's own words and needs it to say
-    /// who "he" or "it" is.
-    pub fn antecedent(&self) -> Option<&str> {
-        let context = self.context.as_ref().filter(|c| c.own == self.text)?;
-        let mut all = words::spans(&self.text).map(|at| words::fold(&self.text[at]));
-        all.any(|word| is_pronoun(&word)).then_some(&context.before)
+    /// The text before a draft's sentence, when it takes that to say who "he" or "it" is.
+    pub fn antecedent(&self) -> Option<String> {
+        let context = self.context.as_ref().filter(|_| has_pronoun(&self.text))?;
+        Some(context.earlier()).filter(|earlier| !earlier.is_empty())
     }
 }

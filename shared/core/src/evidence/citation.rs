@@ -18,17 +18,17 @@ pub fn sentence_id(passage: usize, sentence: usize) -> String {
     format!("{}.{}", passage_id(passage), sentence + 1)
 }
 
+/// The id of a draft's sentence in a prompt, from its position among the claims.
+pub fn claim_id(position: usize) -> String {
+    format!("D{}", position + 1)
+}
+
 /// The passage's number and the position that an id names. Case and brackets around it do not matter.
 pub fn positions(id: &str) -> Option<(usize, usize)> {
     let id = id.trim_matches(|c: char| c.is_whitespace() || "[]()".contains(c));
     let (passage, sentence) = id.strip_prefix(['P', 'p'])?.split_once('.')?;
     let position = |number: &str| number.parse::<usize>().ok()?.checked_sub(1);
     Some((position(passage)?, position(sentence)?))
-}
-
-/// `text` without the links that none of `passages` holds or comes from.
-pub fn without_invented_links(text: &str, passages: &[Passage]) -> String {
-    Quoter::new(passages, "").prose(text)
 }
 
 /// A sentence that was shown and cited.
@@ -137,7 +137,9 @@ impl<'a> Quoter<'a> {
 
     fn find(&self, id: &str) -> Option<Cited<'a>> {
         let (number, position) = positions(id)?;
-        let passage = self.passages.iter().find(|p| p.number == number)?;
+        // Sources that are shown whole are thousands of passages, each in the place of its number.
+        let mut likeliest_first = self.passages.get(number).into_iter().chain(self.passages);
+        let passage = likeliest_first.find(|p| p.number == number)?;
         (position < passage.sentences.len()).then_some(Cited { passage, position })
     }
 

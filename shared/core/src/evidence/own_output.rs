@@ -94,7 +94,19 @@ fn opens_as_report(text: &str) -> bool {
         // A bullet is a sign too, and stands before anybody's words.
         !line.starts_with(['•', '–']) && words.find(|word| !is_count(word)).is_some_and(is_known)
     };
-    text.lines().take(12).any(is_headline)
+    // Such as `12 sentences: 8 checked`, which stands under a draft's headline, whatever that is.
+    let is_coverage = |line: &str| {
+        let words = Vec::from_iter(line.split_whitespace().take(5));
+        words.windows(4).any(|own| {
+            matches!(
+                own,
+                [_, "sentence:" | "sentences:", _, "checked," | "checked"]
+            ) && [own[0], own[2]]
+                .iter()
+                .all(|count| count.starts_with(char::is_numeric))
+        })
+    };
+    (text.lines().take(12)).any(|line| is_headline(line) || is_coverage(line))
 }
 
 /// One result, or a batch's rows as lines or as an array.

@@ -9,12 +9,13 @@ use serde_json::Value;
 
 pub(crate) use self::fields::Fields;
 pub use self::fields::{Confidence, Score};
+use crate::evidence::citation::claim_id;
 use crate::evidence::search::{Query, SearchTool};
 use crate::limits::CLAIM_CHARS;
 use crate::result::{ProblemKind, Verdict};
 
-/// More queries than this cost rate limit and add little.
-pub const MAX_QUERIES: usize = 4;
+/// For one claim. More cost rate limit and add little.
+const MAX_QUERIES: usize = 4;
 const MAX_QUERY_CHARS: usize = 400;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,17 +34,65 @@ pub struct Judgement {
 impl Judgement {
     pub fn parse(reply: &Value, tools: &[SearchTool]) -> Result<Self, String> {
         let fields = Fields::of(reply)?;
+        Self::read(&fields, fields.text("summary")?, tools)
+    }
+
+    /// One for each of the claims at `positions`, or `None` where it has no sure ruling of its own.
+    pub fn parse_rulings(
+        reply: &Value,
+        positions: &[usize],
+        tools: &[SearchTool],
+    ) -> Result<Vec<Option<Self>>, String> {
+        let ids = Vec::from_iter(positions.iter().map(|&own| claim_id(own)));
+        let mut given = vec![Vec::new(); ids.len()];
+        for item in Fields::of(reply)?.list("rulings")? {
+            let Ok(fields) = Fields::of(item) else {
+                continue;
+            };
+            let named = fields.text("sentence").unwrap_or_default();
+            let named = named.trim_matches(['[', ']']);
+            if let Some(at) = ids.iter().position(|id| id.eq_ignore_ascii_case(named)) {
+                given[at].push(Self::read(
+                    &fields,
+                    fields.text("summary").unwrap_or_default(),
+                    tools,
+                ));
+            }
+        }
+        let fault = given.iter().flatten().find_map(|own| own.clone().err());
+        // Of two rulings that differ, one was meant for another sentence.
+        let sure = |mut own: Vec<Result<Self, String>>| {
+            own.dedup();
+            own.pop().filter(|_| own.is_empty())?.ok()
+        };
+        let rulings = Vec::from_iter(given.into_iter().map(sure));
+        match rulings.iter().any(Option::is_some) {
+            true => Ok(rulings),
+            false => Err(fault.unwrap_or_else(|| {
+                format!(
+                    "`rulings` needs one entry for each of {}, with that id as its `sentence`",
+                    ids.join(", ")
+                )
+            })),
+        }
+    }
+
+    fn read(fields: &Fields, summary: String, tools: &[SearchTool]) -> Result<Self, String> {
         Ok(Self {
             supporting: fields.ids("supporting")?,
             refuting: fields.ids("refuting")?,
             problems: (fields.optional_list("problems")?.iter())
                 .map(RawProblem::parse)
                 .collect::<Result<_, _>>()?,
-            summary: fields.text("summary")?,
+            summary,
             verdict: fields.choice("verdict")?,
             confidence: fields.confidence("confidence")?,
             checkable: fields.flag("checkable").unwrap_or(true),
-            follow_up: queries(fields.list("follow_up").unwrap_or_default(), tools),
+            follow_up: queries(
+                fields.list("follow_up").unwrap_or_default(),
+                tools,
+                MAX_QUERIES,
+            ),
         })
     }
 }
@@ -77,47 +126,30 @@ impl RawProblem {
     }
 }
 
+/// How many queries may serve this many claims together.
+pub fn most_queries(claims: usize) -> usize {
+    MAX_QUERIES.max(2 * claims)
+}
+
 /// Other words for a claim, to find it in the caller's documents. They go to no tool.
-pub fn parse_rephrasings(reply: &Value) -> Result<Vec<String>, String> {
+pub fn parse_rephrasings(reply: &Value, most: usize) -> Result<Vec<String>, String> {
     let items = Fields::of(reply)?.list("queries")?.iter();
     let texts = items.filter_map(|item| item.get("query").unwrap_or(item).as_str());
     let usable = texts.filter(|text| (1..=CLAIM_CHARS).contains(&text.trim().chars().count()));
-    Ok(usable.take(MAX_QUERIES).map(str::to_owned).collect())
+    Ok(usable.take(most).map(str::to_owned).collect())
 }
 
 /// The search stage's plan: at least one query, each for one of `tools`.
-pub fn parse_plan(reply: &Value, tools: &[SearchTool]) -> Result<Vec<Query>, String> {
-    let plan = queries(Fields::of(reply)?.list("queries")?, tools);
+pub fn parse_plan(reply: &Value, tools: &[SearchTool], most: usize) -> Result<Vec<Query>, String> {
+    let plan = queries(Fields::of(reply)?.list("queries")?, tools, most);
     if plan.is_empty() {
         return Err("`queries` needs at least one query for one of the listed tools".to_owned());
     }
     Ok(plan)
 }
 
-/// A claim as the extract stage's model gives it, with the ids of the sentences that make it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct RawClaim {
-    pub claim: String,
-    pub sentences: Vec<String>,
-}
-
-pub fn parse_claims(reply: &Value) -> Result<Vec<RawClaim>, String> {
-    let claim = |item| {
-        let fields = Fields::of(item)?;
-        Ok(RawClaim {
-            claim: fields.text("claim")?,
-            sentences: fields.ids("sentences")?,
-        })
-    };
-    Fields::of(reply)?
-        .list("claims")?
-        .iter()
-        .map(claim)
-        .collect()
-}
-
 /// The usable queries among `items`. A bare string goes to the first tool.
-fn queries(items: &[Value], tools: &[SearchTool]) -> Vec<Query> {
+fn queries(items: &[Value], tools: &[SearchTool], most: usize) -> Vec<Query> {
     let read = |item: &Value| {
         let (tool, query) = match item {
             Value::String(query) => (*tools.first()?, query.trim().to_owned()),
@@ -131,7 +163,7 @@ fn queries(items: &[Value], tools: &[SearchTool]) -> Vec<Query> {
     };
     let mut distinct = Vec::new();
     for query in items.iter().filter_map(read) {
-        if distinct.len() < MAX_QUERIES && !distinct.contains(&query) {
+        if distinct.len() < most && !distinct.contains(&query) {
             distinct.push(query);
         }
     }

@@ -29,6 +29,9 @@ pub struct ReferenceCounts {
 pub struct Reference {
     /// Its own key or number, where it has one.
     pub id: String,
+    /// For one that is at fault: as a problem's `id`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finding_id: Option<String>,
     pub text: String,
     pub status: ReferenceStatus,
     pub differences: Vec<Difference>,

@@ -6,10 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::change::{Fixed, Since};
+use super::detail::Page;
 use super::estimate::Estimate;
 use super::reference::{Reference, ReferenceAudit};
 use super::source::{ShownPassage, Source};
-use super::verdict::{ClaimVerdict, DocumentVerdicts, Verdict};
+use super::verdict::{ClaimVerdict, DocumentVerdicts};
 use crate::evidence::search::{ReferenceStatus, SearchRecord};
 use crate::result::caveat::{self, Caveat, CaveatCode, Doubt};
 use crate::review::DESCRIPTION;
@@ -20,6 +21,9 @@ use crate::stage::StageRecord;
 pub struct RunResult {
     pub run_id: String,
     pub status: Status,
+    /// Present when this is only one page of the result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page: Option<Page>,
     #[serde(flatten)]
     pub body: Body,
     /// True only when all was checked and holds, and no review is asked for. A review has none.
@@ -78,6 +82,7 @@ impl RunResult {
         let mut result = Self {
             run_id,
             status,
+            page: None,
             body,
             passed: None,
             caveats: Vec::new(),
@@ -98,17 +103,17 @@ impl RunResult {
             reusable: BTreeMap::new(),
             next_step: None,
         };
-        result.passed = result.passes();
+        result.settle();
         result
     }
 
-    /// Replaces the caveats, and derives `warnings`, `human_review` and `passed` from them.
+    /// Replaces the caveats, and derives `warnings`, `human_review`, `passed` and each finding's id.
     pub fn set_caveats(&mut self, caveats: Vec<Caveat>) {
         let reasons = caveats.iter().filter(|caveat| caveat.asks_for_review());
         self.human_review = caveat::lines(reasons).into();
         self.warnings = caveat::lines(caveats.iter());
         self.caveats = caveats;
-        self.passed = self.passes();
+        self.settle();
     }
 
     pub fn add_caveat(&mut self, caveat: Caveat) {
@@ -125,6 +130,7 @@ impl RunResult {
             let lines = reasons.iter().map(|line| (CaveatCode::ReviewAsked, line));
             let lines = lines.chain(warnings.map(|line| (CaveatCode::Other, line)));
             let caveat = |(code, line): (_, &String)| Caveat {
+                id: None,
                 code,
                 message: line.clone(),
                 claim: None,
@@ -136,7 +142,11 @@ impl RunResult {
         }
         let is_given = |own: &Source| own.origin.url.is_none() && own.origin.title != DESCRIPTION;
         (self.had_documents).get_or_insert_with(|| self.sources.iter().any(is_given));
-        self.passed = self.passed.or(self.passes());
+        let passes = || {
+            self.confirms_something()
+                .map(|_| self.findings().is_empty())
+        };
+        self.passed = self.passed.or_else(passes);
         self
     }
 
@@ -154,19 +164,6 @@ impl RunResult {
             && !matches!(&self.body, Body::References(audit) if audit.references.iter().any(is_checked))
     }
 
-    /// The caveats on the claim at `position`, or on a claim that stands alone.
-    pub fn caveats_on(&self, position: usize) -> impl Iterator<Item = &Caveat> {
-        let scope = matches!(self.body, Body::Document(_)).then_some(position);
-        self.caveats
-            .iter()
-            .filter(move |caveat| caveat.claim == scope)
-    }
-
-    /// Whether `verdict`, which is the claim at `position`, holds and asks for no review.
-    pub fn is_sound(&self, position: usize, verdict: &ClaimVerdict) -> bool {
-        verdict.holds() && !self.caveats_on(position).any(Caveat::asks_for_review)
-    }
-
     pub fn has_caveat(&self, code: CaveatCode) -> bool {
         self.caveats.iter().any(|caveat| caveat.code == code)
     }
@@ -176,22 +173,6 @@ impl RunResult {
         let checks = self.body.verdicts().flat_map(|own| &own.reference_checks);
         let references = self.body.references().iter().map(|own| own.status);
         references.chain(checks.map(|own| own.status))
-    }
-
-    fn passes(&self) -> Option<bool> {
-        let confirms_something = match &self.body {
-            Body::Review(_) | Body::Consult(_) | Body::Estimate(_) => return None,
-            Body::References(audit) => audit.counts.found > 0,
-            body => (body.verdicts()).any(|own| own.verdict == Some(Verdict::True)),
-        };
-        Some(
-            self.status == Status::Complete
-                && confirms_something
-                && self.gaps().is_empty()
-                && !self.human_review.required
-                && !self.reference_statuses().any(ReferenceStatus::is_faulty)
-                && self.body.verdicts().all(ClaimVerdict::holds),
-        )
     }
 }
 

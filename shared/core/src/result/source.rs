@@ -1,6 +1,7 @@
 //! The sources of a result, and what it shows of them.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,9 +20,12 @@ pub struct Source {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ShownPassage {
-    /// The claim's position in a document run, from 0.
+    /// In a document run: the position of the first claim that it was shown for, from 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claim: Option<usize>,
+    /// The first and the last position of each run of claims that it was shown for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shown_for: Vec<[usize; 2]>,
     /// The reference that it was read for, when a citation was judged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reference: Option<String>,
@@ -51,6 +55,8 @@ pub struct SourceList {
     sources: Vec<Source>,
     /// By URL and title.
     positions: HashMap<(Option<String>, String), usize>,
+    /// The passages that were last admitted, with their doubts.
+    admitted: (Arc<[Passage]>, Vec<Doubt>),
 }
 
 impl SourceList {
@@ -68,13 +74,20 @@ impl SourceList {
         source.id.clone()
     }
 
-    /// Lists the sources of `passages`, and gives a doubt for each passage that is retracted.
-    pub(crate) fn admit(&mut self, passages: &[Passage]) -> Vec<Doubt> {
-        let doubt = |Passage { origin, .. }: &Passage| {
-            let id = self.id_of(origin);
-            origin.retracted.then_some(Doubt::SourceRetracted(id))
-        };
-        passages.iter().filter_map(doubt).collect()
+    /// Lists the sources of `passages`, and gives a doubt for each that is retracted.
+    pub(crate) fn admit(&mut self, passages: &Arc<[Passage]>) -> Vec<Doubt> {
+        if !Arc::ptr_eq(passages, &self.admitted.0) {
+            let doubt = |own: &[Passage]| {
+                let id = self.id_of(&own[0].origin);
+                own[0]
+                    .origin
+                    .retracted
+                    .then_some(Doubt::SourceRetracted(id))
+            };
+            let documents = passages.chunk_by(|one, next| one.origin == next.origin);
+            self.admitted = (passages.clone(), documents.filter_map(doubt).collect());
+        }
+        self.admitted.1.clone()
     }
 
     pub(crate) fn quote(&mut self, sentences: &[Cited]) -> Vec<Quotation> {

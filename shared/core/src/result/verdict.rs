@@ -81,6 +81,9 @@ impl ClaimVerdict {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Problem {
+    /// It stays the same when other sentences are edited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     pub kind: ProblemKind,
     /// The claim's own words, or all of it.
     pub words: String,
@@ -171,7 +174,7 @@ pub struct DocumentClaim {
     /// What each source that its sentence cites says of it.
     #[serde(default)]
     pub cites: Vec<Cite>,
-    /// Its position among all the claims, when a summary leaves some out.
+    /// Its position among all the claims, when a summary or a page leaves some out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<usize>,
 }

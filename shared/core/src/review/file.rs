@@ -97,7 +97,7 @@ impl ReviewFile {
             .into_iter()
             .flat_map(Gathered::all_doubts)
             .collect();
-        doubts.extend(sources.admit(passages));
+        doubts.extend(sources.admit(&passages.into()));
         doubts.extend(self.lack().map(Doubt::SeatsWithoutEvidence));
         let passages = &[passages, &[description]].concat();
         let (body, of_seats) = match only {

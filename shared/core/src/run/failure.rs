@@ -20,6 +20,8 @@ pub enum FailureCode {
     ProviderRequestTooLarge,
     ProviderRefused,
     ProviderError,
+    CostCapReached,
+    InputTooLarge,
 }
 
 impl FailureCode {

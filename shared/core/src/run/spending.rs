@@ -6,7 +6,6 @@ use crate::settings::Settings;
 use crate::stage::StageRecord;
 
 pub const VARIABLE: &str = "TRIBUNAL_MAX_COST";
-const DEFAULT_USD: f64 = 2.0;
 /// Stands in for a price that is not known. It is about that of a provider's small model.
 pub const TOKENS_A_DOLLAR: f64 = 2_500_000.0;
 
@@ -39,7 +38,7 @@ impl Cap {
     pub fn of(settings: &Settings) -> Result<Self, Refusal> {
         let named = |cause: Refusal| Refusal::invalid(format!("{VARIABLE}: {}", cause.message));
         let set = settings.get(VARIABLE).map(Self::parse);
-        set.map_or(Ok(Self(DEFAULT_USD)), |cap| cap.map_err(named))
+        set.map_or(Ok(Self::default()), |cap| cap.map_err(named))
     }
 
     pub fn usd(self) -> f64 {
@@ -50,6 +49,12 @@ impl Cap {
     pub fn remedy(needed: f64) -> String {
         let enough = (needed * 125.0).ceil() / 100.0;
         format!("To allow it, give --max-cost {enough}, or max_cost_usd.")
+    }
+}
+
+impl Default for Cap {
+    fn default() -> Self {
+        Self(2.0)
     }
 }
 

@@ -158,7 +158,7 @@ fn a_third_round_is_not_offered_the_first_rounds_passages_as_new() {
         shown: &earlier.shown,
         ..Wanted::default()
     };
-    let chosen = Pool::new(&supplied, again.collect(), &[], None)
+    let chosen = Pool::new(&supplied, again.collect(), &[], &[])
         .choose(wanted, 1_000)
         .passages;
     let offered: Vec<_> = chosen
@@ -190,7 +190,7 @@ fn a_retraction_that_is_learnt_late_applies_to_every_round() {
 }
 
 fn any_search(round: Round) -> impl Strategy<Value = Entry> {
-    let doubts = prop::sample::subsequence(vec![Doubt::ShownInPart, Doubt::PartUnread], 0..=2);
+    let doubts = prop::sample::subsequence(vec![Doubt::ShownInPart, Doubt::NoClaims], 0..=2);
     let pages = prop::sample::subsequence(vec![page(0), page(1), page(2)], 1..=3);
     let findings = prop_oneof![
         8 => (pages, doubts).prop_map(|(pages, doubts)| Ok(Gathered { doubts, ..found(&pages) })),

@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 use tribunal_core::claim::Claim;
-use tribunal_core::claim::checks::Draft;
 
 use crate::support::{one_round, passage, result};
 
@@ -105,7 +104,7 @@ fn words_that_the_speaker_did_not_say_are_misquoted_and_get_the_real_ones() {
         assert_eq!(result["verdict"], "partially_true", "{claim}");
         let expected = json!([{
             "kind": "misquoted", "words": "absolutely horrified", "correction": "somewhat stunned",
-            "evidence": [{"quote": source, "source": "S1"}],
+            "evidence": [{"quote": source, "source": "S1"}], "id": result["problems"][0]["id"],
         }]);
         assert_eq!(result["problems"], expected);
     }
@@ -134,53 +133,5 @@ fn typography_marked_omissions_and_titles_are_no_misquotation() {
             json!([]),
             "{claim}"
         );
-    }
-}
-
-#[test]
-fn a_claim_is_unfaithful_when_its_figures_names_or_negations_are_not_its_sentences() {
-    let sentence = "He did not open the Marlow Bridge until 1823.";
-    let draft = Draft::new(&format!("William Clark was an engineer. {sentence}"));
-    for (claim, is_faithful) in [
-        (
-            "William Clark did not open the Marlow Bridge until 1823.",
-            true,
-        ),
-        ("Clark didn't open Marlow Bridge before 1823.", true),
-        (
-            "William Clark did not open the Marlow Bridge until 1832.",
-            false,
-        ),
-        ("William Clark did not open the Marlow Bridge.", false),
-        (
-            "William Clark did not open the Henley Bridge until 1823.",
-            false,
-        ),
-        (
-            "William Tierney did not open the Marlow Bridge until 1823.",
-            false,
-        ),
-        ("William Clark opened the Marlow Bridge until 1823.", false),
-    ] {
-        assert_eq!(
-            draft.is_faithful(claim, sentence, claim),
-            is_faithful,
-            "{claim}"
-        );
-    }
-}
-
-#[test]
-fn a_sentence_may_be_split_into_claims_but_not_turned_round() {
-    let sentence = "Tolls rose from 10 pence to 20 pence, and the bridge closed in 1957 [3].";
-    let draft = Draft::new(sentence);
-    let closed = "The bridge closed in 1957.";
-    for (rose, is_faithful) in [
-        ("Tolls rose from 10 pence to 20 pence.", true),
-        ("Tolls rose from 20 pence to 10 pence.", false),
-    ] {
-        let all = format!("{rose} {closed}");
-        assert_eq!(draft.is_faithful(rose, sentence, &all), is_faithful);
-        assert!(draft.is_faithful(closed, sentence, &all));
     }
 }

@@ -177,7 +177,7 @@ fn shown(supplied: &Supplied, claim: &str, tokens: usize) -> Vec<Passage> {
         queries: &[claim],
         ..Wanted::default()
     };
-    Pool::new(supplied, Vec::new(), &[], None)
+    Pool::new(supplied, Vec::new(), &[], &[])
         .choose(wanted, tokens)
         .passages
 }

@@ -6,6 +6,7 @@ mod checks;
 mod corpus;
 mod detail;
 mod gate;
+mod ledger;
 mod problems;
 mod reply;
 mod support;

@@ -97,8 +97,8 @@ fn a_plan_keeps_a_few_distinct_queries_for_the_listed_tools() {
         web("d"),
         web("e"),
     ];
-    let plan = parse_plan(&json!({"queries": queries}), &[SearchTool::Web]).unwrap();
+    let plan = parse_plan(&json!({"queries": queries}), &[SearchTool::Web], 4).unwrap();
     let texts: Vec<&str> = plan.iter().map(|query| query.query.as_str()).collect();
     assert_eq!(texts, ["a", "b", "c", "d"]);
-    assert!(parse_plan(&json!({"queries": [other]}), &[SearchTool::Web]).is_err());
+    assert!(parse_plan(&json!({"queries": [other]}), &[SearchTool::Web], 4).is_err());
 }

@@ -43,7 +43,7 @@ fn input_at_a_limit_passes_unchanged() {
     for task in [
         claim(&"é".repeat(2_000), |_| {}),
         claim("  a < b && c\n\tindented ", |_| {}),
-        document(200_000, 100),
+        document(2_000_000, 10_000),
         concept([200, 30_000, 30_000, 30_000]),
         evidence(5_000, 1),
         evidence(2, 1024 * 1024),
@@ -71,8 +71,8 @@ fn input_past_a_limit_or_blank_is_refused_by_name() {
             InvalidInput,
             "exclude_domains[0]",
         ),
-        (document(200_001, 1), InputTooLarge, "limit is 200,000"),
-        (document(1, 101), InputTooLarge, "from 1 to 100"),
+        (document(2_000_001, 1), InputTooLarge, "limit is 2,000,000"),
+        (document(1, 10_001), InputTooLarge, "from 1 to 10000"),
         (document(1, 0), InvalidInput, "max_claims is 0"),
         (concept([0, 1, 0, 0]), InvalidInput, "concept_name is blank"),
         (

@@ -191,7 +191,7 @@ impl Writer<'_, '_> {
             "ExecuteMetaData" => option.map_or(first, |own| self.spelling(own)),
             _ => first,
         };
-        self.flow.builder().skip_included(&name);
+        self.take_in(command, name.trim());
     }
 
     fn open_environment(&mut self, start: usize) {
@@ -245,7 +245,8 @@ impl Writer<'_, '_> {
     fn close_environment(&mut self, start: usize) {
         let name = &*self.spelt_argument();
         // In a branch or a macro, the end may never be reached.
-        if name == "document" && self.branches == 0 && self.depth == 0 && self.groups.is_empty() {
+        let is_reached = self.branches == 0 && self.is_in_no_macro() && self.groups.is_empty();
+        if name == "document" && is_reached {
             self.cursor.at = self.cursor.end;
         }
         self.expand(&format!("end{name}"), start);

@@ -16,11 +16,11 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(source: &'a str) -> Self {
+    pub fn new(source: &'a str, end: usize) -> Self {
         Self {
             source,
             at: 0,
-            end: source.len(),
+            end,
             closers: closers(source),
         }
     }

@@ -1,6 +1,7 @@
 //! The running text of a LaTeX file, with its citations.
 
 mod asides;
+mod chapters;
 mod commands;
 mod cursor;
 mod macros;
@@ -10,11 +11,13 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::ops::Range;
 use std::rc::Rc;
 
-use tribunal_text::document::{Cites, Kind, Unread};
+use tribunal_text::document::{Cites, Kind, SourceText, Unread};
 
 use self::asides::Aside;
+use self::chapters::Open;
 use self::cursor::Cursor;
 use self::macros::{Call, Macro};
+use crate::chapters::Chapters;
 use crate::flow::Flow;
 
 /// Macros can multiply a text without end, so only this many times its length is read again.
@@ -32,14 +35,15 @@ pub(crate) fn is_latex(text: &str) -> bool {
         || text.starts_with("\\documentclass")
 }
 
-pub(crate) fn write(flow: &mut Flow<'_>, source: &str) {
-    let has_preamble = source.contains("\\documentclass") && source.contains("\\begin{document}");
-    let mut writer = Writer::new(flow, source);
+pub(crate) fn write(flow: &mut Flow<'_>, files: &SourceText<'_>, chapters: &Chapters) {
+    let (source, main) = (files.text(), &files.text()[files.bytes_of(None)]);
+    let has_preamble = source.contains("\\documentclass") && main.contains("\\begin{document}");
+    let mut writer = Writer::new(flow, files, chapters);
     writer.heard = has_preamble.then(String::new);
     writer.run();
     // The preamble never ended, so it was none.
     if writer.heard.is_some() {
-        writer = Writer::new(flow, source);
+        writer = Writer::new(flow, files, chapters);
         writer.run();
     }
     writer.doubt_changed_macros();
@@ -52,7 +56,12 @@ pub(crate) fn write(flow: &mut Flow<'_>, source: &str) {
 
 struct Writer<'a, 'b> {
     flow: &'a mut Flow<'b>,
+    /// The file, and after it each of its chapters.
     source: &'a str,
+    files: &'a SourceText<'a>,
+    chapters: &'a Chapters,
+    /// The chapters that are being read, innermost last.
+    open_chapters: Vec<Open>,
     cursor: Cursor<'a>,
     kind: Kind,
     /// What follows the end of each open brace.
@@ -92,11 +101,15 @@ enum Then {
 }
 
 impl<'a, 'b> Writer<'a, 'b> {
-    fn new(flow: &'a mut Flow<'b>, source: &'a str) -> Self {
+    fn new(flow: &'a mut Flow<'b>, files: &'a SourceText<'a>, chapters: &'a Chapters) -> Self {
+        let source = files.text();
         Self {
             flow,
             source,
-            cursor: Cursor::new(source),
+            files,
+            chapters,
+            open_chapters: Vec::new(),
+            cursor: Cursor::new(source, files.bytes_of(None).end),
             kind: Kind::Paragraph,
             groups: Vec::new(),
             environments: 0,

@@ -11,7 +11,7 @@ pub(super) const LETTERS: &str = "ss o O l L ae AE oe OE aa AA i";
 pub(super) const SWITCHES: &str = "em it bf sc tt rm small large Large footnotesize centering \
     noindent maketitle par hline toprule midrule bottomrule appendix printbibliography \
     tableofcontents newpage clearpage relax protect left right xspace expandafter makeatletter \
-    makeatother bfseries itshape scshape normalfont ignorespaces unskip thepage";
+    makeatother bfseries itshape scshape normalfont ignorespaces unskip thepage endinput";
 pub(super) const VERBATIM: &str = "verbatim verbatim* Verbatim lstlisting minted";
 pub(super) const DRAWINGS: &str = "tikzpicture pspicture";
 pub(super) const UNPRINTED: &str = "comment filecontents filecontents* CCSXML";

@@ -148,7 +148,7 @@ fn a_macro_keeps_its_citations_and_its_notes() {
 
 #[test]
 fn a_macro_that_cannot_be_expanded_stops_a_pass() {
-    let doubling: String = ('a'..'z')
+    let doubling: String = ('a'..='y')
         .zip('b'..='z')
         .map(|(a, b)| format!(r"\def\x{a}{{\x{b}\x{b}}}"))
         .collect();

@@ -1,5 +1,6 @@
 #![cfg(test)]
 
+mod chapters;
 mod encodings;
 mod formats;
 mod latex;

@@ -29,24 +29,21 @@ fn first_routes(report: RoutesReport) -> Vec<String> {
 
 #[test]
 fn the_keys_that_are_present_spread_the_seats_over_providers_and_families() {
-    // The order is extract, search, judge, X, Z and CS.
+    // The order is search, judge, X, Z and CS.
     let cases = [
-        ("", "local local local local local local"),
-        (
-            "GROQ_API_KEY OPENAI_API_KEY=",
-            "groq groq groq groq groq groq",
-        ),
+        ("", "local local local local local"),
+        ("GROQ_API_KEY OPENAI_API_KEY=", "groq groq groq groq groq"),
         (
             "GEMINI_API_KEY OPENAI_API_KEY",
-            "openai openai openai openai gemini openai",
+            "openai openai openai gemini openai",
         ),
         (
             "GROQ_API_KEY CEREBRAS_API_KEY MISTRAL_API_KEY OPENROUTER_API_KEY",
-            "mistral mistral mistral mistral groq openrouter",
+            "mistral mistral mistral groq openrouter",
         ),
         (
             "DASHSCOPE_API_KEY TRIBUNAL_MODEL_Z=ollama/m",
-            "qwen qwen qwen qwen local qwen",
+            "qwen qwen qwen local qwen",
         ),
     ];
     for (keys, expected) in cases {
@@ -78,7 +75,7 @@ fn with_a_signer_the_default_is_bedrock_until_a_key_is_present() {
 }
 
 #[tokio::test]
-async fn the_narrowest_variable_wins_and_extract_follows_the_judge() {
+async fn the_narrowest_variable_wins() {
     let fake = Fake::start("local", [say(GOOD)]).await;
     let mut settings = written(
         "TRIBUNAL_MODEL=local/all TRIBUNAL_MODEL_JUDGE=local/judge TRIBUNAL_MODEL_CS=local/org/cs \
@@ -89,9 +86,7 @@ async fn the_narrowest_variable_wins_and_extract_follows_the_judge() {
     let models = Models::new(&settings, today(), None).unwrap();
     let cases = [
         (Stage::Judge, Some("legal"), "legal"),
-        (Stage::Extract, Some("legal"), "legal"),
         (Stage::Judge, Some("research"), "judge"),
-        (Stage::Extract, None, "judge"),
         (Stage::Search, Some("fact-check"), "facts"),
         (Stage::Search, Some("legal"), "all"),
         (Stage::X, Some("legal"), "all"),
@@ -198,9 +193,9 @@ fn a_report_shows_fallbacks_and_misspelt_variables_but_no_key_or_url() {
     let keyless = report_without_keys(&settings, today()).unwrap();
     settings.set("ANTHROPIC_API_KEY", "MARKER");
     let keyed = report(&settings);
-    assert_eq!(keyless.routes[4], keyed.routes[4]);
-    assert_eq!(keyed.routes[4].fallbacks, ["local/m"]);
-    assert_eq!(keyed.routes[4].chosen_by, "TRIBUNAL_MODEL_Z");
+    assert_eq!(keyless.routes[3], keyed.routes[3]);
+    assert_eq!(keyed.routes[3].fallbacks, ["local/m"]);
+    assert_eq!(keyed.routes[3].chosen_by, "TRIBUNAL_MODEL_Z");
     assert!(keyed.failover && keyed.warnings[0].starts_with("TRIBUNAL_MODEL_JUGDE is ignored"));
     assert!(!serde_json::json!(keyed).to_string().contains("MARKER"));
     assert_eq!(keyless.routes[0].route, None);
@@ -260,7 +255,7 @@ fn the_command_line_wins_for_every_stage() {
         let mut settings = written(&format!("{text} {narrower}"));
         override_route(&mut settings, Some(provider), Some(model)).unwrap();
         let report = report_without_keys(&settings, today()).unwrap();
-        assert_eq!(first_routes(report), [route; 6]);
+        assert_eq!(first_routes(report), [route; 5]);
     }
     let mut settings = written("TRIBUNAL_MODEL_Z=local/z");
     let before = settings.clone();

@@ -1,6 +1,7 @@
 //! Collects what every result lists: stages, searches, sources, passages and caveats.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use tribunal_core::claim::case::Next;
 use tribunal_core::evidence::Passage;
@@ -12,6 +13,8 @@ use tribunal_core::run::failure::Failure;
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_models::builtin;
 
+use crate::reuse::Reusable;
+
 /// A `claim` is a position in a document run.
 #[derive(Default)]
 pub(super) struct ResultBuilder {
@@ -19,10 +22,22 @@ pub(super) struct ResultBuilder {
     /// The build behind each outcome that was read.
     pub builds: Vec<Option<String>>,
     pub is_incomplete: bool,
+    /// The positions of the claims that a later run should judge again, in order.
+    pub unsettled: Vec<usize>,
+    /// What their sittings have paid for.
+    pub reusable: Reusable,
     stages: Vec<StageRecord>,
     searches: Vec<SearchRecord>,
-    passages: Vec<ShownPassage>,
+    showings: Vec<Showing>,
     caveats: Vec<Caveat>,
+}
+
+/// Passages that were shown for an unbroken run of claims.
+struct Showing {
+    claims: Option<[usize; 2]>,
+    /// The one that they were read for, if a citation was judged.
+    reference: Option<String>,
+    passages: Arc<[Passage]>,
 }
 
 impl ResultBuilder {
@@ -32,47 +47,53 @@ impl ResultBuilder {
     }
 
     /// Lists the stages that are still `due` as failed.
-    pub fn add_missing(&mut self, due: &Next, claim: Option<usize>) {
+    pub fn add_missing(&mut self, due: &Next, label: impl Fn(&mut StageRecord)) {
         let stages = match due {
             Next::Extract => vec![Stage::Extract],
             Next::LookUp { .. } => vec![Stage::LookUp],
             Next::Search { .. } => vec![Stage::Search],
             Next::Judge { .. } => vec![Stage::Judge],
             Next::Seats { seats } => seats.iter().map(|&seat| seat.into()).collect(),
-            Next::Claims { .. } | Next::Wait { .. } | Next::Done => Vec::new(),
+            Next::Sittings { .. } | Next::Wait { .. } | Next::Done => Vec::new(),
         };
-        self.stages
-            .extend(stages.into_iter().map(|stage| StageRecord {
-                claim,
-                ..StageRecord::failed(stage, Failure::no_outcome(stage))
-            }));
+        for stage in stages {
+            let mut record = StageRecord::failed(stage, Failure::no_outcome(stage));
+            label(&mut record);
+            self.stages.push(record);
+        }
     }
 
-    pub fn add_evidence(
-        &mut self,
-        claim: Option<usize>,
-        searches: &[SearchRecord],
-        shown: &[Passage],
-    ) {
+    pub fn add_searches(&mut self, searches: &[SearchRecord]) {
         self.searches.extend_from_slice(searches);
-        self.add_passages(claim, None, shown);
     }
 
-    /// `reference` is the one that they were read for, if a citation was judged.
     pub fn add_passages(
         &mut self,
         claim: Option<usize>,
         reference: Option<&str>,
-        shown: &[Passage],
+        passages: &Arc<[Passage]>,
     ) {
-        self.passages
-            .extend(shown.iter().map(|passage| ShownPassage {
-                claim,
+        let is_same = |own: &&mut Showing| {
+            Arc::ptr_eq(&own.passages, passages) && own.reference.as_deref() == reference
+        };
+        match self
+            .showings
+            .last_mut()
+            .filter(is_same)
+            .and_then(|own| own.claims.as_mut())
+        {
+            Some([_, last]) if claim == Some(*last + 1) => *last += 1,
+            _ if passages.is_empty() => {}
+            _ => self.showings.push(Showing {
+                claims: claim.map(|own| [own, own]),
                 reference: reference.map(str::to_owned),
-                id: passage_id(passage.number),
-                source: self.sources.id_of(&passage.origin),
-                sentences: passage.sentences.clone(),
-            }));
+                passages: passages.clone(),
+            }),
+        }
+    }
+
+    pub fn add_caveats(&mut self, caveats: impl Iterator<Item = Caveat>) {
+        self.caveats.extend(caveats);
     }
 
     pub fn doubt(&mut self, claim: Option<usize>, doubts: impl IntoIterator<Item = Doubt>) {
@@ -96,10 +117,12 @@ impl ResultBuilder {
         if matches!(body, Body::Review(_)) {
             self.stages.sort_by_key(|record| record.stage as u8);
         }
+        let passages = listed_once(&self.showings, &mut self.sources);
         let mut result = RunResult {
             sources: self.sources.into_sources(),
             searches: self.searches,
-            passages: self.passages,
+            passages,
+            reusable: self.reusable,
             ..RunResult::new(run_id.to_owned(), status, body, self.stages)
         };
         let mut seen = HashSet::new();
@@ -107,4 +130,40 @@ impl ResultBuilder {
         result.set_caveats(self.caveats);
         result
     }
+}
+
+fn listed_once(showings: &[Showing], sources: &mut SourceList) -> Vec<ShownPassage> {
+    let (mut all, mut places) = (Vec::new(), HashMap::new());
+    for Showing {
+        claims,
+        reference,
+        passages,
+    } in showings
+    {
+        for passage in passages.iter() {
+            let source = sources.id_of(&passage.origin);
+            let place = (
+                source.clone(),
+                reference,
+                passage.setting.before,
+                &passage.sentences,
+            );
+            let at = *places.entry(place).or_insert(all.len());
+            if at == all.len() {
+                all.push(ShownPassage {
+                    claim: claims.map(|own| own[0]),
+                    shown_for: Vec::new(),
+                    reference: reference.clone(),
+                    id: passage_id(passage.number),
+                    source,
+                    sentences: passage.sentences.clone(),
+                });
+            }
+            match (all[at].shown_for.last_mut(), claims) {
+                (Some([_, last]), Some([first, end])) if *last + 1 == *first => *last = *end,
+                _ => all[at].shown_for.extend(claims),
+            }
+        }
+    }
+    all
 }

@@ -15,9 +15,13 @@ pub(super) async fn extraction<'a>(
 ) -> Result<Option<&'a Extracted>, StoreError> {
     match docket.extracted().await? {
         Some(recorded) => builder.add_stages(vec![recorded.record.clone()]),
-        None => builder.add_missing(&Next::Extract, None),
+        None => builder.add_missing(&Next::Extract, |_| {}),
     }
-    let extracted = docket.run.drawn();
+    // Positions mean nothing if this version reads the draft otherwise than the one that gave them.
+    let is_readable = |own: &&Extracted| {
+        own.schedule.taken.is_empty() || own.schedule.shape == docket.run.shape()
+    };
+    let extracted = docket.run.drawn().filter(is_readable);
     if extracted.is_none() {
         builder.is_incomplete = true;
         builder.doubt(None, [Doubt::DocumentNotRead]);

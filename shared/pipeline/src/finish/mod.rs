@@ -11,12 +11,14 @@ mod references;
 use chrono::{SecondsFormat, Utc};
 use tribunal_core::claim::case::Next;
 use tribunal_core::files::File;
+use tribunal_core::refusal::{Refusal, RefusalCode};
 use tribunal_core::result::caveat::{Doubt, Lack};
 use tribunal_core::result::since;
 use tribunal_core::result::{Body, RunResult, Status};
 use tribunal_core::review::Seat;
 use tribunal_core::run::build;
-use tribunal_core::run::failure::FailureCode;
+use tribunal_core::run::failure::{Failure, FailureCode};
+use tribunal_core::stage::StageRecord;
 use tribunal_core::task::{Concept, Task};
 use tribunal_store::{History, Owner, Phase, RunKey, RunStore, StoreError, Write};
 
@@ -24,9 +26,9 @@ use self::builder::ResultBuilder;
 use crate::docket::{Docket, Filed};
 use crate::job::Input;
 use crate::open_run::OpenRun;
-use crate::slot::encode;
-use crate::stages::is_refusal;
-use crate::{reuse, texts};
+use crate::precedent::SENTENCE;
+use crate::slot::{Extracted, Refused, encode};
+use crate::texts;
 
 /// Safe to repeat, and to run beside itself: the first result to be written stands.
 pub async fn finish_run(
@@ -42,8 +44,24 @@ pub async fn finish_run(
     };
     let docket = Docket::new(store, open).with_outcomes(outcomes);
     let input = &docket.run.input;
+    let refuse = async |refusal| {
+        store
+            .finish(run, encode(&Refused { refusal })?)
+            .await
+            .map(drop)
+    };
+    // A draft that was refused for its size is not worth listing.
+    if let Task::Document { .. } = input.request.task
+        && let Some(first) = docket.extracted().await?
+        && let Some(refusal) = refusal_in(std::slice::from_ref(&first.record))
+    {
+        return refuse(refusal).await;
+    }
     let mut result = assemble(&docket, false).await?;
-    if input.save_to_history {
+    if let Some(refusal) = refusal_in(&result.stages) {
+        return refuse(refusal).await;
+    }
+    if input.save_to_history && !input.request.is_dry_run() {
         save(&mut result, history, input.owner.as_ref()).await;
     }
     // History keeps no draft, so this comes after the saving.
@@ -69,6 +87,25 @@ pub async fn finish_run(
     finished.map(drop)
 }
 
+/// A run that a limit stopped before it had paid for anything has no result.
+fn refusal_in(stages: &[StageRecord]) -> Option<Refusal> {
+    let refusal = |failure: &Failure| {
+        let code = match failure.code {
+            FailureCode::CostCapReached => RefusalCode::CostCapExceeded,
+            FailureCode::InputTooLarge => RefusalCode::InputTooLarge,
+            _ => return None,
+        };
+        Some(Refusal::new(
+            code,
+            format!("{} {}", failure.message, failure.recovery_hint),
+        ))
+    };
+    let mut failures = stages.iter().filter_map(|own| own.error.as_ref());
+    failures
+        .find_map(refusal)
+        .filter(|_| stages.iter().all(|own| own.attempts == 0))
+}
+
 /// What an open run has finished, as a cancelled result. `None` when that is nothing.
 pub(crate) async fn so_far(
     store: &dyn RunStore,
@@ -88,6 +125,18 @@ pub(crate) async fn so_far(
 async fn assemble(docket: &Docket<'_>, is_cancelled: bool) -> Result<RunResult, StoreError> {
     let input = &docket.run.input;
     let mut builder = ResultBuilder::default();
+    if input.request.is_dry_run()
+        && let Some(Ok(Extracted {
+            estimate: Some(estimate),
+            ..
+        })) = docket.extracted().await?.map(|own| &own.outcome)
+    {
+        builder.doubt(None, input.request.files.doubts());
+        return Ok(builder.into_result(
+            input.run_id.as_str(),
+            Body::Estimate(Box::new(estimate.clone())),
+        ));
+    }
     let body = match &input.request.task {
         Task::Claim { .. } => claims::one(&mut builder, docket).await?,
         _ if input.request.only_references => references::alone(&mut builder, docket).await?,
@@ -101,15 +150,11 @@ async fn assemble(docket: &Docket<'_>, is_cancelled: bool) -> Result<RunResult, 
         input.request.files.doubts().into_iter().chain(mixture),
     );
     builder.doubt(None, builder.small_judge());
-    if let Task::Claim { claim: text, .. } | Task::Document { text, .. } = &input.request.task
-        && !input.request.only_references
-    {
-        builder.doubt(None, is_refusal(text).then_some(Doubt::OnlyDeclines));
-    }
     // An anonymous caller never has the operator's search keys, so only an owner has lost any.
     if input.keyless_sources_only && input.owner.is_some() && input.request.reaches_out() {
         builder.doubt(None, [Doubt::KeylessSourcesOnly]);
     }
+    let unsettled = std::mem::take(&mut builder.unsettled);
     let mut result = builder.into_result(input.run_id.as_str(), body);
     result.created_at = Some(Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true));
     result.had_documents = Some(input.request.has_sources());
@@ -117,25 +162,31 @@ async fn assemble(docket: &Docket<'_>, is_cancelled: bool) -> Result<RunResult, 
         result.status = Status::Cancelled;
         result.add_caveat(Doubt::Cancelled.caveat(None));
     }
-    let mut reusable = docket.reusable();
+    result
+        .reusable
+        .extend(docket.reusable(docket.run.draft().is_none()));
+    claims::keep_rulings(&mut result, &docket.run, &unsettled);
     // The next run may still want what this one did not reach. A whole review's replies are not
     // that: its seats were to be asked again, and one that has failed since may have vetoed.
     let is_second_review = matches!(result.body, Body::Review(_)) && input.earlier.was_complete();
     if result.status != Status::Complete && !is_second_review {
-        reusable = input
+        let handed_on = input
             .earlier
             .reusable
-            .clone()
-            .into_iter()
-            .chain(reusable)
-            .collect();
+            .iter()
+            .filter(|own| !own.0.starts_with(SENTENCE));
+        for (key, value) in handed_on {
+            result
+                .reusable
+                .entry(key.clone())
+                .or_insert_with(|| value.clone());
+        }
     }
-    result.reusable = reuse::packed(reusable, &result.passages);
     if let Some(earlier) = &input.earlier.result {
         since::compare(
             earlier,
             &mut result,
-            &texts::as_written(&input.request.task, &input.request.files),
+            &texts::as_written(&input.request.task, docket.run.draft()),
         );
     }
     Ok(result)
@@ -167,10 +218,10 @@ async fn review(
     } = docket.review(input.request.task.seats()).await?;
     builder.add_stages(stages);
     let due = file.next_step();
-    builder.add_missing(&due, None);
+    builder.add_missing(&due, |_| {});
     if due == Next::FIRST {
         let seats = input.request.task.seats().to_vec();
-        builder.add_missing(&Next::Seats { seats }, None);
+        builder.add_missing(&Next::Seats { seats }, |_| {});
     }
     let description = texts::description(concept, &input.request.files, file.passages());
     let concluded = file.conclude(
@@ -179,7 +230,8 @@ async fn review(
         only,
         &mut builder.sources,
     );
-    builder.add_evidence(None, file.searches(), file.passages());
+    builder.add_searches(file.searches());
+    builder.add_passages(None, None, &file.passages().into());
     builder.is_incomplete = concluded
         .doubts
         .iter()

@@ -1,6 +1,6 @@
 //! The result of a document's references, and the doubts that they raise.
 
-use tribunal_core::claim::case::{Citations, CitedSource, Next};
+use tribunal_core::claim::case::{CitedSource, Next};
 use tribunal_core::evidence::search::ReferenceStatus;
 use tribunal_core::result::caveat::Doubt;
 use tribunal_core::result::{Body, Reference, ReferenceAudit};
@@ -12,7 +12,6 @@ use super::builder::ResultBuilder;
 use super::extraction::extraction;
 use crate::docket::Docket;
 use crate::request::LookUps;
-use crate::slot::DrawnClaim;
 
 /// Something that can be wrong with a reference: its test, its doubt, and what is said of several.
 type Fault = (fn(&Audited) -> bool, fn(String) -> Doubt, &'static str);
@@ -95,7 +94,7 @@ impl<'a> Audit<'a> {
         builder.add_stages(look_up_log.stages.clone());
         builder.is_incomplete |= look_up_log.stages.iter().any(|turn| turn.error.is_some());
         if let due @ Next::LookUp { .. } = docket.next_for_document().await? {
-            builder.add_missing(&due, None);
+            builder.add_missing(&due, |_| {});
             builder.is_incomplete = true;
         }
         let all = bibliography.references.iter().enumerate();
@@ -124,22 +123,18 @@ impl<'a> Audit<'a> {
         Ok(audit)
     }
 
-    pub fn citations(&self, claim: &DrawnClaim) -> Citations<'_> {
+    pub fn citations(&self, cites: &[usize]) -> Vec<CitedSource<'_>> {
         let source = |&at: &usize| CitedSource {
             reference: &self.references[at],
             extent: self.findings[at].1.extent(self.findings[at].0),
         };
-        Citations {
-            sources: claim.cites.iter().map(source).collect(),
-            each_is_meant: claim.each_is_meant,
-        }
+        cites.iter().map(source).collect()
     }
 
     /// What is wrong with the references that one claim cites.
-    pub fn doubts_of(&self, claim: &DrawnClaim) -> Vec<Doubt> {
+    pub fn doubts_of(&self, cites: &[usize]) -> Vec<Doubt> {
         let mut doubts = Vec::new();
-        for &at in claim
-            .cites
+        for &at in cites
             .iter()
             .filter(|&&at| !self.is_unasked(&self.findings[at].1))
         {

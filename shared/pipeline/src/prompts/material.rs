@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
-use serde_json::json;
-use tribunal_core::claim::{Claim, Context};
+use serde_json::{Value, json};
+use tribunal_core::claim::Claim;
 use tribunal_core::evidence::Passage;
-use tribunal_core::evidence::citation::{passage_id, sentence_id};
+use tribunal_core::evidence::citation::{claim_id, passage_id, sentence_id};
 use tribunal_core::review::SeatFinding;
+use tribunal_models::Prompt;
 use tribunal_store::digest;
 use tribunal_text::scope::domain_of;
 use tribunal_text::wording::single_spaced;
@@ -15,7 +16,10 @@ const SUFFIX_LETTERS: usize = 6;
 const GAP: &str = "(… left out …)";
 
 #[derive(Default)]
-pub(super) struct Material(Vec<Part>);
+pub(super) struct Material {
+    parts: Vec<Part>,
+    shared: usize,
+}
 
 struct Part {
     /// `None` for Tribunal's own words.
@@ -25,12 +29,12 @@ struct Part {
 
 impl Material {
     pub fn line(&mut self, text: String) {
-        self.0.push(Part { tag: None, text });
+        self.parts.push(Part { tag: None, text });
     }
 
     pub fn text(&mut self, tag: &'static str, text: &str) {
         let (tag, text) = (Some(tag), text.to_owned());
-        self.0.push(Part { tag, text });
+        self.parts.push(Part { tag, text });
     }
 
     /// One line a sentence, so that a line which starts with an id is always Tribunal's own. Each
@@ -63,16 +67,52 @@ impl Material {
         }
     }
 
-    /// It has no ids, so it cannot be cited.
-    pub fn context(&mut self, Context { before, own, after }: &Context) {
-        let parts = [
-            ("Before", before),
-            ("The claim's sentence", own),
-            ("After", after),
-        ];
-        let present = parts.into_iter().filter(|(_, text)| !text.is_empty());
-        let lines = present.map(|(label, text)| format!("{label}: {}", single_spaced(text)));
-        self.text("context", &lines.collect::<Vec<_>>().join("\n"));
+    /// All that it holds so far is the same in other prompts.
+    pub fn end_shared(&mut self) {
+        self.shared = self.parts.len();
+    }
+
+    /// A lone claim, or a draft's sentences after what stands around them.
+    pub fn claims(&mut self, claims: &[(usize, Claim)]) {
+        let (mut around, mut lines) = (Vec::new(), Vec::new());
+        for (at, (position, Claim { text, context, .. })) in claims.iter().enumerate() {
+            let Some(context) = context else {
+                return self.text("claim", text);
+            };
+            let id = claim_id(*position);
+            let neighbour = |at: Option<usize>, position: Option<usize>| {
+                claims
+                    .get(at?)
+                    .filter(|own| Some(own.0) == position)?
+                    .1
+                    .context
+                    .as_ref()
+            };
+            let previous = neighbour(at.checked_sub(1), position.checked_sub(1));
+            if !context.under.is_empty() && previous.is_none_or(|own| own.under != context.under) {
+                around.push(format!(
+                    "From {id} on, under: {}",
+                    context.under.join(" > ")
+                ));
+            }
+            if previous.is_none() && !context.before.is_empty() {
+                around.push(format!("Before {id}: {}", context.before.join(" ")));
+            }
+            around.extend(context.is_heading.then(|| format!("{id} is a heading.")));
+            if neighbour(Some(at + 1), Some(position + 1)).is_none() {
+                around.extend(
+                    context
+                        .after
+                        .iter()
+                        .map(|after| format!("After {id}: {after}")),
+                );
+            }
+            lines.push(format!("[{id}] {}", single_spaced(text)));
+        }
+        if !around.is_empty() {
+            self.text("context", &around.join("\n"));
+        }
+        self.text("sentences", &lines.join("\n"));
     }
 
     pub fn earlier_findings(&mut self, all: &[SeatFinding]) {
@@ -95,41 +135,52 @@ impl Material {
         }
     }
 
-    /// With the text before it, where the claim alone would not say what to look for.
-    pub fn claim_to_find(&mut self, claim: &Claim) {
-        self.question(claim.question.as_deref());
-        if let Some(earlier) = claim.antecedent().filter(|text| !text.is_empty()) {
-            self.text("earlier-text", earlier);
-        }
-        self.text("claim", &claim.text);
-    }
-
-    pub fn render(&self) -> String {
+    pub fn prompt(
+        &self,
+        system: String,
+        schema: (&'static str, Value),
+        reply_tokens: usize,
+    ) -> Prompt {
         let suffix = self.suffix();
-        let mut message = format!("Tags end in -{suffix}.\n");
-        for Part { tag, text } in &self.0 {
+        let (mut user, mut shared_bytes) = (format!("Tags end in -{suffix}.\n"), 0);
+        for (count, Part { tag, text }) in (1..).zip(&self.parts) {
             let _ = match tag {
-                None => writeln!(message, "{text}"),
-                Some(tag) => writeln!(message, "<{tag}-{suffix}>\n{text}\n</{tag}-{suffix}>"),
+                None => writeln!(user, "{text}"),
+                Some(tag) => writeln!(user, "<{tag}-{suffix}>\n{text}\n</{tag}-{suffix}>"),
             };
+            if count == self.shared {
+                shared_bytes = user.len();
+            }
         }
-        message
+        Prompt {
+            system,
+            user,
+            schema_name: schema.0,
+            schema: schema.1,
+            reply_tokens: u32::try_from(reply_tokens).unwrap_or(u32::MAX),
+            shared_bytes,
+            is_light: false,
+        }
     }
 
-    /// Letters that occur nowhere in the material. They come from its digest, so its author
-    /// cannot know them, and equal material has equal tags on any day.
+    /// Letters that occur nowhere in the material. They come from a digest of what is shared, or
+    /// else of all, so equal evidence has equal tags in any sitting and on any day.
     fn suffix(&self) -> String {
-        let tagged = self.0.iter().filter(|part| part.tag.is_some());
-        let material: String = tagged.map(|part| part.text.as_str()).collect();
-        let material = material.to_ascii_lowercase();
-        let mut seed = digest(material.as_bytes());
+        let tagged = |parts: &[Part]| {
+            let tagged = parts.iter().filter(|part| part.tag.is_some());
+            String::from_iter(tagged.map(|part| part.text.as_str())).to_ascii_lowercase()
+        };
+        let (shared, rest) = self.parts.split_at(self.shared);
+        let (shared, rest) = (tagged(shared), tagged(rest));
+        let mut seed = digest(if shared.is_empty() { &rest } else { &shared }.as_bytes());
         loop {
             let letters = seed.bytes().map(|digit| char::from(b'a' + digit % 26));
             let suffix: String = letters.take(SUFFIX_LETTERS).collect();
-            if !material.contains(&suffix) {
+            if !shared.contains(&suffix) && !rest.contains(&suffix) {
                 return suffix;
             }
-            seed = digest(seed.as_bytes());
+            // Whoever has the evidence can work the first one out, but not one that their text is in.
+            seed = digest((seed + &rest).as_bytes());
         }
     }
 }

@@ -6,7 +6,6 @@ mod schemas;
 use chrono::{NaiveDate, Utc};
 use tribunal_core::claim::Claim;
 use tribunal_core::evidence::Passage;
-use tribunal_core::evidence::retrieval;
 use tribunal_core::evidence::search::{ReferenceCheck, SearchTool};
 use tribunal_core::review::Seat;
 use tribunal_core::review::SeatFinding;
@@ -21,18 +20,26 @@ use crate::reuse;
 use crate::strategy::{self, Strategy};
 
 const DATA: &str = include_str!("../../prompts/data.md");
-const EXTRACT: &str = include_str!("../../prompts/extract.md");
 const SEARCH: &str = include_str!("../../prompts/search.md");
 const REVIEW_SEARCH: &str = include_str!("../../prompts/review-search.md");
 const REPHRASE: &str = include_str!("../../prompts/rephrase.md");
-const JUDGE: &str = include_str!("../../prompts/judge.md");
+const SEVERAL: &str = include_str!("../../prompts/several.md");
+const RUBRIC: &str = include_str!("../../prompts/rubric.md");
+const JUDGE: [&str; 2] = [
+    include_str!("../../prompts/judge.md"),
+    include_str!("../../prompts/judge-examples.md"),
+];
+const SITTING: [&str; 2] = [
+    include_str!("../../prompts/sitting.md"),
+    include_str!("../../prompts/sitting-example.md"),
+];
 const SEAT: &str = include_str!("../../prompts/seat.md");
 const SEAT_AGAIN: &str = include_str!("../../prompts/seat-again.md");
 const TODAY: &str = "Today is ";
 
 /// Every system prompt in use, by stage or `stage/strategy`.
 pub fn live() -> Vec<(String, String)> {
-    let mut prompts = vec![("extract".to_owned(), system(&[EXTRACT]))];
+    let mut prompts = vec![("search/sentences".to_owned(), system(&[SEARCH, SEVERAL]))];
     for Strategy {
         name,
         guidance,
@@ -42,7 +49,8 @@ pub fn live() -> Vec<(String, String)> {
         if !tools.is_empty() {
             prompts.push((format!("search/{name}"), system(&[SEARCH, guidance])));
         }
-        prompts.push((format!("judge/{name}"), system(&[JUDGE, guidance])));
+        prompts.push((format!("judge/{name}"), judging(JUDGE, guidance)));
+        prompts.push((format!("sitting/{name}"), judging(SITTING, guidance)));
     }
     prompts.push(("search/documents".to_owned(), system(&[REPHRASE])));
     prompts.push(("search/review".to_owned(), system(&[REVIEW_SEARCH])));
@@ -62,44 +70,61 @@ pub(crate) fn key(model: &Model, prompt: &Prompt) -> String {
     reuse::key(&(model.route(), &prompt.system, user, &prompt.schema))
 }
 
-/// A claim, with what the planner and the judge must know about it.
+/// A lone claim, or sentences of a draft, with what the planner and the judge must know.
 #[derive(Clone)]
 pub(crate) struct Question {
-    pub claim: Claim,
+    /// Each with its position.
+    pub claims: Vec<(usize, Claim)>,
     pub strategy: &'static Strategy,
     pub as_of: Option<NaiveDate>,
 }
 
-pub(crate) fn extract(
-    question: Option<&str>,
-    earlier: &str,
-    part: &Passage,
-    schemas: Schemas,
-) -> Prompt {
-    let mut material = Material::default();
-    material.question(question);
-    if !earlier.is_empty() {
-        material.text("earlier-text", earlier);
+/// What a judge reads.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Evidence<'a> {
+    pub passages: &'a [Passage],
+    pub references: &'a [ReferenceCheck],
+    /// How many of the first passages other sittings are shown too.
+    pub shared: usize,
+}
+
+impl Question {
+    pub fn is_lone(&self) -> bool {
+        self.claims.iter().any(|(_, claim)| claim.context.is_none())
     }
-    let part = std::slice::from_ref(part);
-    material.passages(part);
-    Prompt {
-        system: system(&[EXTRACT]),
-        user: material.render(),
-        schema_name: "extract",
-        schema: schemas.extract(part),
-        // Claims repeat the text with its pronouns spelled out, and JSON adds to that.
-        reply_tokens: 300 + 2 * retrieval::cost(part) as u32,
-        shared_bytes: 0,
-        is_light: false,
+
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.claims.iter().map(|(_, claim)| claim.text.as_str())
+    }
+
+    pub fn with(&self, claims: Vec<(usize, Claim)>) -> Self {
+        Self { claims, ..*self }
+    }
+
+    fn write(&self, material: &mut Material) {
+        material.question(
+            self.claims
+                .first()
+                .and_then(|own| own.1.question.as_deref()),
+        );
+        material.claims(&self.claims);
+    }
+
+    /// `prompt`, which speaks of one claim, made fit for these.
+    fn suiting(&self, prompt: &'static str) -> Vec<&'static str> {
+        [prompt]
+            .into_iter()
+            .chain((!self.is_lone()).then_some(SEVERAL))
+            .collect()
     }
 }
 
 pub(crate) fn claim_plan(question: &Question, tools: &[SearchTool]) -> Prompt {
     let mut material = Material::default();
     material.line(dates(question.as_of));
-    material.claim_to_find(&question.claim);
-    plan(&[SEARCH, question.strategy.guidance], material, tools)
+    question.write(&mut material);
+    let parts = [question.suiting(SEARCH), vec![question.strategy.guidance]].concat();
+    plan(&parts, material, tools, question.claims.len())
 }
 
 /// `languages` are those of the caller's documents. None of their text is sent.
@@ -108,15 +133,12 @@ pub(crate) fn rephrase(question: &Question, languages: &[&str]) -> Prompt {
     if !languages.is_empty() {
         material.line(format!("The documents are in {}.", listed(languages)));
     }
-    material.claim_to_find(&question.claim);
+    question.write(&mut material);
+    let schema = ("search", schemas::rephrasings(question.claims.len()));
+    let reply_tokens = 200 + 4 * question.texts().map(tokens::estimate).sum::<usize>();
     Prompt {
-        system: system(&[REPHRASE]),
-        user: material.render(),
-        schema_name: "search",
-        schema: schemas::rephrasings(),
-        reply_tokens: 200 + 4 * tokens::estimate(&question.claim.text) as u32,
-        shared_bytes: 0,
-        is_light: false,
+        is_light: true,
+        ..material.prompt(system(&question.suiting(REPHRASE)), schema, reply_tokens)
     }
 }
 
@@ -125,36 +147,43 @@ pub(crate) fn review_plan(concept: &Concept, tools: &[SearchTool]) -> Prompt {
     material.line(dates(None));
     material.text("concept-name", &concept.name);
     material.text("description", &concept.description);
-    plan(&[REVIEW_SEARCH], material, tools)
+    plan(&[REVIEW_SEARCH], material, tools, 1)
 }
 
-pub(crate) fn judge(
-    question: &Question,
-    passages: &[Passage],
-    references: &[ReferenceCheck],
-    schemas: Schemas,
-) -> Prompt {
-    let mut material = Material::default();
+pub(crate) fn judge(question: &Question, evidence: Evidence, schemas: Schemas) -> Prompt {
+    let (
+        mut material,
+        Strategy {
+            guidance, tools, ..
+        },
+    ) = (Material::default(), question.strategy);
     material.line(dates(question.as_of));
-    material.passages(passages);
-    for reference in references {
+    let (shared, own) = evidence.passages.split_at(evidence.shared);
+    if !shared.is_empty() {
+        material.passages(shared);
+        material.end_shared();
+    }
+    material.passages(own);
+    for reference in evidence.references {
         material.text("reference-look-up", &reference.note);
     }
-    material.question(question.claim.question.as_deref());
-    if let Some(context) = &question.claim.context {
-        material.context(context);
+    question.write(&mut material);
+    if question.is_lone() {
+        material.line("Judge this claim from the passages above.".to_owned());
+        let schema = ("judge", schemas.judge(evidence.passages, tools));
+        return material.prompt(judging(JUDGE, guidance), schema, 900);
     }
-    material.text("claim", &question.claim.text);
-    material.line("Judge this claim from the passages above.".to_owned());
-    Prompt {
-        system: system(&[JUDGE, question.strategy.guidance]),
-        user: material.render(),
-        schema_name: "judge",
-        schema: schemas.judge(passages, question.strategy.tools),
-        reply_tokens: 900,
-        shared_bytes: 0,
-        is_light: false,
-    }
+    material.line("Rule on each of these sentences from the passages above.".to_owned());
+    let positions = Vec::from_iter(question.claims.iter().map(|own| own.0));
+    let schema = (
+        "sitting",
+        schemas.sitting(&positions, evidence.passages, tools),
+    );
+    material.prompt(
+        judging(SITTING, guidance),
+        schema,
+        700 + 200 * positions.len(),
+    )
 }
 
 pub(crate) fn seat(
@@ -184,34 +213,32 @@ pub(crate) fn seat(
     material.earlier_findings(earlier);
     material.line(format!("Review this concept as seat {seat}."));
     let parts = [SEAT, rubric(seat), SEAT_AGAIN];
-    Prompt {
-        system: system(&parts[..2 + usize::from(!earlier.is_empty())]),
-        user: material.render(),
-        schema_name: match seat {
-            Seat::X => "seat_x",
-            Seat::Z => "seat_z",
-            Seat::Cs => "seat_cs",
-        },
-        schema: schemas.seat(seat, passages, !earlier.is_empty()),
-        reply_tokens: 1_200,
-        shared_bytes: 0,
-        is_light: false,
-    }
+    let name = match seat {
+        Seat::X => "seat_x",
+        Seat::Z => "seat_z",
+        Seat::Cs => "seat_cs",
+    };
+    let schema = (name, schemas.seat(seat, passages, !earlier.is_empty()));
+    material.prompt(
+        system(&parts[..2 + usize::from(!earlier.is_empty())]),
+        schema,
+        1_200,
+    )
 }
 
-fn plan(parts: &[&str], mut material: Material, tools: &[SearchTool]) -> Prompt {
+fn plan(parts: &[&str], mut material: Material, tools: &[SearchTool], claims: usize) -> Prompt {
     for &tool in tools {
         material.line(format!("The tool {tool} finds {}.", finds(tool)));
     }
+    let schema = ("search", schemas::plan(tools, claims));
     Prompt {
-        system: system(parts),
-        user: material.render(),
-        schema_name: "search",
-        schema: schemas::plan(tools),
-        reply_tokens: 300,
-        shared_bytes: 0,
-        is_light: false,
+        is_light: true,
+        ..material.prompt(system(parts), schema, 220 + 80 * claims)
     }
+}
+
+fn judging([opening, examples]: [&str; 2], guidance: &str) -> String {
+    system(&[opening, &[RUBRIC, examples].concat(), guidance])
 }
 
 fn system(parts: &[&str]) -> String {

@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value, json};
 use tribunal_core::evidence::Passage;
-use tribunal_core::evidence::citation::sentence_id;
+use tribunal_core::evidence::citation::{claim_id, sentence_id};
 use tribunal_core::evidence::search::SearchTool;
-use tribunal_core::reply::{MAX_QUERIES, RawProblem};
+use tribunal_core::reply::{RawProblem, most_queries};
 use tribunal_core::result::Verdict;
 use tribunal_core::review::Seat;
 use tribunal_core::review::{FindingKind, Severity};
@@ -13,8 +13,7 @@ use tribunal_models::Model;
 const MAX_FINDINGS: usize = 8;
 const MAX_PROBLEMS: usize = 6;
 const MAX_CITATIONS: usize = 6;
-/// Both are well above what the prompts ask for, and still end a model that repeats itself.
-const MAX_CLAIMS_A_SENTENCE: usize = 5;
+/// Well above what the prompts ask for, and still ends a model that repeats itself.
 const MAX_PROSE_CHARS: usize = 500;
 
 #[derive(Debug, Clone, Copy)]
@@ -35,16 +34,36 @@ impl Schemas {
         }
     }
 
-    pub(super) fn extract(self, part: &[Passage]) -> Value {
-        let claim = object([("claim", text()), ("sentences", self.ids(part))]);
-        let claims = match self {
-            Self::Stable => json!({"type": "array", "items": claim}),
-            Self::Tight => list(claim, MAX_CLAIMS_A_SENTENCE * shown(part).len()),
-        };
-        object([("claims", claims)])
+    pub(super) fn judge(self, passages: &[Passage], tools: &[SearchTool]) -> Value {
+        object(self.ruling(passages, tools))
     }
 
-    pub(super) fn judge(self, passages: &[Passage], tools: &[SearchTool]) -> Value {
+    pub(super) fn sitting(
+        self,
+        positions: &[usize],
+        passages: &[Passage],
+        tools: &[SearchTool],
+    ) -> Value {
+        let ids = Vec::from_iter(positions.iter().map(|&own| claim_id(own)));
+        let ruling = |id| {
+            object(
+                [("sentence", id)]
+                    .into_iter()
+                    .chain(self.ruling(passages, tools)),
+            )
+        };
+        let rulings = match self {
+            Self::Stable => json!({"type": "array", "items": ruling(text())}),
+            Self::Tight => {
+                let mut rulings = list(ruling(one_of(json!(ids))), ids.len());
+                rulings["minItems"] = json!(ids.len());
+                rulings
+            }
+        };
+        object([("rulings", rulings)])
+    }
+
+    fn ruling(self, passages: &[Passage], tools: &[SearchTool]) -> [(&'static str, Value); 8] {
         use Verdict::{False, Inconclusive, PartiallyTrue, True};
         let verdicts = json!([True, False, PartiallyTrue, Inconclusive]);
         // Providers refuse an empty choice. A query for a tool that the strategy lacks is dropped.
@@ -59,7 +78,7 @@ impl Schemas {
             ("sentences", self.ids(passages)),
             ("correction", self.prose()),
         ]);
-        object([
+        [
             ("summary", self.prose()),
             ("supporting", self.ids(passages)),
             ("refuting", self.ids(passages)),
@@ -68,7 +87,7 @@ impl Schemas {
             ("confidence", self.confidence()),
             ("checkable", flag()),
             ("follow_up", queries(json!(tools), 2)),
-        ])
+        ]
     }
 
     pub(super) fn seat(self, seat: Seat, passages: &[Passage], is_again: bool) -> Value {
@@ -137,15 +156,18 @@ impl Schemas {
     }
 }
 
-pub(super) fn plan(tools: &[SearchTool]) -> Value {
-    let mut queries = queries(json!(tools), MAX_QUERIES);
+pub(super) fn plan(tools: &[SearchTool], claims: usize) -> Value {
+    let mut queries = queries(json!(tools), most_queries(claims));
     queries["minItems"] = json!(1);
     object([("queries", queries)])
 }
 
 /// A plan's shape, for the one tool that reads only the caller's documents.
-pub(super) fn rephrasings() -> Value {
-    object([("queries", queries(json!(["search_documents"]), MAX_QUERIES))])
+pub(super) fn rephrasings(claims: usize) -> Value {
+    object([(
+        "queries",
+        queries(json!(["search_documents"]), most_queries(claims)),
+    )])
 }
 
 fn shown(passages: &[Passage]) -> Vec<String> {

@@ -13,6 +13,7 @@ use tribunal_models::{Answer, Model, Prompt, Trail, Validate};
 
 use super::context::StageContext;
 use crate::prompts;
+use crate::slot::Slot;
 use crate::unfinished::{Asked, Halt};
 
 /// The most that one question sleeps in its stage. A longer wait is the runner's.
@@ -54,7 +55,7 @@ impl StageContext<'_> {
     /// A question that an earlier run put to the same route, in the same words, is not asked again.
     pub(super) async fn ask<T: Send>(&self, question: Asking<'_, T>) -> Result<Answer<T>, Halt> {
         let stage = self.slot.stage();
-        // Extraction is reused by the sentence, and a seat only when its review was cut short.
+        // A seat's reply is reused only when its review was cut short.
         if !matches!(stage, Stage::Search | Stage::Judge) {
             return self.ask_afresh(question).await;
         }
@@ -114,6 +115,7 @@ impl StageContext<'_> {
                 Some(Asked::Paused(trail)) => trail,
             }
         };
+        let spent = self.spent().await?;
         let with_reply = |reply: &Value| Ok((validate(reply)?, reply.clone()));
         let question = Asking {
             name,
@@ -127,7 +129,7 @@ impl StageContext<'_> {
             provenance,
             pause,
             ..
-        } = self.on_current_keys(&question, &mut trail).await;
+        } = self.on_current_keys(&question, spent, &mut trail).await;
         if let Some(pause) = pause
             && pause.wait < self.time_left_in_run().await?
         {
@@ -154,9 +156,10 @@ impl StageContext<'_> {
     async fn on_current_keys<T: Send>(
         &self,
         question: &Asking<'_, T>,
+        spent: f64,
         trail: &mut Trail,
     ) -> Answer<T> {
-        let first = self.fitted(question, trail).await;
+        let first = self.fitted(question, spent, trail).await;
         if !key_was_rejected(&first.record) || !self.services.reload_keys().await {
             return first;
         }
@@ -165,11 +168,16 @@ impl StageContext<'_> {
             return first;
         }
         trail.reopen(FailureCode::ProviderAuthFailed);
-        self.fitted(question, trail).await
+        self.fitted(question, spent, trail).await
     }
 
     /// When a refusal shows that the key allows less than was known, asks with a smaller prompt.
-    async fn fitted<T: Send>(&self, question: &Asking<'_, T>, trail: &mut Trail) -> Answer<T> {
+    async fn fitted<T: Send>(
+        &self,
+        question: &Asking<'_, T>,
+        spent: f64,
+        trail: &mut Trail,
+    ) -> Answer<T> {
         let (stage, too_large) = (self.slot.stage(), FailureCode::ProviderRequestTooLarge);
         let mut refused: Option<(usize, Answer<T>)> = None;
         loop {
@@ -181,7 +189,11 @@ impl StageContext<'_> {
             match refused {
                 Some((tokens, answer)) if prompt.tokens() >= tokens => return answer,
                 Some(_) => trail.reopen(too_large),
-                None => {}
+                None => {
+                    if let Err(failure) = self.within_cap(&model, &prompt, spent) {
+                        return Answer::failed(stage, failure);
+                    }
+                }
             }
             let answer = through_short_waits(&model, &prompt, question, trail).await;
             if !failed_with(&answer.record, too_large) {
@@ -191,12 +203,27 @@ impl StageContext<'_> {
         }
     }
 
+    /// In dollars, by the stages that have ended and by this one.
+    async fn spent(&self) -> Result<f64, Halt> {
+        let mut own = StageRecord::new(self.slot.stage());
+        self.draft().await?.charge(&mut own);
+        // Nothing but a plan comes before the seats, and a review is not kept waiting to read that.
+        let state = match self.slot {
+            Slot::Seat(_) => None,
+            _ => self.docket.state().await?,
+        };
+        Ok(state
+            .map_or(0, |state| state.spent)
+            .saturating_add(own.nanodollars()) as f64
+            / 1e9)
+    }
+
     async fn time_left_in_run(&self) -> Result<Duration, Halt> {
         let age = self
             .docket
-            .started_at()
+            .state()
             .await?
-            .map(|start| Utc::now() - start);
+            .map(|own| Utc::now() - own.started_at);
         let age = age.map_or(RUN_TIME, |age| age.to_std().unwrap_or_default());
         Ok((RUN_TIME - ENDING_TIME).saturating_sub(age))
     }

@@ -14,6 +14,7 @@ use tokio::time::Instant;
 use tribunal_core::claim::Claim;
 use tribunal_core::claim::case::Next;
 use tribunal_core::result::caveat::Doubt;
+use tribunal_core::run::spending::Cap;
 use tribunal_core::stage::StageRecord;
 use tribunal_core::task::Task;
 use tribunal_store::{Counters, RunKey, StoreError, Waiting, Write};
@@ -53,6 +54,14 @@ impl StageContext<'_> {
 
     pub fn earlier(&self) -> &Earlier {
         &self.docket.run.input.earlier
+    }
+
+    /// A setting that cannot be read was refused when the server or the command started.
+    pub fn cap(&self) -> Cap {
+        let asked = self.docket.run.input.request.max_cost;
+        asked
+            .or_else(|| Cap::of(self.services.settings()).ok())
+            .unwrap_or_default()
     }
 
     /// Hands `value` on to later runs.
@@ -143,11 +152,11 @@ impl StageContext<'_> {
         })
     }
 
-    pub fn question(&self, claim: &Claim) -> Result<Question, StoreError> {
+    pub fn question(&self, claims: Vec<(usize, Claim)>) -> Result<Question, StoreError> {
         let options = self.task().verify_options();
         let strategy = options.and_then(|options| strategy::named(&options.strategy).ok());
         Ok(Question {
-            claim: claim.clone(),
+            claims,
             strategy: strategy.ok_or_else(|| StoreError::damaged("a run's strategy"))?,
             as_of: options.and_then(|options| options.as_of),
         })

@@ -1,202 +1,140 @@
-//! Finds the claims in a document, a chunk at a time.
+//! Lists a draft's sentences, and shares out among calls those that no earlier result settles.
 
-mod chunks;
-mod citing;
-mod known;
-mod placing;
-mod statements;
-
-use std::collections::HashSet;
-
-use futures::{StreamExt, stream};
+use tribunal_core::claim::Claim;
 use tribunal_core::claim::case::Next;
-use tribunal_core::claim::checks::Draft;
 use tribunal_core::files::Files;
-use tribunal_core::reply::parse_claims;
-use tribunal_core::result::UnreadPart;
+use tribunal_core::limits::{DOCUMENT_SENTENCES, grouped};
 use tribunal_core::result::caveat::Doubt;
-use tribunal_core::run::failure::Failure;
+use tribunal_core::run::build;
+use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_core::task::Task;
-use tribunal_models::{Answer, Model};
-use tribunal_text::document::Document;
+use tribunal_models::Model;
+use tribunal_store::StoreError;
 
-use tribunal_references::Bibliography;
-
-use self::chunks::{Chunk, Drawn};
-use self::known::Known;
-pub(crate) use self::statements::is_refusal;
-use super::ask::Asking;
 use super::context::StageContext;
-use crate::prompts::{self, Schemas};
-use crate::readers::chunk_tokens;
+use super::forecast::past_cap;
+use crate::open_run::OpenRun;
+use crate::precedent::{Kept, Precedents, SENTENCE};
+use crate::schedule::{Schedule, Taken};
 use crate::slot::Extracted;
-use crate::texts;
-use crate::unfinished::{Halt, absorb};
-
-const CHUNKS_AT_ONCE: usize = 8;
+use crate::{prompts, readers, reuse};
 
 impl StageContext<'_> {
-    pub(super) async fn extract(&self) -> Result<Next, Halt> {
-        let files = &self.docket.run.input.request.files;
-        let (Task::Document { max_claims, .. }, Some(draft)) =
-            (self.task(), texts::draft(self.task(), files))
-        else {
+    pub(super) async fn extract(&self) -> Result<Next, StoreError> {
+        let request = &self.docket.run.input.request;
+        if !matches!(request.task, Task::Document { .. }) && !request.is_dry_run() {
             return Ok(Next::Done);
-        };
-        if self.docket.extracted().await?.is_some() {
-            return Ok(self.docket.next_for_document().await?);
         }
-        let document = draft.document.clone();
-        let bibliography = self
-            .off_thread(move |run| citing::bibliography(run, &document))
-            .await;
-        let (record, mut extracted) = match self.docket.run.input.request.only_references {
-            true => (StageRecord::new(Stage::Extract), Extracted::default()),
-            false => self.read(&draft.document, &bibliography).await?,
-        };
-        citing::settle(
-            &mut extracted,
-            bibliography,
-            self.docket.run.input.request.looks_up(),
-        );
-        if files.draft.is_none() {
-            extracted.doubts.extend(
-                Files {
-                    draft: Some(draft),
-                    ..Files::default()
-                }
-                .doubts(),
-            );
+        if self.docket.extracted().await?.is_none() {
+            let (record, extracted) = match self.schedule().await {
+                Ok(extracted) => (StageRecord::new(Stage::Extract), Some(extracted)),
+                Err(failure) => (StageRecord::failed(Stage::Extract, failure), None),
+            };
+            match self.record(record, extracted, None).await? {
+                Some(standing) => self.docket.knowing(standing),
+                None => return Ok(Next::Done),
+            };
         }
-        let wanted = extracted.claims.len().min(*max_claims);
-        let allowed = self.afford(wanted).await;
-        let beyond = extracted.claims.drain(allowed..).map(|drawn| drawn.found);
-        extracted.unchecked.splice(..0, beyond);
+        self.docket.next_for_document().await
+    }
+
+    async fn schedule(&self) -> Result<Extracted, Failure> {
+        let mut extracted = self.off_thread(read).await?;
+        let request = &self.docket.run.input.request;
+        if request.only_references {
+            return Ok(extracted);
+        }
+        let (judge, searches) = (self.model(Stage::Judge).await?, request.task.searches());
+        let setup = self.setup(&judge).await;
+        let (mut taken, open, doubts) = self.off_thread(move |run| take_up(run, &setup)).await;
+        let reused = taken.iter().filter(|own| own.precedent.is_some()).count();
+        let mut calls = readers::calls(open, &judge, searches);
+        let (mut estimate, showing) = self.forecast(judge, calls.clone()).await?;
+        (estimate.sentences, estimate.reused) =
+            (self.docket.run.ledger().sentences().max(1), reused);
+        if let Some(outside) = &request.dry_run {
+            estimate.destinations.extend_from_slice(outside);
+            extracted.estimate = Some(estimate);
+            return Ok(extracted);
+        }
+        if !estimate.is_within_cap {
+            return Err(past_cap(&estimate));
+        }
+
+        // A search is paid for by the sentence, and a judge by the call.
+        let weight = |call: &Vec<_>| if searches { call.len() } else { 1 };
+        let wanted = calls.iter().map(weight).sum();
+        let mut allowed = self.afford(wanted).await;
+        extracted.doubts.extend(doubts);
         extracted
             .doubts
             .extend((allowed < wanted).then_some(Doubt::DailyCapReached));
-        Ok(match self.record(record, Some(extracted), None).await? {
-            Some(standing) => self.docket.knowing(standing).next_for_document().await?,
-            None => Next::Done,
-        })
-    }
-
-    async fn read(
-        &self,
-        document: &Document,
-        bibliography: &Bibliography,
-    ) -> Result<(StageRecord, Extracted), Halt> {
-        let model = self.model(Stage::Extract).await;
-        let model = model.ok().filter(|model| model.builtin().is_none());
-        let room = model.as_ref().map_or(usize::MAX, Model::context_room);
-        let (whole, question) = (
-            Chunk::whole(document, bibliography),
-            self.docket.run.input.request.question.as_deref(),
-        );
-        let setup = |model: &Model| {
-            prompts::key(
-                model,
-                &prompts::extract(question, "", &whole.part, Schemas::Stable),
-            )
-        };
-        let known = model
-            .as_ref()
-            .map(|model| Known::of(&whole, &setup(model), self.earlier()));
-        let chunks = whole.cut(chunk_tokens(room), |at| {
-            !known.as_ref().is_some_and(|known| known.has(at))
+        calls.retain_mut(|call| {
+            let room = allowed;
+            allowed = room.saturating_sub(weight(call));
+            call.truncate(if searches { room } else { call.len() });
+            room > 0
         });
-        let asked: Vec<_> = chunks
-            .iter()
-            .map(|chunk| self.read_chunk(chunk, known.as_ref()))
-            .collect();
-        let answers: Vec<_> = stream::iter(asked).buffered(CHUNKS_AT_ONCE).collect().await;
-        let answers = answers.into_iter().collect::<Result<Vec<_>, _>>()?;
-        let (mut total, mut extracted) = (StageRecord::new(Stage::Extract), Extracted::default());
-        let draft = Draft::new(document.text());
-        if let Some(known) = &known {
-            placing::add(&mut extracted, &whole, &known.drawn(), &draft);
-            self.draft().await?.reusable.extend(known.reusable());
-            total.reused = chunks.is_empty();
-        }
-        for (chunk, (drawn, record)) in chunks.iter().zip(answers) {
-            placing::add(&mut extracted, chunk, &drawn, &draft);
-            if let Some(error) = record.error.clone() {
-                add_unread(&mut extracted.unread, chunk, error);
-            }
-            absorb(&mut total, record);
-        }
-        // "Yes." holds no claim by itself, and is all that its question was given.
-        let has_nothing =
-            extracted.claims.is_empty() && extracted.unchecked.is_empty() && total.error.is_none();
-        if has_nothing && question.is_some() && whole.cut(chunk_tokens(room), |_| true).len() == 1 {
-            placing::add(&mut extracted, &whole, whole.as_answer().as_slice(), &draft);
-        }
-        extracted
-            .claims
-            .sort_by_key(|drawn| drawn.found.place.start);
-        let mut seen = HashSet::new();
-        extracted
-            .claims
-            .retain(|drawn| seen.insert(placing::identity(drawn)));
-        extracted
-            .doubts
-            .extend((!extracted.unchecked.is_empty()).then_some(Doubt::ClaimsUnplaced));
-        Ok((total, extracted))
+        let last = calls
+            .last()
+            .and_then(|call| call.last())
+            .map(|own| taken[own.0].line);
+        taken.retain(|own| own.precedent.is_some() || Some(own.line) <= last);
+        extracted.schedule = Schedule {
+            taken,
+            calls: calls
+                .iter()
+                .map(|call| call.iter().map(|own| own.0).collect())
+                .collect(),
+            showing,
+            shape: self.docket.run.shape(),
+        };
+        Ok(extracted)
     }
 
-    async fn read_chunk(
-        &self,
-        chunk: &Chunk<'_>,
-        known: Option<&Known>,
-    ) -> Result<(Vec<Drawn>, StageRecord), Halt> {
-        if self.builtin_for(Stage::Extract).await.is_some() {
-            return Ok((
-                chunk.drawn(&chunk.statements()),
-                StageRecord::new(Stage::Extract),
-            ));
-        }
-        let question = self.docket.run.input.request.question.as_deref();
-        let prompt = |model: &Model| {
-            prompts::extract(
-                question,
-                &chunk.earlier,
-                &chunk.part,
-                Schemas::suiting(model),
-            )
-        };
-        // With no claim in its place the reply is no reading of this text, however well formed.
-        let parse = |reply: &_| {
-            let claims = parse_claims(reply)?;
-            if !claims.is_empty() && claims.iter().all(|raw| chunk.sentences_of(raw).is_empty()) {
-                return Err("`sentences` must hold ids of the numbered sentences".to_owned());
-            }
-            Ok(claims)
-        };
-        let asking = Asking {
-            name: &format!("{:?}", chunk.characters()),
-            deadline: self.deadline,
-            prompt: &prompt,
-            validate: &parse,
-        };
-        let Answer { value, record, .. } = self.ask(asking).await?;
-        let drawn = chunk.drawn(value.as_deref().unwrap_or_default());
-        if let Some(known) = known.filter(|_| value.is_some() && record.fell_back_from.is_empty()) {
-            self.draft()
-                .await?
-                .reusable
-                .extend(known.learnt(chunk, &drawn));
-        }
-        Ok((drawn, record))
+    /// A digest of all that bears on every ruling alike, but for the evidence.
+    async fn setup(&self, judge: &Model) -> String {
+        let (input, settings) = (&self.docket.run.input, self.services.settings());
+        let planner = self
+            .model(Stage::Search)
+            .await
+            .ok()
+            .and_then(|own| own.route());
+        let models = (
+            judge.route(),
+            judge.builtin(),
+            settings.get("TRIBUNAL_BUILTIN_DIR"),
+            planner,
+        );
+        let options = self.task().verify_options();
+        let scope = options.map(|own| (&own.strategy, own.depth, own.as_of, &own.exclude_domains));
+        let services = input
+            .request
+            .reaches_out()
+            .then(|| settings.get("TRIBUNAL_SOURCES"));
+        let reach = (
+            self.task().searches(),
+            input.request.looks_up(),
+            input.keyless_sources_only,
+            services,
+        );
+        reuse::key(&(
+            build::current().short(),
+            prompts::live(),
+            models,
+            scope,
+            reach,
+        ))
     }
 
-    /// How many of `wanted` claims the daily cap allows. The first was paid for at the door, and
-    /// a counter that cannot be reached allows no more.
+    /// How much of `wanted` the daily cap allows. A counter that cannot be reached allows no more
+    /// than was taken at the door.
     async fn afford(&self, wanted: usize) -> usize {
-        let Some(allowance) = &self.docket.run.input.claim_allowance else {
+        let Some((allowance, at_door)) = &self.docket.run.input.allowance else {
             return wanted;
         };
-        let mut allowed = wanted.min(1);
+        let mut allowed = wanted.min(*at_door);
         let mut amount = wanted - allowed;
         while let Some(counters) = self.counters.filter(|_| amount > 0) {
             match counters.take(allowance, amount as u64).await {
@@ -212,10 +150,68 @@ impl StageContext<'_> {
     }
 }
 
-fn add_unread(unread: &mut Vec<UnreadPart>, chunk: &Chunk, error: Failure) {
-    let (start, end) = chunk.characters();
-    match unread.last_mut() {
-        Some(last) if last.error == error && chunk.follows(last.end) => last.end = end,
-        _ => unread.push(UnreadPart { start, end, error }),
+/// The draft's references, and what of it could not be read.
+fn read(run: &OpenRun) -> Result<Extracted, Failure> {
+    let (request, draft) = (&run.input.request, run.draft().cloned());
+    let sentences = draft.as_ref().map_or(0, |own| own.document.written().len());
+    if sentences > DOCUMENT_SENTENCES && !request.only_references {
+        let (count, limit) = (grouped(sentences), grouped(DOCUMENT_SENTENCES));
+        let message =
+            format!("The draft has {count} sentences and rows, and the limit is {limit}.");
+        return Err(Failure::new(
+            FailureCode::InputTooLarge,
+            message,
+            "Check it in parts.",
+        ));
     }
+    // A result lists what was unread in the files. A typed draft is read only here.
+    let draft = draft.filter(|_| request.files.draft.is_none());
+    Ok(Extracted {
+        doubts: Files {
+            draft,
+            ..Files::default()
+        }
+        .doubts(),
+        bibliography: run.bibliography().clone(),
+        ..Extracted::default()
+    })
+}
+
+/// The run's claims, those of them that need a judge, and the doubts about its sources, which hold
+/// even if none does.
+fn take_up(run: &OpenRun, setup: &str) -> (Vec<Taken>, Vec<(usize, Claim)>, Vec<Doubt>) {
+    let (request, earlier) = (&run.input.request, &run.input.earlier);
+    let Task::Document { max_claims, .. } = request.task else {
+        return (
+            Vec::new(),
+            Vec::from_iter(run.claim(0).map(|own| (0, own))),
+            Vec::new(),
+        );
+    };
+    let (ledger, doubts) = (run.ledger(), run.supplied().doubts().to_vec());
+    let setup = reuse::key(&(setup, run.evidence_key(), &doubts));
+    let precedents = Precedents::of(earlier.result.as_ref());
+    let stands = |kept: &Kept| kept.2.is_none_or(reuse::is_fresh) && precedents.holds(kept);
+    let (mut taken, mut open) = (Vec::new(), Vec::new());
+    for line in ledger.open_lines() {
+        let claim = ledger.claim(line, request.question());
+        let cited = ledger
+            .references(line)
+            .iter()
+            .map(|&at| &run.bibliography().references[at]);
+        let cited = Vec::from_iter(cited.map(|own| (&own.id, &own.text, &own.link, &own.supplied)));
+        let key = format!("{SENTENCE}{}", reuse::key(&(&setup, &claim, cited)));
+        let precedent = earlier.get(&key).filter(stands);
+        match precedent {
+            None if open.len() == max_claims => continue,
+            None => open.push((taken.len(), claim)),
+            Some(_) => {}
+        }
+        taken.push(Taken {
+            line,
+            key,
+            precedent,
+        });
+    }
+    (taken, open, doubts)
 }

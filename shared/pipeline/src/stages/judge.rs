@@ -1,8 +1,14 @@
-//! Asks what the gathered passages say about a claim.
+//! Asks what the gathered passages say about a sitting's claims.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use futures::future::join_all;
 use serde_json::json;
 use tokio::time::timeout_at;
-use tribunal_core::claim::case::{CaseFile, Entry, Next, next_step};
+use tribunal_core::claim::case::{CaseFile, Next};
+use tribunal_core::evidence::Passage;
+use tribunal_core::evidence::search::ReferenceCheck;
 use tribunal_core::reply::Judgement;
 use tribunal_core::result::caveat::{Doubt, Speaker};
 use tribunal_core::run::build;
@@ -13,46 +19,140 @@ use tribunal_models::{Answer, builtin};
 use super::context::StageContext;
 use super::reading::Reading;
 use crate::builtin::Weighed;
+use crate::minutes::{Minutes, Panel};
+use crate::prompts::{Evidence, Question};
 use crate::runner::Step;
-use crate::unfinished::Halt;
+use crate::schedule::Showing;
+use crate::slot::Heard;
+use crate::unfinished::{Halt, absorb};
 use crate::{prompts, reuse};
 
 impl StageContext<'_> {
-    pub(super) async fn judge(&self, &Step { claim, round, .. }: &Step) -> Result<Next, Halt> {
-        let Some(mut case) = self.docket.case(claim).await?.map(|filed| filed.file) else {
+    pub(super) async fn judge(&self, &Step { sitting, round, .. }: &Step) -> Result<Next, Halt> {
+        let Some(mut minutes) = self.docket.sitting(sitting).await? else {
             return Ok(Next::Done);
         };
-        let policy = self.docket.run.policy();
-        if next_step(&case, &policy) == (Next::Judge { round }) {
-            let (answer, doubt) = match self.builtin_for(Stage::Judge).await {
-                Some(model) => self.weigh(case.part(round), model).await?,
-                None => self.ask_judge(case.part(round)).await?,
+        if minutes.sitting.due().0 == (Next::Judge { round }) {
+            let (panels, builtin) = (minutes.panels(), self.builtin_for(Stage::Judge).await);
+            let parts = match builtin {
+                Some(model) => {
+                    let matters = panels.iter().flat_map(|panel| &panel.matters);
+                    join_all(matters.map(|&own| self.weigh(minutes.sitting.file(own), &model)))
+                        .await
+                }
+                None => join_all(panels.iter().map(|panel| self.rule(&minutes, panel))).await,
             };
-            let Some(standing) = self.record(answer.record, answer.value, doubt).await? else {
+            let (mut total, mut heard) = (StageRecord::new(Stage::Judge), Vec::new());
+            for part in parts {
+                let (record, own) = part?;
+                absorb(&mut total, record);
+                heard.extend(own);
+            }
+            let Some(standing) = self.record(total, Some(heard), None).await? else {
                 return Ok(Next::Done);
             };
-            case.append(Entry::Judged(round, standing.outcome), &policy);
+            minutes.add_rulings(round, standing);
         }
-        Ok(next_step(&case, &policy))
+        Ok(minutes.sitting.due().0)
     }
 
-    async fn ask_judge(&self, case: &CaseFile) -> Result<(Answer<Judgement>, Option<Doubt>), Halt> {
-        let (question, references) = (self.question(case.claim())?, case.references());
-        let reading = Reading {
-            reader: Speaker::Judge,
-            topic: &question.claim.text,
-            passages: case.passages(),
-            prompt: &|passages, schemas| prompts::judge(&question, passages, &references, schemas),
+    /// Asks again for each claim that a reply leaves out, and by halves when a reply is cut off.
+    async fn rule(
+        &self,
+        minutes: &Minutes,
+        panel: &Panel,
+    ) -> Result<(StageRecord, Vec<Heard>), Halt> {
+        let (claims, mut total) = (minutes.claims(panel), StageRecord::new(Stage::Judge));
+        let files = Vec::from_iter(panel.matters.iter().map(|&own| minutes.sitting.file(own)));
+        let (mut heard, mut waiting) = (BTreeMap::new(), vec![Vec::from_iter(0..claims.len())]);
+        while let Some(mut open) = waiting.pop() {
+            let question = self.question(open.iter().map(|&at| claims[at].clone()).collect())?;
+            let references = Vec::from_iter(open.iter().flat_map(|&at| files[at].references()));
+            let name = format!(
+                "{}+{} on {:?}",
+                question.claims[0].0,
+                open.len(),
+                panel.cited
+            );
+            let (
+                Answer {
+                    value, mut record, ..
+                },
+                doubt,
+            ) = self
+                .ask_judge(&name, &question, files[0].passages(), &references)
+                .await?;
+            let is_cut_off = |own: &mut Failure| {
+                own.code == FailureCode::ProviderOutputTruncated && open.len() > 1
+            };
+            if record.error.take_if(is_cut_off).is_some() {
+                waiting.extend([open.split_off(open.len() / 2), open]);
+            } else {
+                let (has_failed, mut rulings) = (value.is_none(), value.into_iter().flatten());
+                open.retain(|&at| {
+                    let ruling = rulings.next().flatten();
+                    let is_left_out = ruling.is_none() && !has_failed;
+                    heard.insert(at, Heard::new(ruling, &record, doubt.clone()));
+                    is_left_out
+                });
+                waiting.extend(Some(open).filter(|own| !own.is_empty()));
+            }
+            absorb(&mut total, record);
+        }
+        Ok((total, heard.into_values().collect()))
+    }
+
+    /// A valid reply rules on at least one claim.
+    async fn ask_judge(
+        &self,
+        name: &str,
+        question: &Question,
+        passages: &[Passage],
+        references: &[ReferenceCheck],
+    ) -> Result<(Answer<Vec<Option<Judgement>>>, Option<Doubt>), Halt> {
+        let run = &self.docket.run;
+        let is_cached = run
+            .drawn()
+            .is_some_and(|own| own.schedule.showing == Showing::Cached);
+        let whole = if is_cached {
+            run.whole()
+        } else {
+            Arc::default()
         };
-        let parse = |reply: &_| Judgement::parse(reply, question.strategy.tools);
+        let reading = Reading {
+            name,
+            reader: Speaker::Judge,
+            topic: &Vec::from_iter(question.texts()).join(" "),
+            passages,
+            prompt: &|passages, schemas| {
+                let shared = if passages.starts_with(&whole) {
+                    whole.len()
+                } else {
+                    0
+                };
+                prompts::judge(
+                    question,
+                    Evidence {
+                        passages,
+                        references,
+                        shared,
+                    },
+                    schemas,
+                )
+            },
+        };
+        let (positions, tools) = (
+            Vec::from_iter(question.claims.iter().map(|own| own.0)),
+            question.strategy.tools,
+        );
+        let parse = |reply: &_| match question.is_lone() {
+            true => Judgement::parse(reply, tools).map(|own| vec![Some(own)]),
+            false => Judgement::parse_rulings(reply, &positions, tools),
+        };
         self.read_passages(reading, &parse).await
     }
 
-    async fn weigh(
-        &self,
-        case: &CaseFile,
-        model: String,
-    ) -> Result<(Answer<Judgement>, Option<Doubt>), Halt> {
+    async fn weigh(&self, case: &CaseFile, model: &str) -> Result<(StageRecord, Vec<Heard>), Halt> {
         // Its rules are code, so the build stands for its prompt.
         let setup = (
             &model,
@@ -71,32 +171,31 @@ impl StageContext<'_> {
             let judge = judge.ok_or_else(|| Failure::no_outcome(Stage::Judge))?;
             match earlier {
                 Some(weighed) => Ok(weighed),
-                None => judge.weigh(&model, case.claim(), case.passages()).await,
+                None => judge.weigh(model, case.claim(), case.passages()).await,
             }
         };
         let outcome = timeout_at(self.deadline, weighing).await;
         let mut record = StageRecord {
             provider: Some(builtin::PROVIDER.to_owned()),
-            model: Some(model.clone()),
+            model: Some(model.to_owned()),
             attempts: (!reused).into(),
             reused,
             estimated_cost_usd: Some(0.0),
             ..StageRecord::new(Stage::Judge)
         };
-        Ok(match outcome.unwrap_or_else(|_| Err(too_slow())) {
+        let (judgement, doubt) = match outcome.unwrap_or_else(|_| Err(too_slow())) {
             Ok(weighed) => {
                 self.keep(key, json!(weighed)).await?;
                 record.model = Some(weighed.model);
-                (
-                    Answer::new(Some(weighed.judgement), record, None),
-                    weighed.doubt,
-                )
+                (Some(weighed.judgement), weighed.doubt)
             }
             Err(failure) => {
                 record.error = Some(failure);
-                (Answer::new(None, record, None), None)
+                (None, None)
             }
-        })
+        };
+        let heard = Heard::new(judgement, &record, doubt);
+        Ok((record, vec![heard]))
     }
 }
 

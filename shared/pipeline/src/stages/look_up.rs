@@ -77,11 +77,11 @@ impl StageContext<'_> {
         drawn: &Extracted,
         look_up_log: &LookUpLog,
     ) -> Turn {
-        let judged = drawn
-            .claims
-            .iter()
-            .flat_map(|claim| claim.cites.iter().take(CITATIONS_A_CLAIM));
-        let judged: HashSet<usize> = judged.copied().collect();
+        let positions = drawn.schedule.calls.iter().flatten();
+        let cites = positions.map(|&own| self.docket.run.cites(own).0);
+        let judged: HashSet<usize> = cites
+            .flat_map(|own| own.into_iter().take(CITATIONS_A_CLAIM))
+            .collect();
         let all = drawn.bibliography.references.iter().enumerate();
         let open = all.filter(|(position, _)| !look_up_log.findings.contains_key(position));
         let left = self.deadline.saturating_duration_since(Instant::now());
@@ -90,7 +90,7 @@ impl StageContext<'_> {
                 .map(|(at, cited)| (at, cited, judged.contains(&at)))
                 .collect(),
             known: &look_up_log.answers,
-            keeps_abstracts: !drawn.claims.is_empty(),
+            keeps_abstracts: !drawn.schedule.calls.is_empty(),
             patience: Some(Patience {
                 last_start: Instant::now() + TURN_TIME.min(left / 2),
                 strain: look_up_log.strain.clone(),
@@ -112,9 +112,9 @@ impl StageContext<'_> {
         };
         Ok(self
             .docket
-            .started_at()
+            .state()
             .await?
-            .is_none_or(|start| start + allowed < Utc::now()))
+            .is_none_or(|own| own.started_at + allowed < Utc::now()))
     }
 
     async fn end_turn(

@@ -7,6 +7,7 @@
 mod ask;
 mod context;
 mod extract;
+mod forecast;
 mod judge;
 mod look_up;
 mod reading;
@@ -22,7 +23,6 @@ use tribunal_core::review::Seat;
 use tribunal_store::{Counters, Phase, RunKey, RunStore, StoreError};
 
 use self::context::StageContext;
-pub(crate) use self::extract::is_refusal;
 use crate::docket::Docket;
 use crate::job::CallerKeys;
 use crate::open_run::OpenRun;
@@ -35,12 +35,12 @@ pub struct Stages {
     services: Arc<dyn Services>,
     counters: Option<Arc<dyn Counters>>,
     /// The run that was worked on last, so that its evidence is read and indexed once and not once
-    /// a claim. It holds no key.
+    /// a sitting. It holds no key.
     latest: Mutex<Option<Arc<OpenRun>>>,
 }
 
 impl Stages {
-    /// Only extraction uses `counters`, for the daily cap.
+    /// Only [`Stages::extract`] uses `counters`, for the daily cap.
     pub fn new(
         store: Arc<dyn RunStore>,
         services: Arc<dyn Services>,
@@ -56,7 +56,7 @@ impl Stages {
 
     pub async fn extract(&self, run: &RunKey, deadline: Instant) -> Result<Next, StoreError> {
         match self.context(run, Slot::Extract, deadline).await? {
-            Some(context) => context.conclude(context.extract().await).await,
+            Some(context) => context.extract().await,
             None => Ok(Next::Done),
         }
     }
@@ -74,7 +74,7 @@ impl Stages {
     }
 
     pub async fn search(&self, step: &Step, deadline: Instant) -> Result<Next, StoreError> {
-        let slot = Slot::Search(step.claim, step.round);
+        let slot = Slot::Search(step.sitting, step.round);
         match self.context(&step.run, slot, deadline).await? {
             Some(context) => context.conclude(context.search(step).await).await,
             None => Ok(Next::Done),
@@ -82,7 +82,7 @@ impl Stages {
     }
 
     pub async fn judge(&self, step: &Step, deadline: Instant) -> Result<Next, StoreError> {
-        let slot = Slot::Judge(step.claim, step.round);
+        let slot = Slot::Judge(step.sitting, step.round);
         match self.context(&step.run, slot, deadline).await? {
             Some(context) => context.conclude(context.judge(step).await).await,
             None => Ok(Next::Done),

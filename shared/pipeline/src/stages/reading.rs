@@ -20,6 +20,8 @@ use crate::unfinished::Halt;
 const UNSHOWN_ID: &str = "P0.0";
 
 pub(super) struct Reading<'a> {
+    /// Tells it from the stage's other questions.
+    pub name: &'a str,
     pub reader: Speaker,
     /// What the passages are ranked against, if some have to go.
     pub topic: &'a str,
@@ -42,7 +44,7 @@ impl StageContext<'_> {
             (reading.prompt)(&shown, Schemas::suiting(model))
         };
         let asking = Asking {
-            name: "reading",
+            name: reading.name,
             deadline: self.deadline,
             prompt: &prompt,
             validate: &|reply| validate(&without_ids(reply.clone(), &left_out())),

@@ -6,21 +6,28 @@ mod cited;
 mod queries;
 mod recent;
 
-use tribunal_core::claim::case::{Entry, Found, Gathered, Next, Shown, citation_in, next_step};
+use futures::future::join_all;
+use tribunal_core::claim::case::{Found, Gathered, Next, Shown};
 use tribunal_core::evidence::Exhibit;
+use tribunal_core::result::Estimate;
 use tribunal_core::result::caveat::Doubt;
 use tribunal_core::review::ReviewEntry;
-use tribunal_core::stage::StageRecord;
+use tribunal_core::run::failure::Failure;
+use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_core::task::Task;
 
 use self::brief::Brief;
 use self::queries::{SearchCoverage, SearchResults};
 use super::context::StageContext;
+use super::forecast::past_cap;
+use crate::minutes::{Minutes, Panel};
 use crate::runner::Step;
+use crate::schedule::Showing;
+use crate::slot::Stored;
 use crate::unfinished::{Halt, absorb};
 
 impl StageContext<'_> {
-    pub(super) async fn search(&self, &Step { claim, round, .. }: &Step) -> Result<Next, Halt> {
+    pub(super) async fn search(&self, &Step { sitting, round, .. }: &Step) -> Result<Next, Halt> {
         let this_step = Next::Search { round };
         if let Task::Review {
             concept, options, ..
@@ -28,9 +35,10 @@ impl StageContext<'_> {
         {
             let mut file = self.docket.review(&[]).await?.file;
             if file.next_step() == this_step {
-                let (record, findings) = self
+                let (record, stored) = self
                     .gather(self.concept_brief(concept, options).await)
                     .await?;
+                let findings = stored.restored(|| self.docket.run.whole());
                 let Some(standing) = self.record(record, Some(findings), None).await? else {
                     return Ok(Next::Done);
                 };
@@ -38,34 +46,99 @@ impl StageContext<'_> {
             }
             return Ok(file.next_step());
         }
-        let Some(mut case) = self.docket.case(claim).await?.map(|filed| filed.file) else {
+        let Some(mut minutes) = self.docket.sitting(sitting).await? else {
             return Ok(Next::Done);
         };
-        let policy = self.docket.run.policy();
-        if next_step(&case, &policy) == this_step {
-            let brief = self.claim_brief(case.part(round)).await?;
-            let (record, findings) = match citation_in(round) {
-                Some(nth) => self.read_cited(brief, claim, nth).await?,
-                None => self.gather(self.with_cited(brief, claim).await?).await?,
+        if minutes.sitting.due().0 == this_step {
+            let (panels, mut total, mut stored) = (
+                minutes.panels(),
+                StageRecord::new(Stage::Search),
+                Vec::new(),
+            );
+            let outcome = match self.showing(&minutes).await {
+                Ok(showing) => {
+                    let all = panels
+                        .iter()
+                        .map(|own| self.gather_for(&minutes, own, showing));
+                    for part in join_all(all).await {
+                        let (record, own) = part?;
+                        absorb(&mut total, record);
+                        stored.push(own);
+                    }
+                    Some(stored)
+                }
+                Err(failure) => {
+                    total.error = Some(failure);
+                    None
+                }
             };
-            let Some(standing) = self.record(record, Some(findings), None).await? else {
+            let Some(standing) = self.record(total, outcome, None).await? else {
                 return Ok(Next::Done);
             };
-            case.append(Entry::Searched(round, standing.outcome), &policy);
+            minutes.add_search(&self.docket.run, standing);
         }
-        Ok(next_step(&case, &policy))
+        Ok(minutes.sitting.due().0)
     }
 
-    async fn gather(&self, brief: Brief) -> Result<(StageRecord, Gathered), Halt> {
-        let Some(key) = self.search_key(&brief).await else {
-            return self.gather_afresh(brief).await;
+    /// A lone claim has no stage before this one, so its cost is foreseen here.
+    async fn showing(&self, minutes: &Minutes) -> Result<Showing, Failure> {
+        if let Some(drawn) = self.docket.run.drawn() {
+            return Ok(drawn.schedule.showing);
+        }
+        // The judge's own stage says what is wrong with its model.
+        let Ok(judge) = self.model(Stage::Judge).await else {
+            return Ok(Showing::Chosen);
         };
-        if let Some(recent) = self.recent(&key, &brief).await? {
+        let calls = minutes
+            .panels()
+            .iter()
+            .map(|own| minutes.claims(own))
+            .collect();
+        let (estimate, showing) = self.forecast(judge, calls).await?;
+        match estimate.is_within_cap {
+            true => Ok(showing),
+            false => Err(past_cap(&Estimate {
+                sentences: 1,
+                ..estimate
+            })),
+        }
+    }
+
+    async fn gather_for(
+        &self,
+        minutes: &Minutes,
+        panel: &Panel,
+        showing: Showing,
+    ) -> Result<(StageRecord, Stored), Halt> {
+        let mut brief = self.claim_brief(minutes, panel).await?;
+        if let Some(reference) = panel.cited {
+            let gathered = self.read_cited(brief, reference).await?;
+            return Ok((StageRecord::new(Stage::Search), Stored::new(gathered, None)));
+        }
+        brief.is_whole = showing != Showing::Chosen;
+        let cites = panel
+            .matters
+            .iter()
+            .map(|own| &minutes.entries[own.case].cites[..]);
+        self.gather(self.with_cited(brief, cites.collect()).await?)
+            .await
+    }
+
+    async fn gather(&self, brief: Brief) -> Result<(StageRecord, Stored), Halt> {
+        let key = self.search_key(&brief).await;
+        if let Some(key) = &key
+            && let Some(recent) = self.recent(key, &brief).await?
+        {
             return Ok(recent);
         }
-        let (record, findings) = self.gather_afresh(brief).await?;
-        self.keep_search(key, &record, &findings).await?;
-        Ok((record, findings))
+        let is_whole = brief.is_whole;
+        let (record, gathered) = self.gather_afresh(brief).await?;
+        let whole = is_whole.then(|| self.docket.run.whole());
+        let stored = Stored::new(gathered, whole.as_deref());
+        if let Some(key) = key {
+            self.keep_search(key, &record, &stored).await?;
+        }
+        Ok((record, stored))
     }
 
     async fn gather_afresh(&self, mut brief: Brief) -> Result<(StageRecord, Gathered), Halt> {

@@ -57,6 +57,7 @@ impl StageContext<'_> {
             Some(answer) => (answer, None),
             None => {
                 let reading = Reading {
+                    name: "review",
                     reader: Speaker::Seat(seat),
                     topic: &format!("{}\n{}", concept.name, concept.description),
                     passages: &passages,

@@ -4,14 +4,14 @@ use serde_json::Value;
 use tribunal_core::claim::Claim;
 use tribunal_core::evidence::retrieval::{cost, sentence_cost};
 use tribunal_core::evidence::{Origin, Passage};
-use tribunal_core::reply::{Judgement, parse_claims, parse_plan};
+use tribunal_core::reply::{Judgement, most_queries, parse_plan};
 use tribunal_core::review::Seat;
 use tribunal_core::review::SeatReply;
 use tribunal_core::stage::Stage;
 use tribunal_core::task::{Concept, Depth};
 use tribunal_models::{Model, Prompt};
 
-use crate::prompts::{self, Question, Schemas};
+use crate::prompts::{self, Evidence, Question, Schemas};
 use crate::readers::{self, LEAST_TOKENS, Reader};
 use crate::strategy::{self, Strategy};
 
@@ -31,20 +31,17 @@ pub(super) fn sample(stage: Stage, model: &Model) -> Sample {
         prompt,
         evidence_tokens: None,
     };
-    let schemas = Schemas::suiting(model);
     match (stage, seat_of(stage)) {
-        (Stage::Extract, _) => {
-            let part = text(readers::chunk_tokens(model.context_room()));
-            alone(prompts::extract(
-                None,
-                "",
-                &Passage::new(0, origin(), part),
-                schemas,
-            ))
-        }
         (Stage::Search, _) => alone(prompts::claim_plan(&question(), STRATEGY.tools)),
         (_, None) => with_evidence(model, |shown, schemas| {
-            prompts::judge(&question(), shown, &[], schemas)
+            prompts::judge(
+                &question(),
+                Evidence {
+                    passages: shown,
+                    ..Evidence::default()
+                },
+                schemas,
+            )
         }),
         (_, Some(seat)) => with_evidence(model, move |shown, schemas| {
             prompts::seat(seat, &concept(), None, &[], shown, schemas)
@@ -55,8 +52,7 @@ pub(super) fn sample(stage: Stage, model: &Model) -> Sample {
 /// Holds a reply to what the stage itself would.
 pub(super) fn validate(stage: Stage, reply: &Value) -> Result<(), String> {
     match (stage, seat_of(stage)) {
-        (Stage::Extract, _) => parse_claims(reply).map(drop),
-        (Stage::Search, _) => parse_plan(reply, STRATEGY.tools).map(drop),
+        (Stage::Search, _) => parse_plan(reply, STRATEGY.tools, most_queries(1)).map(drop),
         (_, None) => Judgement::parse(reply, STRATEGY.tools).map(drop),
         (_, Some(seat)) => SeatReply::parse(seat, reply).map(drop),
     }
@@ -126,7 +122,7 @@ fn seat_of(stage: Stage) -> Option<Seat> {
 
 fn question() -> Question {
     Question {
-        claim: Claim::new(CLAIM),
+        claims: vec![(0, Claim::new(CLAIM))],
         strategy: STRATEGY,
         as_of: None,
     }

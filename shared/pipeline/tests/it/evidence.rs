@@ -65,13 +65,19 @@ async fn a_document_that_shares_no_word_with_the_claim_still_reaches_the_judge()
     }
 }
 
+/// Its model's context is too small for a long document to be shown whole.
+fn with_little_room(mut world: World) -> World {
+    world.settings.set("TRIBUNAL_MODEL", "openai/unlisted");
+    world
+}
+
 #[tokio::test]
 async fn a_long_document_is_shown_in_its_order_under_its_headings_and_said_to_be_partial() {
     let middle = format!(
         "# Bridges\n\n{}{OPENED}",
         (5_000..5_040).map(|n| english(n) + " ").collect::<String>()
     );
-    let world = World::well().await;
+    let world = with_little_room(World::well().await);
     let result = world
         .run(against(
             CLAIM,
@@ -116,6 +122,7 @@ async fn the_planner_paraphrases_or_translates_for_a_long_document_with_search_o
             finds_the_page,
         )
         .await;
+        let world = with_little_room(world);
         let claim = "You can get your money back within a month.";
         world
             .run(against(claim, vec![long(filler, fact)], Depth::Standard))

@@ -10,5 +10,6 @@ mod patience;
 mod prompts;
 mod reuse;
 mod reviews;
+mod spending;
 mod structure;
 mod world;

@@ -7,8 +7,8 @@ use tribunal_core::task::Task;
 use tribunal_pipeline::{Earlier, Job};
 
 use crate::world::{
-    Call, OPENED, Reply, World, changed, claim, document, finds_the_page, finish, own, review,
-    usual,
+    Call, OPENED, Reply, World, against, by_lamp, changed, claim, document, finds_the_page, finish,
+    lamps, own, register, review, usual,
 };
 
 /// Through JSON, as a caller would hand it back. Gives the result and the calls that it made.
@@ -36,7 +36,7 @@ fn draft(text: &str) -> Task {
     (options.search, options.documents) = (false, vec![own(OPENED)]);
     Task::Document {
         text,
-        max_claims: 20,
+        max_claims: 25,
         options,
     }
 }
@@ -102,32 +102,50 @@ async fn another_route_strategy_or_document_is_paid_for() {
 }
 
 #[tokio::test]
-async fn a_sentence_is_read_again_when_a_name_that_it_borrowed_changes() {
-    let model = |call: &Call| match (&*call.stage, call.ids_of("It opened").pop()) {
-        ("extract", Some(id)) => {
-            let name = if call.user.contains("Harlow") {
-                "Harlow"
-            } else {
-                "Epping"
-            };
-            let claim = format!("The {name} footbridge opened in 1932.");
-            Reply::Json(json!({"claims": [{"claim": claim, "sentences": [id]}]}))
-        }
-        _ => usual(call),
-    };
-    let world = World::new(model, finds_the_page).await;
-    let text = "We saw the Harlow footbridge. Rain fell. Wind blew. Dusk came. It opened in 1932.";
+async fn a_sentence_is_judged_again_when_what_it_leans_on_changes() {
+    let world = World::well().await;
+    let text = "# Walks\n\nDawn broke. We saw the Harlow footbridge. Rain fell. Wind blew. Dusk came. It opened in 1932.";
     let (first, _) = again(&world, draft(text), None).await;
-    let (second, _) = again(
-        &world,
-        draft(&text.replace("Harlow", "Epping")),
-        Some(&first),
-    )
-    .await;
+    for (old, new) in [
+        ("Harlow", "Epping"),
+        ("Walks", "Rides"),
+        ("Dawn", "Day"),
+        ("Dusk", "Night"),
+    ] {
+        let (_, calls) = again(&world, draft(&text.replace(old, new)), Some(&first)).await;
+        assert_eq!(
+            (calls.len(), calls[0].claims().last().unwrap().1),
+            (1, "It opened in 1932."),
+            "{old}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn scattered_edits_cost_one_call_and_an_edited_result_settles_nothing() {
+    let (world, source) = (World::new(by_lamp, finds_the_page).await, register(300));
+    let (mut first, _) = again(&world, against(&lamps(200), &source), None).await;
+    let edited = lamps(200)
+        .replace("lamp 50.", "lamp 250.")
+        .replace("lamp 150.", "lamp 999.");
+    let (second, calls) = again(&world, against(&edited, &source), Some(&first)).await;
     assert_eq!(
-        second.body.verdicts().next().unwrap().claim,
-        "The Epping footbridge opened in 1932."
+        (calls.len(), calls[0].claims().len(), second.passed),
+        (1, 8, Some(false))
     );
+    assert_eq!(
+        json!(second)["claims"][0]["evidence"],
+        json!(first)["claims"][0]["evidence"]
+    );
+
+    let mut forged = json!(second);
+    (
+        forged["claims"][149]["verdict"],
+        forged["claims"][149]["reason"],
+    ) = (json!("true"), Value::Null);
+    first = Earlier::parse(&forged.to_string()).unwrap();
+    let (third, calls) = again(&world, against(&edited, &source), Some(&first)).await;
+    assert_eq!((calls[0].claims().len(), third.passed), (1, Some(false)));
 }
 
 /// Finds every year but 1932 wrong, and is down for a claim about gales.
@@ -193,14 +211,14 @@ async fn a_result_of_the_first_release_is_checked_again_and_compared() {
     .await;
     assert_eq!(
         (stages(&calls), changes(&second)),
-        (vec!["extract", "judge"], json!(["open"]))
+        (vec!["judge"], json!(["open"]))
     );
 }
 
 #[tokio::test]
 async fn a_summary_has_the_problems_and_counts_the_rest() {
     let world = World::new(strict, finds_the_page).await;
-    let text: String = ('a'..='s')
+    let text: String = ('a'..='x')
         .map(|name| format!("Span {name}{name} opened in 1932. "))
         .collect();
     let (result, _) = again(&world, draft(&(text + "The deck opened in 1931.")), None).await;
@@ -208,14 +226,14 @@ async fn a_summary_has_the_problems_and_counts_the_rest() {
         [Detail::Summary, Detail::Standard].map(|detail| result.at_detail(detail));
     assert_eq!(
         (&summary["passed"], &summary["counts"]["true"]),
-        (&json!(false), &json!(19))
+        (&json!(false), &json!(24))
     );
     let [wrong] = &summary["claims"].as_array().unwrap()[..] else {
         panic!("{summary}")
     };
     assert_eq!(
         (&wrong["position"], &wrong["problems"][0]["correction"]),
-        (&json!(19), &json!("1932"))
+        (&json!(24), &json!("1932"))
     );
     assert!(
         5 * summary.to_string().len() < standard.to_string().len(),

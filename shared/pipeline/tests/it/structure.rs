@@ -1,7 +1,7 @@
 //! Tables, headings and locators, from a caller's text to the judge and the result.
 
 use serde_json::{Value, json};
-use tribunal_core::task::{CallerDocument, Task, VerifyOptions};
+use tribunal_core::task::{CallerDocument, Depth, Task, VerifyOptions};
 
 use crate::world::*;
 
@@ -13,6 +13,8 @@ async fn judged(claim: &str, title: &str, text: &str) -> (String, Value) {
     let options = VerifyOptions {
         documents,
         search: false,
+        // At another depth the whole source would be shown.
+        depth: Depth::Quick,
         ..VerifyOptions::default()
     };
     let world = World::well().await;
@@ -99,6 +101,40 @@ async fn a_quotation_has_its_line_and_its_section() {
 
 mod corpus {
     use super::*;
+
+    #[tokio::test]
+    #[ignore = "needs TRIBUNAL_TEST_DATA"]
+    async fn the_paragraphs_that_decide_a_claim_about_a_filing_reach_the_judge() {
+        let path = format!(
+            "{}/grounding/findver.jsonl",
+            std::env::var("TRIBUNAL_TEST_DATA").unwrap()
+        );
+        let letters = |text: &str| String::from_iter(text.chars().filter(|c| c.is_alphanumeric()));
+        let (mut reached, mut count) = (0, 0);
+        for line in std::fs::read_to_string(path).unwrap().lines() {
+            let (row, world): (Value, _) =
+                (serde_json::from_str(line).unwrap(), World::well().await);
+            let text = row["documents"][0]["text"].as_str().unwrap();
+            let options = VerifyOptions {
+                documents: vec![own(text)],
+                search: false,
+                ..VerifyOptions::default()
+            };
+            world
+                .run(Task::Claim {
+                    claim: row["claim"].as_str().unwrap().to_owned(),
+                    options,
+                })
+                .await;
+            let call = world.calls().pop().unwrap();
+            let shown = String::from_iter(call.sentences().iter().map(|own| letters(own.1)));
+            let mut gold = row["gold"].as_array().unwrap().iter();
+            let is_shown = |own: &Value| shown.contains(&letters(own.as_str().unwrap()));
+            (reached, count) = (reached + usize::from(gold.all(is_shown)), count + 1);
+        }
+        println!("FinDVer: {reached} of {count}");
+        assert!(reached * 100 >= count * 95);
+    }
 
     #[tokio::test]
     #[ignore = "needs TRIBUNAL_TEST_DATA"]

@@ -9,6 +9,7 @@ use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::routing::{get, post};
 use serde_json::{Value, json};
+use tribunal_core::limits::MAX_CLAIMS;
 use tribunal_core::result::RunResult;
 use tribunal_core::settings::Settings;
 use tribunal_core::task::{CallerDocument, Concept, ReviewOptions, Task, VerifyOptions};
@@ -19,7 +20,8 @@ pub const CLAIM: &str = "The Harlow footbridge opened in 1932.";
 pub const OPENED: &str = "The Harlow footbridge was opened to walkers in May 1932.";
 pub const OPERATOR_KEY: &str = "sk-proj-operator";
 
-/// One request to the model.
+/// One request to the model. A sitting reaches a test's model as one `judge` call a sentence, unless
+/// that answers with `rulings` for them all.
 #[derive(Debug, Clone)]
 pub struct Call {
     pub provider: String,
@@ -28,6 +30,8 @@ pub struct Call {
     pub system: String,
     pub user: String,
     pub body: Value,
+    /// Which of a sitting's sentences it is asked about.
+    focus: usize,
 }
 
 pub enum Reply {
@@ -146,11 +150,22 @@ impl Call {
 
     /// Without its context, which holds the neighbouring claims.
     pub fn claim(&self) -> &str {
+        if let Some((_, sentence)) = self.claims().get(self.focus) {
+            return sentence;
+        }
         let mut lines = self
             .user
             .lines()
             .skip_while(|line| !line.starts_with("<claim-"));
         lines.nth(1).unwrap_or_default()
+    }
+
+    /// A sitting's sentences, with their ids.
+    pub fn claims(&self) -> Vec<(&str, &str)> {
+        let numbered = self.user.lines().filter(|line| line.starts_with("[D"));
+        numbered
+            .filter_map(|line| line[1..].split_once("] "))
+            .collect()
     }
 
     pub fn ids_of(&self, words: &str) -> Vec<&str> {
@@ -174,20 +189,22 @@ pub fn finds_the_page(_query: &str) -> Option<Vec<String>> {
     Some(vec![format!("{OPENED} Its deck is oak.")])
 }
 
+/// [`answer`], or a ruling like it for each sentence of a sitting.
+pub fn whole_answer(call: &Call) -> Value {
+    match reply_to(call, &usual) {
+        Reply::Json(reply) => reply,
+        _ => answer(call),
+    }
+}
+
 pub fn usual(call: &Call) -> Reply {
     Reply::Json(answer(call))
 }
 
-/// A valid reply that cites the first sentence shown, and finds a claim in each with a digit.
+/// A valid reply that cites the first sentence shown.
 pub fn answer(call: &Call) -> Value {
     let first: Vec<&str> = call.ids_of("").into_iter().take(1).collect();
     let kind = match call.stage.as_str() {
-        "extract" => {
-            let sentences = call.sentences().into_iter();
-            let checkable = sentences.filter(|(_, text)| text.contains(char::is_numeric));
-            let claims = checkable.map(|(id, text)| json!({"claim": text, "sentences": [id]}));
-            return json!({"claims": claims.collect::<Vec<_>>()});
-        }
         "search" => {
             let query = "When did the Harlow footbridge open?";
             return json!({"queries": [{"tool": "search_web", "query": query}]});
@@ -246,6 +263,47 @@ pub fn document(text: &str, max_claims: usize) -> Task {
     }
 }
 
+/// A whole draft, and its one source.
+pub fn against(text: &str, source: &str) -> Task {
+    let options = VerifyOptions {
+        search: false,
+        documents: vec![own(source)],
+        ..VerifyOptions::default()
+    };
+    Task::Document {
+        text: text.to_owned(),
+        max_claims: MAX_CLAIMS,
+        options,
+    }
+}
+
+pub fn lamps(count: usize) -> String {
+    (1..=count)
+        .map(|n| format!("The Harlow footbridge gained lamp {n}. "))
+        .collect()
+}
+
+/// What bears [`lamps`] out.
+pub fn register(count: usize) -> String {
+    (1..=count)
+        .map(|n| format!("Fitters hung lamp {n}, of brass, on the footbridge.\n\n"))
+        .collect()
+}
+
+/// Cites the line of [`register`] that has the claim's lamp.
+pub fn by_lamp(call: &Call) -> Reply {
+    let lamp = call
+        .claim()
+        .trim_end_matches('.')
+        .rsplit(' ')
+        .next()
+        .unwrap();
+    changed(
+        call,
+        json!({"supporting": call.ids_of(&format!("lamp {lamp},"))}),
+    )
+}
+
 pub fn review(description: &str, change: impl FnOnce(&mut ReviewOptions)) -> Task {
     let mut options = ReviewOptions::default();
     change(&mut options);
@@ -272,6 +330,26 @@ pub fn warns(result: &Value, words: &str) -> bool {
     result["warnings"].to_string().contains(words)
 }
 
+fn reply_to(call: &Call, model: &Model) -> Reply {
+    if call.stage != "judge" || call.claims().is_empty() {
+        return model(call);
+    }
+    let mut rulings = Vec::new();
+    for (focus, (id, _)) in call.claims().into_iter().enumerate() {
+        match model(&Call {
+            focus,
+            ..call.clone()
+        }) {
+            Reply::Json(mut ruling) if ruling.is_object() && ruling.get("rulings").is_none() => {
+                ruling["sentence"] = id.into();
+                rulings.push(ruling);
+            }
+            other => return other,
+        }
+    }
+    Reply::Json(json!({"rulings": rulings}))
+}
+
 async fn complete(
     State(script): State<Arc<Script>>,
     uri: Uri,
@@ -284,13 +362,17 @@ async fn complete(
     let call = Call {
         provider: uri.path().split('/').nth(1).unwrap().to_owned(),
         key: key.unwrap_or_default().replace("Bearer ", ""),
-        stage: text(&body["response_format"]["json_schema"]["name"]),
+        stage: text(&body["response_format"]["json_schema"]["name"]).replace("sitting", "judge"),
         system: text(&body["messages"][0]["content"]),
-        user: text(&body["messages"][1]["content"]),
+        user: match &body["messages"][1]["content"] {
+            Value::Array(parts) => parts.iter().map(|part| text(&part["text"])).collect(),
+            whole => text(whole),
+        },
         body,
+        focus: 0,
     };
     script.calls.lock().unwrap().push(call.clone());
-    let (content, finish_reason) = match (script.model)(&call) {
+    let (content, finish_reason) = match reply_to(&call, &script.model) {
         Reply::Json(value) => (value.to_string(), "stop"),
         Reply::Text(text) => (text, "stop"),
         Reply::Truncated => (answer(&call).to_string(), "length"),

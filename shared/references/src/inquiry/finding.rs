@@ -71,6 +71,7 @@ impl Audited {
     pub fn reference(&self, cited: &Cited) -> Reference {
         Reference {
             id: cited.id.clone(),
+            finding_id: None,
             text: cited.text.clone(),
             status: self.status,
             differences: self.differences.clone(),

@@ -102,6 +102,14 @@ fn a_broken_entry_is_listed_and_costs_only_itself() {
 }
 
 #[test]
+fn several_dashes_may_stand_before_an_entry() {
+    let all = listed(
+        "References\n\n-- -- Lee, B. (2020). Tides of the northern lakes. Lake Studies, 12, 45.",
+    );
+    assert_eq!(all[0].work.title, TITLE);
+}
+
+#[test]
 fn no_text_makes_it_panic() {
     let pieces = [
         "[1] ",
@@ -153,10 +161,7 @@ fn no_text_makes_it_panic() {
             for sentence in document.sentences() {
                 let citing = found.cited_by(document.text(), &sentence.bytes, false);
                 assert!(
-                    citing
-                        .references
-                        .iter()
-                        .all(|at| *at < found.references.len()),
+                    citing.iter().all(|at| *at < found.references.len()),
                     "{text}"
                 );
             }

@@ -1,5 +1,6 @@
 #![cfg(test)]
 
+mod aside;
 mod comparing;
 mod lists;
 mod marks;

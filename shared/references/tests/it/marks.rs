@@ -21,7 +21,6 @@ fn cited(name: &str, text: &str, evidence: &[File]) -> Vec<String> {
         let is_first = draft.blocks()[sentence.block].bytes().start == sentence.bytes.start;
         let citing = found
             .cited_by(draft.text(), &sentence.bytes, is_first)
-            .references
             .into_iter();
         let ids = citing.map(|at| &found.references[at]);
         let ids = ids.map(|own| own.id.clone() + if own.is_unmatched { "?" } else { "" });

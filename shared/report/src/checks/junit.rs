@@ -29,13 +29,15 @@ pub fn junit<I: Iterator<Item = Check>>(
         out,
         r#"<testsuite name="{name}" {counts} skipped="{skipped}">"#
     )?;
-    for Check {
-        name,
-        line,
-        standing,
-        notes,
-    } in checks()
-    {
+    for check in checks() {
+        let file = xml(&check.path(&suite));
+        let Check {
+            name,
+            line,
+            standing,
+            notes,
+            ..
+        } = check;
         let messages: Vec<String> = notes.iter().map(|note| xml(&note.message)).collect();
         let (first, rule, all) = (
             messages.first(),
@@ -43,7 +45,7 @@ pub fn junit<I: Iterator<Item = Check>>(
             messages.join("\n"),
         );
         let case = html! {
-            testcase classname=(suite) name=(xml(&name)) file=[line.map(|_| &suite)] line=[line] {
+            testcase classname=(suite) name=(xml(&name)) file=[line.map(|_| &file)] line=[line] {
                 @match standing {
                     Standing::Passed => {}
                     Standing::Failed => { failure type=[rule] message=[first] { (all) } }

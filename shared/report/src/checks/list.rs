@@ -1,281 +1,204 @@
-//! Turns a result into its checks. One that did not pass always has a check that did not.
+//! Sorts a result's findings into checks. One that did not pass always has a check that did not.
+
+use std::collections::HashMap;
 
 use tribunal_core::evidence::search::ReferenceStatus;
-use tribunal_core::result::caveat::{Caveat, CaveatCode};
-use tribunal_core::result::{
-    Body, ClaimVerdict, Place, Problem, ProblemKind, Reference, RunResult, Status,
-};
-use tribunal_core::review::{DESCRIPTION, Recommendation, SeatFinding, Severity};
+use tribunal_core::result::{Finding, Flaw, Place, Problem, ProblemKind, Reference, RunResult};
+use tribunal_core::review::{DESCRIPTION, SeatFinding, Severity};
 use tribunal_text::document::Locator;
 
 use super::{Check, Level, Note, Standing};
-use crate::view::words;
+use crate::view::{Indexed, words};
 
 const WHOLE: &str = "The result as a whole";
 
 pub fn checks(result: &RunResult) -> Vec<Check> {
-    let mut all = Vec::new();
-    match &result.body {
-        Body::Claim(verdict) => all.push(claim(result, 0, verdict, None)),
-        Body::Document(found) => {
-            let claims = found.claims.iter().enumerate();
-            all.extend(claims.map(|(at, own)| claim(result, at, &own.verdict, Some(&own.place))));
-            all.extend(found.unchecked_claims.iter().map(|own| {
-                let note = Note::new(
-                    Check::UNCHECKED,
-                    Level::Warning,
-                    format!("“{}” was found, and not checked.", own.claim),
-                );
-                placed(
-                    own.claim.clone(),
-                    Some(&own.place),
-                    Standing::Unchecked,
-                    vec![note],
-                )
-            }));
+    let result = &Indexed::of(result);
+    let mut of_claims = HashMap::<usize, Vec<Note>>::new();
+    let (mut of_references, mut of_whole, mut others) = (HashMap::new(), Vec::new(), Vec::new());
+    for finding in &result.findings {
+        let note = note(result, finding);
+        match (finding.kind, finding.claim) {
+            (_, Some(claim)) => of_claims.entry(claim.position).or_default().push(note),
+            (Flaw::Reference(at, _), _) => of_references.extend([(at, vec![note])]),
+            (Flaw::NotTakenUp(own), _) => {
+                others.push(check(own.claim.clone(), locator(&own.place), vec![note]))
+            }
+            (Flaw::Seat(own), _) => others.push(Check {
+                line: line_reviewed(result, own),
+                ..check(format!("{} {}", own.id, own.text), None, vec![note])
+            }),
+            _ => of_whole.push(note),
         }
-        _ => {}
     }
-    all.extend(
-        result
-            .body
-            .references()
-            .iter()
-            .map(|own| reference(result, own)),
-    );
-    all.extend(
-        result
-            .body
-            .findings()
-            .iter()
-            .filter(|own| own.kind.is_problem())
-            .map(|own| finding(result, own)),
-    );
-    let whole = whole(result, &all);
+    let claims = result.body.claims().map(|own| {
+        let notes = of_claims.remove(&own.position).unwrap_or_default();
+        let check = check(
+            own.verdict.claim.clone(),
+            own.place.and_then(locator),
+            notes,
+        );
+        check.skipped_if(own.verdict.is_no_claim())
+    });
+    let references = result
+        .body
+        .references()
+        .iter()
+        .enumerate()
+        .map(|(at, own)| {
+            let notes = of_references.remove(&at).unwrap_or_default();
+            check(named(own), own.locator.as_ref(), notes)
+                .skipped_if(own.status != ReferenceStatus::Found)
+        });
+    let mut all: Vec<Check> = claims.chain(others).chain(references).collect();
     // A passing whole beside failing parts would read as a pass.
-    all.extend((whole.standing != Standing::Passed || all.is_empty()).then_some(whole));
+    if !of_whole.is_empty() || all.is_empty() {
+        all.push(check(WHOLE.to_owned(), None, of_whole));
+    }
     all
 }
 
-fn claim(result: &RunResult, position: usize, own: &ClaimVerdict, place: Option<&Place>) -> Check {
-    let mut notes = match (own.verdict, &own.problems[..]) {
-        _ if own.holds() => Vec::new(),
-        (None, _) => vec![Note::new(
-            Check::UNCHECKED,
-            Level::Warning,
-            own.summary.clone(),
-        )],
-        (Some(verdict), []) => {
-            let message = format!(
-                "{}: “{}” {}",
-                words::verdict(Some(verdict)).word,
-                own.claim,
-                own.summary
-            );
-            vec![Note::new(verdict, Level::Warning, message)]
-        }
-        (_, problems) => problems.iter().map(|own| problem(result, own)).collect(),
-    };
-    let caveats = result
-        .caveats_on(position)
-        .filter(|caveat| place.is_some() && own.verdict.is_some() && caveat.asks_for_review());
-    notes.extend(caveats.map(caveat));
-    notes.iter_mut().for_each(|note| note.change = own.change);
-    let standing = match (own.verdict, notes.is_empty()) {
-        (None, _) => Standing::Unchecked,
-        (_, false) => Standing::Failed,
-        _ if own.reason.is_some() => Standing::Skipped,
-        _ => Standing::Passed,
-    };
-    placed(own.claim.clone(), place, standing, notes)
-}
-
-fn placed(name: String, place: Option<&Place>, standing: Standing, mut notes: Vec<Note>) -> Check {
-    for note in notes.iter_mut().filter(|note| note.span.is_none()) {
-        note.span = place.map(|own| own.start..own.end);
-    }
-    let locator = place.and_then(|own| own.locator.as_ref());
-    located(name, locator, standing, notes)
-}
-
-/// Where a file has no lines, the message says where to look.
-fn located(
-    name: String,
-    locator: Option<&Locator>,
-    standing: Standing,
-    mut notes: Vec<Note>,
-) -> Check {
+fn check(name: String, locator: Option<&Locator>, mut notes: Vec<Note>) -> Check {
+    // Where a file has no lines, the message says where to look.
     if let Some(locator) = locator.filter(|own| own.line.is_none()) {
         notes
             .iter_mut()
             .for_each(|note| note.message += &format!(" ({locator})"));
     }
-    let line = locator.and_then(|own| own.line);
+    let standing = match notes.first() {
+        None => Standing::Passed,
+        Some(gravest) if gravest.rule == Check::UNCHECKED => Standing::Unchecked,
+        Some(gravest) if gravest.level == Level::Note => Standing::Skipped,
+        Some(_) => Standing::Failed,
+    };
+    let chapter = locator.and_then(|own| own.file.clone());
+    // A span counts the characters of the draft's own file.
+    for note in notes.iter_mut().filter(|_| chapter.is_some()) {
+        (note.span, note.edit) = (None, None);
+    }
     Check {
-        name,
-        line,
-        standing,
-        notes,
+        chapter,
+        ..Check::new(name, locator.and_then(|own| own.line), standing, notes)
     }
 }
 
-fn problem(result: &RunResult, own: &Problem) -> Note {
+impl Check {
+    /// What nobody had to check has no finding, and still did not pass.
+    fn skipped_if(mut self, was_not_due: bool) -> Self {
+        if was_not_due && self.standing == Standing::Passed {
+            self.standing = Standing::Skipped;
+        }
+        self
+    }
+}
+
+fn locator(place: &Place) -> Option<&Locator> {
+    place.locator.as_ref()
+}
+
+fn note(result: &Indexed, finding: &Finding) -> Note {
+    let words = match finding.kind {
+        Flaw::Problem(own) => own.start.zip(own.end),
+        Flaw::Unread(own) => Some((own.start, own.end)),
+        _ => None,
+    };
+    let span = words.or(finding.place().map(|own| (own.start, own.end)));
+    Note {
+        id: Some(finding.id.clone()),
+        change: finding.change(),
+        span: span.map(|(start, end)| start..end),
+        edit: finding.edit.clone(),
+        ..Note::new(
+            finding.kind.rule(),
+            level(finding),
+            message(result, finding.kind),
+        )
+    }
+}
+
+fn level(finding: &Finding) -> Level {
+    match finding.kind {
+        Flaw::Problem(own) if own.kind != ProblemKind::Unconfirmed => Level::Error,
+        Flaw::Reference(..) | Flaw::Identifier(_) if finding.gap.is_none() => Level::Error,
+        Flaw::Incomplete | Flaw::Advice(..) => Level::Error,
+        Flaw::Seat(own) => match own.severity {
+            Severity::High | Severity::Critical => Level::Error,
+            Severity::Medium => Level::Warning,
+            Severity::Low | Severity::Info => Level::Note,
+        },
+        _ => Level::Warning,
+    }
+}
+
+fn message(result: &Indexed, flaw: Flaw) -> String {
+    match flaw {
+        Flaw::Incomplete => {
+            let cause = result.stages.iter().find_map(|stage| stage.error.as_ref());
+            let cause = cause.map_or_else(String::new, |failure| format!(" {failure}"));
+            format!("The result is incomplete.{cause}")
+        }
+        Flaw::Unread(own) => format!("This part was not read. {}", own.error),
+        Flaw::NoVerdict(own) => own.summary.clone(),
+        Flaw::Problem(own) => problem(result, own),
+        Flaw::Verdict(own) => {
+            let verdict = words::verdict(own.verdict).word;
+            format!("{verdict}: “{}” {}", own.claim, own.summary)
+        }
+        Flaw::Caveat(own) => own.message.clone(),
+        Flaw::Identifier(own) => own.note.clone(),
+        Flaw::CitationUnread(own) => format!("Its source [{}] was not read.", own.reference),
+        Flaw::NotTakenUp(own) => format!("“{}” was found, and not checked.", own.claim),
+        Flaw::Unlisted(count) => {
+            format!(
+                "{} not checked.",
+                words::counted(count, "more sentence was", "more sentences were")
+            )
+        }
+        Flaw::Reference(_, own) => reference(own),
+        Flaw::Seat(own) => {
+            let severity = words::severity(own.severity).word;
+            format!("{severity} ({}): {}", own.seat.subject(), own.text)
+        }
+        Flaw::Advice(_, reason) => reason.to_owned(),
+        Flaw::NothingConfirmed => "Nothing in it could be confirmed.".to_owned(),
+    }
+}
+
+fn problem(result: &Indexed, own: &Problem) -> String {
     let mut message = format!("{}: “{}”.", words::problem(own.kind).word, own.words);
     for quotation in own.evidence.iter().take(2) {
-        let title = result
-            .source(&quotation.source)
-            .map_or("A source", |own| &own.origin.title);
-        let place = quotation
-            .locator
-            .as_ref()
-            .map_or_else(|| title.to_owned(), |at| at.within(title));
+        let source = result.source(&quotation.source);
+        let title = source.map_or("A source", |own| &own.origin.title);
+        let place =
+            (quotation.locator.as_ref()).map_or_else(|| title.to_owned(), |at| at.within(title));
         message += &format!(" {place} says: “{}”", quotation.quote);
     }
-    message.extend(
-        own.correction
-            .iter()
-            .map(|words| format!(" Correction: “{words}”.")),
-    );
-    let level = match own.kind {
-        ProblemKind::Unconfirmed => Level::Warning,
-        _ => Level::Error,
-    };
-    let span = own.start.zip(own.end).map(|(start, end)| start..end);
-    Note {
-        span,
-        ..Note::new(own.kind, level, message)
-    }
+    let correction = own.correction.iter();
+    message.extend(correction.map(|words| format!(" Correction: “{words}”.")));
+    message
 }
 
-fn caveat(own: &Caveat) -> Note {
-    Note::new(own.code, Level::Warning, own.message.clone())
+fn named(own: &Reference) -> String {
+    format!("{} {}", own.name(), own.text)
 }
 
-fn reference(result: &RunResult, own: &Reference) -> Check {
-    let is_search_off = result.has_caveat(CaveatCode::ReferencesNotLookedUp);
-    let (standing, level) = match own.status {
-        ReferenceStatus::Found => (Standing::Passed, None),
-        ReferenceStatus::NotChecked if is_search_off => (Standing::Skipped, None),
-        ReferenceStatus::NotChecked => (Standing::Unchecked, Some(Level::Warning)),
-        _ => (Standing::Failed, Some(Level::Error)),
-    };
-    let name = format!("{} {}", own.name(), own.text);
-    let mut message = format!(
-        "{}: {name}. {}",
-        words::reference(own.status).word,
-        own.note
-    );
+fn reference(own: &Reference) -> String {
+    let status = words::reference(own.status).word;
+    let mut message = format!("{status}: {}. {}", named(own), own.note);
     for one in &own.differences {
-        message += &format!(
-            " {}: cited “{}”, found “{}”.",
-            words::field(one.field),
-            one.cited,
-            one.found
-        );
+        let field = words::field(one.field);
+        message += &format!(" {field}: cited “{}”, found “{}”.", one.cited, one.found);
     }
-    let note = level.map(|level| Note {
-        change: own.change,
-        ..Note::new(own.status, level, message)
-    });
-    located(name, own.locator.as_ref(), standing, Vec::from_iter(note))
+    message
 }
 
-fn finding(result: &RunResult, own: &SeatFinding) -> Check {
-    let (standing, level) = match own.severity {
-        Severity::High | Severity::Critical => (Standing::Failed, Level::Error),
-        Severity::Medium => (Standing::Failed, Level::Warning),
-        Severity::Low | Severity::Info => (Standing::Skipped, Level::Note),
-    };
-    let message = format!(
-        "{} ({}): {}",
-        words::severity(own.severity).word,
-        own.seat.subject(),
-        own.text
-    );
-    let note = Note {
-        change: own.change,
-        ..Note::new(own.kind, level, message)
-    };
-    // Only the description's lines are lines of the file that was reviewed.
-    let is_description = |id: &str| {
-        result
-            .source(id)
-            .is_some_and(|own| own.origin.title == DESCRIPTION)
-    };
+/// Only the description's lines are lines of the file that was reviewed.
+fn line_reviewed(result: &Indexed, own: &SeatFinding) -> Option<u32> {
+    let is_description =
+        |id| (result.source(id)).is_some_and(|own| own.origin.title == DESCRIPTION);
     let mut quoted = own
         .evidence
         .iter()
         .filter(|own| is_description(&own.source));
-    let line = quoted.find_map(|own| own.locator.as_ref()?.line);
-    Check {
-        name: format!("{} {}", own.id, own.text),
-        line,
-        standing,
-        notes: vec![note],
-    }
-}
-
-fn whole(result: &RunResult, parts: &[Check]) -> Check {
-    let is_own = |own: &&Caveat| own.claim.is_none() && own.asks_for_review();
-    let mut notes: Vec<Note> = result.caveats.iter().filter(is_own).map(caveat).collect();
-    let name = WHOLE.to_owned();
-    if result.status != Status::Complete {
-        let cause = result.stages.iter().find_map(|stage| stage.error.as_ref());
-        let cause = cause.map_or_else(String::new, |failure| format!(" {failure}"));
-        notes = vec![Note::new(
-            Check::UNCHECKED,
-            Level::Error,
-            format!("The result is incomplete.{cause}"),
-        )];
-        return Check {
-            name,
-            line: None,
-            standing: Standing::Unchecked,
-            notes,
-        };
-    }
-    if let Body::Review(review) = &result.body
-        && let Some(advice @ (Recommendation::Reject | Recommendation::Revise)) =
-            review.synthesis.recommendation
-    {
-        notes.push(Note::new(
-            advice,
-            Level::Error,
-            review.synthesis.founder_summary.verdict.clone(),
-        ));
-    }
-    let is_told = !notes.is_empty()
-        || parts
-            .iter()
-            .any(|own| matches!(own.standing, Standing::Failed | Standing::Unchecked));
-    if result.passed == Some(false) && !is_told {
-        let mut causes = result.caveats.iter().filter(|own| {
-            matches!(
-                own.code,
-                CaveatCode::OnlyDeclines
-                    | CaveatCode::NoClaims
-                    | CaveatCode::NoReferences
-                    | CaveatCode::ReferenceNotChecked
-            )
-        });
-        let otherwise = || {
-            Note::new(
-                "nothing_checked",
-                Level::Warning,
-                "Nothing in it could be confirmed.".to_owned(),
-            )
-        };
-        notes.push(causes.next_back().map_or_else(otherwise, caveat));
-    }
-    let standing = if notes.is_empty() {
-        Standing::Passed
-    } else {
-        Standing::Failed
-    };
-    Check {
-        name,
-        line: None,
-        standing,
-        notes,
-    }
+    quoted.find_map(|own| own.locator.as_ref()?.line)
 }

@@ -7,7 +7,7 @@ mod sarif;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use tribunal_core::result::{Change, RunResult, Status};
+use tribunal_core::result::{Body, Change, Coverage, Edit, RunResult, Status};
 
 pub use self::junit::junit;
 pub use self::list::checks;
@@ -17,9 +17,14 @@ pub use self::sarif::{Artifact, sarif};
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Check {
     pub(crate) name: String,
+    /// The file that `line` counts in, from the draft's folder, unless that is the draft's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) chapter: Option<String>,
     pub(crate) line: Option<u32>,
     pub(crate) standing: Standing,
     pub(crate) notes: Vec<Note>,
+    /// Of a row that is a draft.
+    pub(crate) coverage: Option<Coverage>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +38,8 @@ pub(crate) enum Standing {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Note {
+    /// Its finding's.
+    pub id: Option<String>,
     /// A problem's kind, a caveat's code or the like, as results spell it.
     pub rule: String,
     pub level: Level,
@@ -40,6 +47,7 @@ pub(crate) struct Note {
     pub change: Option<Change>,
     /// In the characters of the draft.
     pub span: Option<Range<usize>>,
+    pub edit: Option<Edit>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,48 +69,62 @@ impl Check {
             _ => Standing::Unchecked,
         };
         let notes = checks(result).into_iter().flat_map(|own| own.notes);
-        let notes = notes.map(|note| Note { span: None, ..note }).collect();
+        // These are of the row's own text, and not of the file that holds the rows.
+        let notes = notes.map(|note| Note {
+            id: None,
+            span: None,
+            edit: None,
+            ..note
+        });
+        let coverage = match &result.body {
+            Body::Document(draft) => draft.coverage,
+            _ => None,
+        };
         Self {
-            name,
-            line: Some(line),
-            standing,
-            notes,
+            coverage,
+            ..Self::new(name, Some(line), standing, notes.collect())
         }
     }
 
     pub fn of_unchecked_row(name: String, line: u32, cause: String) -> Self {
-        let notes = vec![Note::new(Self::UNCHECKED, Level::Error, cause)];
-        Self {
-            name,
-            line: Some(line),
-            standing: Standing::Unchecked,
-            notes,
-        }
+        let notes = vec![Note::new(Self::UNCHECKED.to_owned(), Level::Error, cause)];
+        Self::new(name, Some(line), Standing::Unchecked, notes)
     }
 
     pub fn of_bad_row(name: String, line: u32, cause: String) -> Self {
-        let notes = vec![Note::new("bad_row", Level::Error, cause)];
+        let notes = vec![Note::new("bad_row".to_owned(), Level::Error, cause)];
+        Self::new(name, Some(line), Standing::Failed, notes)
+    }
+
+    fn new(name: String, line: Option<u32>, standing: Standing, notes: Vec<Note>) -> Self {
         Self {
             name,
-            line: Some(line),
-            standing: Standing::Failed,
+            line,
+            standing,
             notes,
+            chapter: None,
+            coverage: None,
         }
+    }
+
+    /// The file that it stands in, for the draft at this path.
+    fn path(&self, draft: &str) -> String {
+        let folder = &draft[..draft.rfind('/').map_or(0, |at| at + 1)];
+        let chapter = self.chapter.as_ref().map(|own| format!("{folder}{own}"));
+        chapter.unwrap_or_else(|| draft.to_owned())
     }
 }
 
 impl Note {
-    fn new(rule: impl Serialize, level: Level, message: String) -> Self {
-        let rule = serde_json::json!(rule)
-            .as_str()
-            .unwrap_or_default()
-            .to_owned();
+    fn new(rule: String, level: Level, message: String) -> Self {
         Self {
+            id: None,
             rule,
             level,
             message,
             change: None,
             span: None,
+            edit: None,
         }
     }
 }

@@ -39,11 +39,18 @@ pub fn sarif(
         r#"{{"$schema":"{SCHEMA}","version":"2.1.0","runs":[{{"results":["#
     )?;
     for check in checks {
+        let uri =
+            artifact.map(|own| utf8_percent_encode(&check.path(own.path), IN_A_PATH).to_string());
         is_whole &= check.standing != Standing::Unchecked;
         for note in &check.notes {
             let mut result = result(note);
             if let Some(uri) = &uri {
                 let region = region(&check, note, line_starts.as_deref());
+                if let Some(edit) = note.edit.as_ref().filter(|_| line_starts.is_some()) {
+                    let replacement =
+                        json!({"deletedRegion": region, "insertedContent": {"text": edit.new}});
+                    result["fixes"] = json!([{"artifactChanges": [{"artifactLocation": {"uri": uri}, "replacements": [replacement]}]}]);
+                }
                 result["locations"] = json!([{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}]);
             }
             write!(out, "{}\n{result}", if rules.is_empty() { "" } else { "," })?;
@@ -71,6 +78,9 @@ fn result(note: &Note) -> Value {
         }
     }
     let mut result = json!({"ruleId": note.rule, "level": note.level, "message": {"text": text}});
+    if let Some(id) = &note.id {
+        result["partialFingerprints"] = json!({"finding/v1": id});
+    }
     if let Some(change) = note.change {
         result["baselineState"] = json!(if change == Change::New {
             "new"

@@ -1,6 +1,7 @@
 //! The verified document, with each claim marked in place and its evidence beside it.
 
 use std::collections::BTreeSet;
+use std::iter::from_fn;
 use std::ops::Range;
 
 use maud::{Markup, html};
@@ -25,9 +26,8 @@ const REACH: usize = 600;
 
 pub(super) struct Marked<'a> {
     text: Vec<char>,
+    /// These two are in the order of the text.
     marks: Vec<Mark>,
-    /// The words that do not hold.
-    wrong: Vec<Range<usize>>,
     claims: Vec<(&'a Place, &'a Claim)>,
 }
 
@@ -36,6 +36,8 @@ struct Mark {
     label: Label,
     /// Only a claim that has a card has a number.
     number: Option<usize>,
+    /// The words in it that do not hold.
+    wrong: Vec<Range<usize>>,
 }
 
 impl<'a> Marked<'a> {
@@ -47,7 +49,7 @@ impl<'a> Marked<'a> {
     ) -> Result<Self, RenderError> {
         let text: Vec<char> = text.chars().collect();
         let mut marks = Vec::new();
-        let mut mark = |start, end, passage: Option<&str>, label, number| {
+        let mut mark = |start, end, passage: Option<&str>, label, number, wrong| {
             let found = text.get(start..end);
             let is_same = found.is_some_and(|found| passage.is_none_or(|p| matches(found, p)));
             let range = start..end;
@@ -55,16 +57,25 @@ impl<'a> Marked<'a> {
                 range,
                 label,
                 number,
+                wrong,
             });
             is_same
                 .then_some(())
                 .ok_or(RenderError::DocumentMismatch { start, end })
         };
-        let places = verdicts.claims.iter().map(|claim| &claim.place);
-        let claims: Vec<_> = places.zip(cards).collect();
-        for (place, card) in &claims {
-            let (label, number) = (card.label.clone(), Some(card.number));
-            mark(place.start, place.end, Some(&place.passage), label, number)?;
+        let mut claims = Vec::new();
+        for (claim, card) in verdicts.claims.iter().zip(cards) {
+            let (place, label, number) = (&claim.place, card.label.clone(), Some(card.number));
+            let wrong = wrong_in(claim).collect();
+            mark(
+                place.start,
+                place.end,
+                Some(&place.passage),
+                label,
+                number,
+                wrong,
+            )?;
+            claims.push((place, card));
         }
         for claim in &verdicts.unchecked_claims {
             let Place {
@@ -73,37 +84,49 @@ impl<'a> Marked<'a> {
                 end,
                 ..
             } = &claim.place;
-            mark(*start, *end, Some(passage), words::verdict(None), None)?;
+            mark(
+                *start,
+                *end,
+                Some(passage),
+                words::verdict(None),
+                None,
+                Vec::new(),
+            )?;
         }
         for part in &verdicts.unread_parts {
             let label = Label::new(Tone::Missing, "Not read");
-            mark(part.start, part.end, None, label, None)?;
+            mark(part.start, part.end, None, label, None, Vec::new())?;
         }
+        marks.sort_by_key(|mark| mark.range.start);
+        claims.sort_by_key(|(place, _)| place.start);
         Ok(Self {
             text,
             marks,
-            wrong: verdicts.claims.iter().flat_map(wrong_in).collect(),
             claims,
         })
     }
 
     pub fn section(&self) -> Markup {
-        let mut waiting = self.claims.clone();
-        let cuts = self.cuts();
+        let (mut claims, mut marks) = (self.claims.iter().peekable(), self.marks.iter().peekable());
+        let (cuts, mut open) = (self.cuts(), Vec::<&Mark>::new());
         let rows = cuts.windows(2).map(|cut| {
-            let is_last = cut[1] == self.text.len();
-            let here = waiting.extract_if(.., |(place, _)| place.start < cut[1] || is_last);
-            let cards: Vec<&Claim> = here.map(|(_, card)| card).collect();
-            (self.trimmed(cut[0]..cut[1]), cards)
+            let has_begun = |start| start < cut[1] || cut[1] == self.text.len();
+            let here = from_fn(|| claims.next_if(|(place, _)| has_begun(place.start)));
+            let cards: Vec<&Claim> = here.map(|(_, card)| *card).collect();
+            open.retain(|mark| mark.range.end > cut[0]);
+            open.extend(from_fn(|| {
+                marks.next_if(|mark| has_begun(mark.range.start))
+            }));
+            (self.trimmed(cut[0]..cut[1]), open.clone(), cards)
         });
         html! {
             section.document {
                 h2 { "The document" }
                 p.note { "Text without a mark was not checked." }
-                @for (range, cards) in rows {
+                @for (range, marks, cards) in rows {
                     @if !(range.is_empty() && cards.is_empty()) {
                         div.row {
-                            p.text dir=[direction::of(&String::from_iter(&self.text[range.clone()]))] { (self.stretches(range)) }
+                            p.text dir=[direction::of(&String::from_iter(&self.text[range.clone()]))] { (self.stretches(range, &marks)) }
                             div.cards { (beside(cards)) }
                         }
                     }
@@ -124,10 +147,12 @@ impl<'a> Marked<'a> {
             cuts.insert(before.find(begins_line).unwrap_or(start));
             cuts.insert((end..=end + REACH).find(ends_line).unwrap_or(end));
         }
-        let splits = |at: usize| places().any(|place| place.start < at && at < place.end);
-        let inner = cuts
-            .into_iter()
-            .filter(|&at| 0 < at && at < length && !splits(at));
+        let (mut ahead, mut reach) = (places().peekable(), 0);
+        let inner = cuts.into_iter().filter(|&at| {
+            let begun = from_fn(|| ahead.next_if(|place| place.start < at));
+            reach = begun.map(|place| place.end).fold(reach, usize::max);
+            0 < at && at < length && reach <= at
+        });
         [0].into_iter().chain(inner).chain([length]).collect()
     }
 
@@ -143,13 +168,13 @@ impl<'a> Marked<'a> {
     }
 
     /// Splits `row` wherever a mark begins or ends. Where marks overlap, the gravest shows.
-    fn stretches(&self, row: Range<usize>) -> Markup {
+    fn stretches(&self, row: Range<usize>, marks: &[&Mark]) -> Markup {
         let clipped = |mark: &Mark| mark.range.start.max(row.start)..mark.range.end.min(row.end);
-        let marks = self.marks.iter().map(|mark| (clipped(mark), mark));
+        let marks = marks.iter().map(|mark| (clipped(mark), *mark));
         let marks: Vec<_> = marks.filter(|(range, _)| !range.is_empty()).collect();
-        let wrong = self
-            .wrong
+        let wrong = marks
             .iter()
+            .flat_map(|(_, mark)| &mark.wrong)
             .filter(|own| row.start <= own.start && own.end <= row.end);
         let edges = marks.iter().map(|(range, _)| range).chain(wrong.clone());
         let edges = edges.flat_map(|range| [range.start, range.end]);
@@ -184,6 +209,7 @@ fn wrong_in(
 /// The claims with a problem, and then the rest, folded.
 fn beside(cards: Vec<&Claim>) -> Markup {
     let (sound, faulty): (Vec<_>, Vec<_>) = cards.into_iter().partition(|card| card.is_sound);
+    let (sound, no_claim): (Vec<_>, Vec<_>) = sound.into_iter().partition(|card| card.is_claim);
     let has_caveat = sound.iter().any(|card| card.label.tone == Tone::Mixed);
     let title = if has_caveat {
         "Passed, with a caveat"
@@ -194,6 +220,7 @@ fn beside(cards: Vec<&Claim>) -> Markup {
     html! {
         (each(&faulty))
         @if !sound.is_empty() { (parts::folded(title, sound.len(), &each(&sound))) }
+        @if !no_claim.is_empty() { (parts::folded("No claim", no_claim.len(), &each(&no_claim))) }
     }
 }
 

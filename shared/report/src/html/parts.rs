@@ -60,7 +60,7 @@ pub(super) fn section(section: &Section) -> Markup {
 fn jump(jump: &Jump) -> Markup {
     html! {
         li {
-            a href={ "#claim-" (jump.number) } {
+            a href={ "#" (jump.anchor) } {
                 (label(&jump.label)) " " (quoted(&jump.words))
                 @if let Some(correction) = &jump.correction { " → " (quoted(correction)) }
                 @if let Some(place) = &jump.place { " " span.facts { (line(place)) } }
@@ -182,7 +182,7 @@ fn references(all: &[Reference]) -> Markup {
 
 fn reference(one: &Reference) -> Markup {
     html! {
-        tr {
+        tr id=(one.anchor) {
             td { (label(&one.label)) }
             td { p { (line(&one.text)) } (paragraph("note", one.place.as_deref())) }
             td {

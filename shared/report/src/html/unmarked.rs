@@ -1,23 +1,28 @@
 //! Moves a result's places from the draft as it was written to the draft as a reader sees it.
 
+use std::collections::HashMap;
+
 use tribunal_core::result::{DocumentVerdicts, Place};
 use tribunal_text::document::Document;
 
 /// `None` when a place is not made of the draft's sentences.
 pub(super) fn shown_in(draft: &Document, verdicts: &DocumentVerdicts) -> Option<DocumentVerdicts> {
     let (text, written) = (draft.text(), draft.written());
+    let bytes: Vec<usize> = text.char_indices().map(|(at, _)| at).collect();
+    let mut by_start = HashMap::<usize, Vec<usize>>::new();
+    for (at, own) in written.iter().enumerate() {
+        by_start.entry(own.characters.start).or_default().push(at);
+    }
     let shown = |start: usize, end: usize, passage: &str| {
         let opens = |words: &str| {
             passage.is_empty() || passage.starts_with(words) || passage.ends_with("[cut]")
         };
-        let first = written
-            .iter()
-            .position(|own| own.characters.start == start && opens(&own.words))?;
+        let first = *(by_start.get(&start)?.iter()).find(|&&at| opens(&written[at].words))?;
         let last = written[first..]
             .iter()
             .find(|own| own.characters.end == end)?;
         let words = text.get(written[first].bytes.start as usize..last.bytes.end as usize)?;
-        let start = text[..written[first].bytes.start as usize].chars().count();
+        let start = bytes.partition_point(|&at| at < written[first].bytes.start as usize);
         Some((start, start + words.chars().count(), words.to_owned()))
     };
     let mut moved = verdicts.clone();

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tribunal_core::evidence::own_output::MARK;
 use tribunal_core::limits::grouped;
-use tribunal_core::result::RunResult;
+use tribunal_core::result::{Coverage, RunResult};
 
 use super::label::{Label, Tone};
 use super::model::{Block, Content, Head, Item, Notice, View};
@@ -29,6 +29,8 @@ pub struct Tally {
     problems: BTreeMap<String, usize>,
     first_failures: Vec<(String, String)>,
     first_outage: Option<String>,
+    /// Of all the rows that are drafts.
+    coverage: Option<Coverage>,
     tokens: u64,
     dollars: f64,
     has_unknown_price: bool,
@@ -36,6 +38,14 @@ pub struct Tally {
 
 impl Tally {
     pub fn add(&mut self, row: &Check) {
+        if let Some(own) = row.coverage {
+            let sum = self.coverage.get_or_insert_default();
+            sum.sentences += own.sentences;
+            sum.checked += own.checked;
+            sum.no_claim += own.no_claim;
+            sum.set_aside += own.set_aside;
+            sum.unchecked += own.unchecked;
+        }
         let first = || row.notes.first().map(|note| note.message.clone());
         match row.standing {
             Standing::Passed | Standing::Skipped => return self.passed += 1,
@@ -108,6 +118,7 @@ impl Tally {
             figures: counts
                 .map(|(count, what)| format!("{} {what}", grouped(count)))
                 .collect(),
+            subject: self.coverage.map(words::coverage),
             ..Head::new("Batch", label)
         };
         let mut problems = Vec::from_iter(&self.problems);

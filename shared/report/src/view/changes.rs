@@ -1,9 +1,9 @@
 //! What is fixed, still open and new since an earlier result.
 
-use tribunal_core::result::{Change, Fixed, Remedy, RunResult};
+use tribunal_core::result::{Change, Fixed, Remedy};
 use tribunal_text::wording::listed;
 
-use super::gaps;
+use super::Indexed;
 use super::label::{Label, Tone};
 use super::model::{Block, Content, Item};
 
@@ -16,16 +16,12 @@ pub(super) fn label(change: Option<Change>) -> Option<Label> {
     }
 }
 
-pub(super) fn tallies(result: &RunResult) -> Vec<Label> {
+pub(super) fn tallies(result: &Indexed) -> Vec<Label> {
     let Some(fixed) = &result.fixed else {
         return Vec::new();
     };
-    let count = |wanted| {
-        result
-            .changes_of_problems()
-            .filter(|change| *change == Some(wanted))
-            .count()
-    };
+    let changes = Vec::from_iter(result.changes_of_problems().flatten());
+    let count = |wanted| changes.iter().filter(|own| **own == wanted).count();
     let (open, new) = (count(Change::Open), count(Change::New));
     let tone = match fixed.is_empty() {
         true => Tone::Neutral,
@@ -38,12 +34,12 @@ pub(super) fn tallies(result: &RunResult) -> Vec<Label> {
         (new, Label::plain(&format!("New: {new}"))),
     ];
     // A run with gaps cannot tell that there is none.
-    let is_whole = !gaps::is_incomplete(result);
+    let is_whole = !result.is_incomplete;
     let known = all.into_iter().filter(|(count, _)| is_whole || *count > 0);
     known.map(|(_, label)| label).collect()
 }
 
-pub(super) fn fixed(result: &RunResult) -> Option<Block> {
+pub(super) fn fixed(result: &Indexed) -> Option<Block> {
     let is_review = !result.body.findings().is_empty();
     let item = |Fixed {
                     text,

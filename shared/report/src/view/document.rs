@@ -1,26 +1,43 @@
 //! The view of a document's verdicts.
 
 use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 
 use tribunal_core::result::{
-    Counts, DocumentClaim, DocumentVerdicts, Gap, Place, RunResult, Verdict,
+    Aside, Counts, DocumentClaim, DocumentVerdicts, Edit, Finding, Flaw, Gap, Place, SetAside,
+    Verdict,
 };
+use tribunal_text::wording::brief;
 
+use super::Indexed;
 use super::label::{Label, Tone};
-use super::model::{Block, Claim, Content, Head, Item, Jump, Problem};
+use super::model::{Block, Claim, Content, Head, Item, Jump};
 use super::{caveats, changes, gaps, grounds, references, verdict, words};
 
 /// More passes with a caveat than this would bury the problems, and are folded too.
 const FEW_DOUBTED: usize = 3;
 
-pub(super) fn document(result: &RunResult, document: &DocumentVerdicts) -> (Head, Vec<Block>) {
+pub(super) fn document(result: &Indexed, document: &DocumentVerdicts) -> (Head, Vec<Block>) {
     let all_are_weakened = caveats::weakens_every_claim(result);
-    let found = document.claims.iter().enumerate();
-    let claims = found.map(|(position, found)| Claim {
-        place: located(document, &found.place),
-        ..claim(result, position, found, all_are_weakened)
-    });
-    let claims: Vec<Claim> = claims.collect();
+    let mut edits = HashMap::<usize, Vec<&Option<Edit>>>::new();
+    for finding in &result.findings {
+        if let (Flaw::Problem(_), Some(claim)) = (finding.kind, finding.claim) {
+            edits.entry(claim.position).or_default().push(&finding.edit);
+        }
+    }
+    let card = |(at, found): (usize, &DocumentClaim)| {
+        let position = found.position.unwrap_or(at);
+        let mut card = claim(result, document, position, found, all_are_weakened);
+        for (problem, edit) in card
+            .problems
+            .iter_mut()
+            .zip(edits.remove(&position).unwrap_or_default())
+        {
+            problem.edit.clone_from(edit);
+        }
+        card
+    };
+    let claims: Vec<Claim> = document.claims.iter().enumerate().map(card).collect();
     let head = head(result, document, &claims);
 
     let unchecked = document.unchecked_claims.iter();
@@ -34,6 +51,7 @@ pub(super) fn document(result: &RunResult, document: &DocumentVerdicts) -> (Head
     let note = (listed < total).then(|| format!("{listed} of {total} are listed."));
     let (mut sound, mut faulty): (Vec<_>, Vec<_>) =
         claims.into_iter().partition(|own| own.is_sound);
+    let no_claim: Vec<Claim> = sound.extract_if(.., |own| !own.is_claim).collect();
     let doubted = sound.extract_if(.., |own| caveats::weakens_claim(result, own.number - 1));
     let mut doubted: Vec<Claim> = doubted.collect();
     let fold = if doubted.len() > FEW_DOUBTED {
@@ -45,22 +63,22 @@ pub(super) fn document(result: &RunResult, document: &DocumentVerdicts) -> (Head
         doubted.iter_mut().for_each(|own| own.is_sound = false);
     }
     // The lead gives their cause, once.
-    let lost = faulty.extract_if(.., |own| {
-        caveats::lead_explains(result, Some(own.number - 1))
-    });
+    let is_lost =
+        |own: &mut Claim| own.problems.is_empty() && result.lost.contains_key(&(own.number - 1));
+    let lost = faulty.extract_if(.., is_lost);
     let lost: Vec<Claim> = lost.collect();
     faulty.sort_by_key(|own| Reverse(gravity(own)));
-    let jumps = faulty
-        .iter()
-        .chain(doubted.iter().filter(|own| !own.is_sound))
-        .flat_map(jumps)
-        .collect();
+    let set_aside = document.set_aside.iter().map(set_aside).collect();
     let passed = match all_are_weakened {
         true => "Claims that passed, with the caveats above",
         false => "Claims that passed",
     };
     let blocks = [
-        Block::section("What to look at", None, Content::Jumps(jumps)),
+        Block::section(
+            "What to look at",
+            None,
+            Content::Jumps(jumps(result, document)),
+        ),
         Block::section("Problems", None, Content::Claims(faulty)),
         Block::section("Claims that got no verdict", None, Content::Claims(lost))
             .map(Block::folded),
@@ -74,6 +92,9 @@ pub(super) fn document(result: &RunResult, document: &DocumentVerdicts) -> (Head
         )
         .map(fold),
         Block::section(passed, None, Content::Claims(sound)).map(Block::folded),
+        Block::section("Sentences with no claim", None, Content::Claims(no_claim))
+            .map(Block::folded),
+        Block::section("Sentences set aside", None, Content::Items(set_aside)).map(Block::folded),
     ];
     (head, blocks.into_iter().flatten().collect())
 }
@@ -86,25 +107,52 @@ fn gravity(claim: &Claim) -> Tone {
         .fold(claim.label.tone, Ord::max)
 }
 
-/// One for each problem, or one for a claim that has some other trouble.
-fn jumps(claim: &Claim) -> Vec<Jump> {
-    let jump = |label: &Label, words: &str, correction| Jump {
-        number: claim.number,
-        label: label.clone(),
-        words: words.to_owned(),
-        correction,
-        place: claim.place.clone(),
+/// One for each problem and faulty reference, and for a claim that has only some other trouble.
+fn jumps(result: &Indexed, document: &DocumentVerdicts) -> Vec<Jump> {
+    let mut listed = HashSet::new();
+    let jump = |finding: &Finding| {
+        if let (Flaw::Reference(at, own), None) = (finding.kind, finding.gap) {
+            let name = document.document_name.as_deref();
+            return Some(Jump {
+                anchor: references::anchor(at),
+                number: None,
+                label: words::reference(own.status),
+                words: references::titled(own, &brief(&own.text)),
+                correction: None,
+                place: own.locator.as_ref().map(|own| words::place(own, name)),
+            });
+        }
+        let claim = finding.faults()?;
+        let (is_first, number) = (listed.insert(claim.position), claim.position + 1);
+        let whole = &claim.verdict.claim;
+        let (label, words, correction) = match finding.kind {
+            Flaw::Problem(own) => (words::problem(own.kind), &own.words, own.correction.clone()),
+            Flaw::Verdict(own) => (words::verdict(own.verdict), whole, None),
+            Flaw::Caveat(own) if is_first => (words::gravity(own.code.gravity()), whole, None),
+            _ => return None,
+        };
+        Some(Jump {
+            anchor: format!("claim-{number}"),
+            number: Some(number),
+            label,
+            words: words.clone(),
+            correction,
+            place: located(document, claim.place?),
+        })
     };
-    let of_problem = |own: &Problem| {
-        jump(
-            &own.label,
-            &own.words,
-            own.correction.as_ref().map(|c| c.words.clone()),
-        )
+    let mut jumps: Vec<Jump> = result.findings.iter().filter_map(jump).collect();
+    jumps.sort_by_key(|own| (Reverse(own.label.tone), own.number.is_none(), own.number));
+    jumps
+}
+
+fn set_aside(own: &SetAside) -> Item {
+    let why = match own.standing {
+        Aside::Label => "A label, which states nothing.",
+        Aside::Reference => "A reference, which no judge reads.",
     };
-    match &claim.problems[..] {
-        [] => vec![jump(&claim.label, &claim.claim, None)],
-        problems => problems.iter().map(of_problem).collect(),
+    Item {
+        detail: Some(why.to_owned()),
+        ..Item::new(&own.text)
     }
 }
 
@@ -114,30 +162,37 @@ fn located(document: &DocumentVerdicts, place: &Place) -> Option<String> {
 }
 
 fn claim(
-    result: &RunResult,
+    result: &Indexed,
+    document: &DocumentVerdicts,
     position: usize,
     found: &DocumentClaim,
     all_are_weakened: bool,
 ) -> Claim {
     let DocumentClaim { verdict, place, .. } = found;
-    let label = words::verdict(verdict.verdict);
+    let is_claim = !verdict.is_no_claim();
+    let (label, mut figures) = match is_claim {
+        true => (words::verdict(verdict.verdict), verdict::figures(verdict)),
+        false => (Label::plain("No claim"), Vec::new()),
+    };
     let mut checks = references::cites(result, found);
     checks.extend(caveats::other_checks(result, Some(position)));
-    let mut figures = verdict::figures(verdict);
     if all_are_weakened && label.tone == Tone::Good {
         figures.push("see the caveats on the whole document".to_owned());
     }
     let (problems, quotes) = grounds::of(result, verdict);
-    let is_sound = result.is_sound(position, verdict);
+    let is_sound = !result.faulty.contains(&position);
+    // In a stored result, a claim is a model's rewording of its sentence.
+    let is_reworded = document.coverage.is_none() && place.passage != verdict.claim;
     Claim {
         number: position + 1,
-        place: None,
+        place: located(document, place),
+        is_claim,
         change: changes::label(verdict.change).filter(|_| !is_sound && verdict.verdict.is_some()),
         is_sound,
         label: label.weakened_if(all_are_weakened || caveats::weakens_claim(result, position)),
         figures,
         claim: verdict.claim.clone(),
-        origin: (place.passage != verdict.claim).then(|| format!("From: “{}”", place.passage)),
+        origin: is_reworded.then(|| format!("From: “{}”", place.passage)),
         summary: verdict::summary(result, verdict, Some(position)),
         caveats: caveats::beside(result, Some(position)),
         problems,
@@ -146,8 +201,8 @@ fn claim(
     }
 }
 
-/// How much of a document a judge weighed.
-struct Coverage {
+/// How many of a document's claims a judge weighed.
+struct Weighed {
     /// Of the claims that were checked.
     counts: Counts,
     /// How many claims were not, by cause.
@@ -156,9 +211,9 @@ struct Coverage {
 }
 
 /// A document has no verdict of its own, so its headline only counts.
-fn head(result: &RunResult, document: &DocumentVerdicts, claims: &[Claim]) -> Head {
-    let coverage = Coverage::of(result, document);
-    let counts = coverage.counts;
+fn head(result: &Indexed, document: &DocumentVerdicts, claims: &[Claim]) -> Head {
+    let weighed = Weighed::of(result, document);
+    let counts = weighed.counts;
     let weakened = words::verdict(Some(Verdict::True)).weakened_if(true);
     let doubted = claims.iter().filter(|c| c.label == weakened).count();
     let plain = |verdict| words::verdict(Some(verdict));
@@ -168,38 +223,42 @@ fn head(result: &RunResult, document: &DocumentVerdicts, claims: &[Claim]) -> He
         (counts.inconclusive, plain(Verdict::Inconclusive)),
         (doubted, weakened),
         (counts.r#true.saturating_sub(doubted), plain(Verdict::True)),
-        (coverage.unchecked(), words::verdict(None)),
+        (weighed.unchecked(), words::verdict(None)),
     ];
     let tally = |(count, Label { tone, word, .. })| Label::new(tone, format!("{word}: {count}"));
     let of_claims = tallies.into_iter().filter(|t| t.0 > 0).map(tally);
-    let summary = match (coverage.checked(), coverage.unchecked()) {
-        (0, 0) => "That does not show that the document is accurate, or that it makes no claims.",
-        _ => "These are the claims that were identified. The document may make others.",
+    let summary = match (weighed.checked(), weighed.unchecked()) {
+        (0, 0) => {
+            Some("That does not show that the document is accurate, or that it makes no claims.")
+        }
+        _ if document.coverage.is_some() => None,
+        _ => Some("These are the claims that were identified. The document may make others."),
     };
     Head {
         about: Vec::from_iter(document.document_name.clone()),
-        figures: coverage.causes(),
+        figures: weighed.causes(),
         tallies: of_claims
             .chain(references::faults(&document.references))
             .collect(),
-        summary: Some(summary.to_owned()),
-        ..Head::new("Document", coverage.headline())
+        subject: document.coverage.map(words::coverage),
+        summary: summary.map(str::to_owned),
+        ..Head::new("Document", weighed.headline())
     }
 }
 
-impl Coverage {
-    fn of(result: &RunResult, document: &DocumentVerdicts) -> Self {
+impl Weighed {
+    fn of(result: &Indexed, document: &DocumentVerdicts) -> Self {
         let (counts, unjudged) = document.judged_counts();
         // When looking for claims failed outright, the result has neither claims nor unread parts.
-        let never_began = document.claims.is_empty() && gaps::is_incomplete(result);
+        let never_began = document.claims.is_empty() && result.is_incomplete;
         Self {
             counts,
             missed: [
-                (document.claims_not_checked, "not taken up"),
+                (gaps::sentences_left(result), "not taken up"),
                 (counts.incomplete, "lost to a failure"),
                 (unjudged, "inconclusive with no evidence to read"),
             ],
-            is_read: !never_began && !result.gaps().contains(&Gap::Text),
+            is_read: !never_began && result.findings.iter().all(|own| own.gap != Some(Gap::Text)),
         }
     }
 

@@ -1,26 +1,30 @@
 //! What is missing from a result, which leads its report.
 
-use tribunal_core::limits::grouped;
-use tribunal_core::result::caveat::CaveatCode;
-use tribunal_core::result::{Body, RunResult, Status, UnreadPart};
-use tribunal_core::run::failure::Failure;
-use tribunal_core::stage::{Stage, StageRecord};
-use tribunal_text::wording::listed;
+use std::collections::BTreeMap;
 
+use tribunal_core::limits::grouped;
+use tribunal_core::result::caveat::{Caveat, CaveatCode, claim_numbers};
+use tribunal_core::result::{Body, Finding, Flaw, Status, UnreadPart};
+use tribunal_core::run::failure::Failure;
+use tribunal_core::stage::Stage;
+use tribunal_text::wording::{listed, listed_briefly};
+
+use super::Indexed;
 use super::label::Tone;
 use super::model::{Item, Notice};
 use super::words;
 
-pub(super) fn lead(result: &RunResult) -> Option<Notice> {
+pub(super) fn lead(result: &Indexed) -> Option<Notice> {
     let mut items = Vec::new();
     let mut title = "Not every claim was checked";
-    if is_incomplete(result) {
+    if result.is_incomplete {
         title = match result.status {
             Status::Cancelled => "This run was cancelled, so its result is incomplete",
             _ => "This result is incomplete",
         };
-        items.extend(unread_parts(result).iter().map(unread));
+        items.extend(unread_parts(result).map(unread));
         items.extend(grouped_failures(result));
+        items.extend(otherwise_lost(result));
         items.extend(cut_short(result));
         items.extend(not_looked_up(result));
         if items.is_empty() && result.status != Status::Cancelled {
@@ -32,45 +36,21 @@ pub(super) fn lead(result: &RunResult) -> Option<Notice> {
     (!items.is_empty()).then_some(Notice { tone, title, items })
 }
 
-pub(super) fn failures(result: &RunResult) -> impl Iterator<Item = (&StageRecord, &Failure)> {
-    let records = result.stages.iter();
-    records.filter_map(|record| Some((record, record.error.as_ref()?)))
-}
-
-/// A failure that left a gap leads the report. One that a verdict outlived stands beside it.
-pub(super) fn leads(result: &RunResult, failed: &StageRecord) -> bool {
-    is_incomplete(result)
-        && match &result.body {
-            Body::Claim(claim) => claim.verdict.is_none(),
-            Body::Document(document) => {
-                let claim = failed.claim.and_then(|at| document.claims.get(at));
-                claim.is_none_or(|claim| claim.verdict.verdict.is_none())
-            }
-            Body::References(_) => true,
-            _ => failed.stage != Stage::Search,
-        }
-}
-
-/// The body is asked as well as the status, so that neither can hide a gap alone.
-pub(super) fn is_incomplete(result: &RunResult) -> bool {
-    let has_gap = match &result.body {
-        Body::Claim(claim) => claim.verdict.is_none(),
-        Body::Document(document) => {
-            document.counts.incomplete > 0 || !document.unread_parts.is_empty()
-        }
-        Body::References(_) => false,
-        Body::Review(review) => review.synthesis.analysis_incomplete,
-        Body::Consult(consult) => consult.analysis_incomplete,
-        Body::Estimate(_) | Body::Unfinished { .. } => return false,
+/// How many sentences the findings say that no judge was given.
+pub(super) fn sentences_left(result: &Indexed) -> usize {
+    let count = |own: &Finding| match own.kind {
+        Flaw::NotTakenUp(_) => 1,
+        Flaw::Unlisted(count) => count,
+        _ => 0,
     };
-    has_gap || result.status != Status::Complete
+    result.findings.iter().map(count).sum()
 }
 
-fn unread_parts(result: &RunResult) -> &[UnreadPart] {
-    match &result.body {
-        Body::Document(document) => &document.unread_parts,
-        _ => &[],
-    }
+fn unread_parts<'a>(result: &'a Indexed) -> impl Iterator<Item = &'a UnreadPart> {
+    result.findings.iter().filter_map(|own| match own.kind {
+        Flaw::Unread(part) => Some(part),
+        _ => None,
+    })
 }
 
 fn unread(part: &UnreadPart) -> Item {
@@ -80,19 +60,11 @@ fn unread(part: &UnreadPart) -> Item {
 }
 
 /// One item for each distinct failure of a stage, however many claims it struck.
-fn grouped_failures(result: &RunResult) -> Vec<Item> {
-    let mut groups: Vec<(Stage, &Failure, Vec<usize>)> = Vec::new();
-    for (record, failure) in failures(result).filter(|(record, _)| leads(result, record)) {
-        let is_told = unread_parts(result).iter().any(|p| p.error == *failure);
-        if record.stage == Stage::Extract && is_told {
-            continue;
-        }
-        let mut known = groups.iter_mut();
-        match known.find(|group| (group.0, group.1) == (record.stage, failure)) {
-            Some((_, _, claims)) => claims.extend(record.claim),
-            None => groups.push((record.stage, failure, record.claim.into_iter().collect())),
-        }
-    }
+fn grouped_failures(result: &Indexed) -> Vec<Item> {
+    let mut groups = result.leading.clone();
+    groups.retain(|(stage, failure, _)| {
+        *stage != Stage::Extract || unread_parts(result).all(|part| part.error != **failure)
+    });
     // Three seats on one key fail alike, and one remedy serves them all.
     let mut items: Vec<Item> = Vec::new();
     for alike in groups.chunk_by(|a, b| a.1 == b.1) {
@@ -116,10 +88,24 @@ fn grouped_failures(result: &RunResult) -> Vec<Item> {
     items
 }
 
+/// The claims without a verdict that no stage's failure accounts for, by the cause that each gives.
+fn otherwise_lost(result: &Indexed) -> impl Iterator<Item = Item> {
+    let mut by_cause = BTreeMap::<String, Vec<usize>>::new();
+    for (&position, claim) in &result.lost {
+        if result.scope(Some(position)).causes.is_empty() {
+            by_cause
+                .entry(claim.summary.clone())
+                .or_default()
+                .push(position);
+        }
+    }
+    let item = |(cause, claims)| Item::new(format!("No verdict{}: {cause}", on_claims(claims)));
+    by_cause.into_iter().map(item)
+}
+
 /// Says why a result that has its verdicts is still incomplete.
-fn cut_short(result: &RunResult) -> Option<Item> {
-    let caveats = result.caveats.iter();
-    let failed = caveats.filter(|caveat| caveat.code == CaveatCode::FollowUpFailed);
+fn cut_short(result: &Indexed) -> Option<Item> {
+    let failed = caveats(result, CaveatCode::FollowUpFailed);
     let claims: Vec<Option<usize>> = failed.map(|caveat| caveat.claim).collect();
     (!claims.is_empty()).then(|| {
         let scope = on_claims(claims.into_iter().flatten().collect());
@@ -129,7 +115,7 @@ fn cut_short(result: &RunResult) -> Option<Item> {
     })
 }
 
-fn not_looked_up(result: &RunResult) -> Option<Item> {
+fn not_looked_up(result: &Indexed) -> Option<Item> {
     let Body::References(audit) = &result.body else {
         return None;
     };
@@ -142,35 +128,38 @@ fn not_looked_up(result: &RunResult) -> Option<Item> {
 }
 
 /// The caveats give the count and the causes. A result without them still has the count.
-fn not_taken_up(result: &RunResult) -> Vec<Item> {
-    let count = match &result.body {
-        Body::Document(document) if document.claims_not_checked > 0 => document.claims_not_checked,
-        _ => return Vec::new(),
+fn not_taken_up(result: &Indexed) -> Vec<Item> {
+    let count @ 1.. = sentences_left(result) else {
+        return Vec::new();
     };
-    let caveats = result.caveats.iter();
-    let told = caveats.filter(|caveat| caveat.code == CaveatCode::ClaimsUnchecked);
+    let told = caveats(result, CaveatCode::ClaimsUnchecked);
     let mut items: Vec<Item> = told.map(|caveat| Item::new(&caveat.message)).collect();
     if items.is_empty() {
         let more = words::counted(count, "more claim was", "more claims were");
         items.push(Item::new(format!("{more} found and not checked.")));
     }
     if let Some(last) = items.last_mut() {
-        let remedy =
-            "Unless another cause is given, raise the limit on claims or split the document.";
+        let remedy = "Unless another cause is given, raise the limit on claims, or set none.";
         last.detail = Some(remedy.to_owned());
     }
     items
 }
 
-fn on_claims(mut positions: Vec<usize>) -> String {
-    positions.sort_unstable();
-    positions.dedup();
-    let number = |position: &usize| position.saturating_add(1).to_string();
-    let numbers: Vec<String> = positions.iter().map(number).collect();
-    match numbers.len() {
-        0 => String::new(),
-        1 => format!(" on claim {}", listed(&numbers)),
-        _ => format!(" on claims {}", listed(&numbers)),
+fn caveats<'a>(result: &'a Indexed, code: CaveatCode) -> impl Iterator<Item = &'a Caveat> {
+    result
+        .findings
+        .iter()
+        .filter_map(move |own| match own.kind {
+            Flaw::Caveat(caveat) if caveat.code == code => Some(caveat),
+            _ => None,
+        })
+}
+
+fn on_claims(positions: Vec<usize>) -> String {
+    match &claim_numbers(positions)[..] {
+        [] => String::new(),
+        [only] if !only.contains('-') => format!(" on claim {only}"),
+        numbers => format!(" on claims {}", listed_briefly(numbers)),
     }
 }
 

@@ -1,15 +1,16 @@
 //! A claim's problems and its evidence, with each quotation shown once.
 
-use tribunal_core::result::{self, ClaimVerdict, ProblemKind, RunResult};
+use tribunal_core::result::{self, ClaimVerdict, ProblemKind};
 use tribunal_text::wording::listed;
 
+use super::Indexed;
 use super::label::{Label, Tone};
 use super::model::{Correction, Problem, Quote};
 use super::record::{self, Quoted};
 use super::words;
 
 /// The problems, and the evidence that none of them quotes.
-pub(super) fn of(result: &RunResult, claim: &ClaimVerdict) -> (Vec<Problem>, Vec<Quote>) {
+pub(super) fn of(result: &Indexed, claim: &ClaimVerdict) -> (Vec<Problem>, Vec<Quote>) {
     let mut quoter = Quoter {
         result,
         claim,
@@ -23,7 +24,7 @@ pub(super) fn of(result: &RunResult, claim: &ClaimVerdict) -> (Vec<Problem>, Vec
 }
 
 struct Quoter<'a> {
-    result: &'a RunResult,
+    result: &'a Indexed<'a>,
     claim: &'a ClaimVerdict,
     shown: Vec<Quoted<'a>>,
 }
@@ -59,6 +60,7 @@ impl<'a> Quoter<'a> {
             words: problem.words.clone(),
             quotes: quotes.collect(),
             note,
+            edit: None,
             correction: correction.map(|words| Correction { title, words }),
         }
     }

@@ -7,6 +7,7 @@ mod document;
 mod estimate;
 mod gaps;
 mod grounds;
+mod indexed;
 mod label;
 mod model;
 mod record;
@@ -18,6 +19,7 @@ pub(crate) mod words;
 use tribunal_core::result::{Body, RunResult, Status};
 
 pub use self::batch::Tally;
+pub(crate) use self::indexed::Indexed;
 pub(crate) use self::label::{Label, Tone};
 pub(crate) use self::model::*;
 
@@ -35,6 +37,7 @@ impl View {
     }
 
     pub fn of(result: &RunResult) -> Self {
+        let result = &Indexed::of(result);
         let (mut head, mut blocks) = match &result.body {
             Body::Claim(claim) => verdict::claim(result, claim),
             Body::Document(document) => document::document(result, document),
@@ -88,7 +91,7 @@ fn standing(result: &RunResult, is_weakened: bool) -> impl Iterator<Item = Label
         .chain(result.human_review.required.then(review))
 }
 
-fn unfinished(result: &RunResult, next_step: &str) -> (Head, Vec<Block>) {
+fn unfinished(result: &Indexed, next_step: &str) -> (Head, Vec<Block>) {
     let label = match result.status {
         Status::Running => Label {
             mark: "…",

@@ -1,6 +1,7 @@
 //! The parts of a view. The MCP App reads them as JSON, under these names.
 
 use serde::Serialize;
+use tribunal_core::result::Edit;
 use url::Url;
 
 use super::label::{Label, Tone};
@@ -75,10 +76,13 @@ pub(crate) enum Content {
     Sources(Vec<SourceLine>),
 }
 
-/// One line of the list that leads to each claim with a problem.
+/// One line of the list that leads to each claim and reference with a problem.
 #[derive(Serialize)]
 pub(crate) struct Jump {
-    pub number: usize,
+    /// The id of the element that it leads to.
+    pub anchor: String,
+    /// A claim's.
+    pub number: Option<usize>,
     pub label: Label,
     pub words: String,
     pub correction: Option<String>,
@@ -94,6 +98,8 @@ pub(crate) struct Problem {
     pub quotes: Vec<Quote>,
     pub note: Option<String>,
     pub correction: Option<Correction>,
+    /// What accepting the correction does to the draft.
+    pub edit: Option<Edit>,
 }
 
 #[derive(Serialize)]
@@ -138,6 +144,8 @@ pub(crate) struct Claim {
     pub label: Label,
     pub place: Option<String>,
     pub change: Option<Label>,
+    /// False for a heading, a greeting, an opinion or the like.
+    pub is_claim: bool,
     /// It passed, and a report folds it away.
     pub is_sound: bool,
     pub figures: Vec<String>,
@@ -153,6 +161,7 @@ pub(crate) struct Claim {
 
 #[derive(Serialize)]
 pub(crate) struct Reference {
+    pub anchor: String,
     pub label: Label,
     /// Whether it was found as cited.
     pub is_sound: bool,

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use tribunal_core::evidence::own_output::MARK;
 use tribunal_core::evidence::search::{SearchOutcome, SearchRecord};
 use tribunal_core::limits::grouped;
-use tribunal_core::result::{self, Body, RunResult, ShownPassage};
+use tribunal_core::result::{self, Body};
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_text::document::Locator;
 
+use super::Indexed;
 use super::label::Label;
 use super::model::{Block, Content, Item, Quote, SourceLine, Table};
 use super::words;
@@ -45,7 +46,7 @@ impl<'a> From<&'a result::Evidence> for Quoted<'a> {
     }
 }
 
-pub(super) fn quote(result: &RunResult, side: Option<Label>, quoted: Quoted<'_>) -> Quote {
+pub(super) fn quote(result: &Indexed, side: Option<Label>, quoted: Quoted<'_>) -> Quote {
     let id = quoted.source;
     let missing = || SourceLine {
         id: id.to_owned(),
@@ -61,7 +62,11 @@ pub(super) fn quote(result: &RunResult, side: Option<Label>, quoted: Quoted<'_>)
     source
         .facts
         .extend(quoted.columns.map(|columns| format!("columns {columns}")));
-    let (before, after) = neighbours(result, quoted).unwrap_or_default();
+    let neighbours = result.neighbours.get(&(id, quoted.text));
+    let neighbours = neighbours.filter(|_| quoted.columns.is_none());
+    let [before, after] = neighbours
+        .unwrap_or(&[None; 2])
+        .map(Option::<&String>::cloned);
     Quote {
         side,
         text: quoted.text.to_owned(),
@@ -71,27 +76,8 @@ pub(super) fn quote(result: &RunResult, side: Option<Label>, quoted: Quoted<'_>)
     }
 }
 
-/// Only for a sentence that stands against a claim, which is the one that a reader has to weigh.
-fn neighbours(result: &RunResult, quoted: Quoted<'_>) -> Option<(Option<String>, Option<String>)> {
-    let problems = result.body.verdicts().flat_map(|own| &own.problems);
-    problems
-        .flat_map(|own| &own.evidence)
-        .find(|own| quoted == (*own).into() && quoted.columns.is_none())?;
-    let mut passages = result
-        .passages
-        .iter()
-        .filter(|own| own.source == quoted.source);
-    passages.find_map(|ShownPassage { sentences, .. }| {
-        let at = sentences.iter().position(|own| own == quoted.text)?;
-        Some((
-            sentences[..at].last().cloned(),
-            sentences.get(at + 1).cloned(),
-        ))
-    })
-}
-
 /// A section for the quoted and the retracted, and the rest, which may run to thousands.
-pub(super) fn sources(result: &RunResult) -> (Option<Block>, Vec<SourceLine>) {
+pub(super) fn sources(result: &Indexed) -> (Option<Block>, Vec<SourceLine>) {
     let with_retrieval = |known: &result::Source| {
         let retrieved = &known.origin.retrieved_at;
         let day = retrieved.split('T').next().unwrap_or(retrieved);
@@ -127,7 +113,7 @@ fn quoted_sources(body: &Body) -> HashSet<&str> {
     ids.chain(evidence.map(|e| e.source.as_str())).collect()
 }
 
-pub(super) fn progress(result: &RunResult) -> Vec<Item> {
+pub(super) fn progress(result: &Indexed) -> Vec<Item> {
     let tally = |stage| {
         let records = || result.stages.iter().filter(move |r| r.stage == stage);
         let failed = records().filter(|r| r.error.is_some()).count();
@@ -152,7 +138,7 @@ pub(super) fn progress(result: &RunResult) -> Vec<Item> {
         .collect()
 }
 
-pub(super) fn tables(result: &RunResult) -> Vec<Table> {
+pub(super) fn tables(result: &Indexed) -> Vec<Table> {
     let searches = Table {
         title: "Searches",
         columns: &["Source", "Query", "Outcome"],
@@ -167,7 +153,7 @@ pub(super) fn tables(result: &RunResult) -> Vec<Table> {
     tables.filter(|table| !table.rows.is_empty()).collect()
 }
 
-pub(super) fn footer(result: &RunResult) -> Vec<String> {
+pub(super) fn footer(result: &Indexed) -> Vec<String> {
     let searches = || result.searches.iter();
     let failed = searches().filter(|s| s.outcome == SearchOutcome::Failed);
     let answered = searches().filter(|s| s.outcome != SearchOutcome::Failed);
@@ -182,8 +168,17 @@ pub(super) fn footer(result: &RunResult) -> Vec<String> {
     let is_reply = |own: &&StageRecord| {
         own.reused && own.stage != Stage::Search && own.stage != Stage::Extract
     };
-    let reused = result.stages.iter().filter(is_reply).count();
-    let replies = words::counted(reused, "reply", "replies");
+    let claims = |own: &StageRecord| {
+        own.last_claim
+            .zip(own.claim)
+            .map_or(0, |(last, first)| last.saturating_sub(first))
+            + 1
+    };
+    let reused = result.stages.iter().filter(is_reply).map(claims).sum();
+    let replies = match result.body {
+        Body::Document(_) => words::counted(reused, "ruling", "rulings"),
+        _ => words::counted(reused, "reply", "replies"),
+    };
     totals.extend((reused > 0).then(|| format!("{replies} reused from the earlier result")));
     // Reports get shared, and an anonymous run's id is all that guards it. A saved run has an owner.
     if result.saved_to_history {
@@ -233,8 +228,11 @@ fn search_row(search: &SearchRecord) -> Vec<String> {
 
 fn stage_row(record: &StageRecord) -> Vec<String> {
     let mut stage = words::stage(record.stage).to_owned();
-    if let Some(claim) = record.claim {
-        stage += &format!(", claim {}", claim.saturating_add(1));
+    let number_of = |claim: Option<usize>| claim.map(|at| at.saturating_add(1));
+    match (number_of(record.claim), number_of(record.last_claim)) {
+        (Some(first), Some(last)) => stage += &format!(", claims {first} to {last}"),
+        (Some(only), None) => stage += &format!(", claim {only}"),
+        (None, _) => {}
     }
     let mut model = route(record).unwrap_or_else(|| "none".to_owned());
     if record.byok {

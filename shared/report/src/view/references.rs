@@ -1,8 +1,9 @@
 //! The view of a text's references, worst first, and of what each claim's citations say.
 
 use tribunal_core::evidence::search::ReferenceStatus;
-use tribunal_core::result::{self, DocumentClaim, ReferenceAudit, RunResult, Support};
+use tribunal_core::result::{self, DocumentClaim, ReferenceAudit, Support};
 
+use super::Indexed;
 use super::label::{Label, Tone};
 use super::model::{Block, Content, Head, Reference, Remark};
 use super::{changes, words};
@@ -53,17 +54,19 @@ pub(super) fn faults(all: &[result::Reference]) -> impl Iterator<Item = Label> {
 }
 
 pub(super) fn table(all: &[result::Reference], document: Option<&str>) -> Option<Block> {
-    let mut all: Vec<_> = all.iter().collect();
-    all.sort_by_key(|one| one.status.rank());
-    let rows = all.into_iter().map(|one| row(one, document)).collect();
+    let mut all: Vec<_> = all.iter().enumerate().collect();
+    all.sort_by_key(|(_, one)| one.status.rank());
+    let rows = all
+        .into_iter()
+        .map(|(at, one)| row(at, one, document))
+        .collect();
     Block::section("References", None, Content::References(rows))
 }
 
 /// A source that was never looked up, or does not exist, is told by its caveat.
-pub(super) fn cites(result: &RunResult, claim: &DocumentClaim) -> Vec<Remark> {
+pub(super) fn cites(result: &Indexed, claim: &DocumentClaim) -> Vec<Remark> {
     let remark = |cite: &result::Cite| {
-        let mut all = result.body.references().iter();
-        let reference = all.find(|one| one.id == cite.reference)?;
+        let reference = result.references.get(&*cite.reference)?;
         let label = match cite.finding {
             Support::Supports => Label::plain("Its source supports it"),
             Support::DoesNotSupport => Label::new(Tone::Mixed, "Its source does not support it"),
@@ -75,12 +78,17 @@ pub(super) fn cites(result: &RunResult, claim: &DocumentClaim) -> Vec<Remark> {
     claim.cites.iter().filter_map(remark).collect()
 }
 
-fn row(one: &result::Reference, document: Option<&str>) -> Reference {
+pub(super) fn anchor(position: usize) -> String {
+    format!("reference-{}", position + 1)
+}
+
+fn row(position: usize, one: &result::Reference, document: Option<&str>) -> Reference {
     let differs = |own: &result::Difference| match (words::field(own.field), &*own.found) {
         (field, "") => format!("{field}: cited “{}”, and none was found", own.cited),
         (field, found) => format!("{field}: cited “{}”, found “{found}”", own.cited),
     };
     Reference {
+        anchor: anchor(position),
         label: words::standing(one.status),
         is_sound: one.status == ReferenceStatus::Found,
         place: one.locator.as_ref().map(|own| words::place(own, document)),
@@ -95,7 +103,7 @@ fn row(one: &result::Reference, document: Option<&str>) -> Reference {
 }
 
 /// A link or a bare identifier is its own id.
-fn titled(reference: &result::Reference, text: &str) -> String {
+pub(super) fn titled(reference: &result::Reference, text: &str) -> String {
     match reference.id.len() > 4 && reference.text.contains(&reference.id) {
         true => text.to_owned(),
         false => format!("{} {text}", reference.name()),

@@ -2,7 +2,6 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use tribunal_core::result::RunResult;
 use tribunal_core::review::synthesis::VETOED_SCORE_AT_MOST;
 use tribunal_core::review::{
     Consult, ConsultAnalysis, CsAnalysis, FindingKind, Review, Severity, XAnalysis, ZAnalysis,
@@ -10,11 +9,12 @@ use tribunal_core::review::{
 use tribunal_core::review::{Seat, SeatFinding};
 use tribunal_text::wording::listed;
 
+use super::Indexed;
 use super::label::{Label, Tone};
 use super::model::{Block, Content, FindingCard, Head, Item, Score, SeatCard};
 use super::{changes, record, words};
 
-pub(super) fn review(result: &RunResult, review: &Review) -> (Head, Vec<Block>) {
+pub(super) fn review(result: &Indexed, review: &Review) -> (Head, Vec<Block>) {
     let synthesis = &review.synthesis;
     let earlier = result
         .since
@@ -103,7 +103,7 @@ fn moved(before: Option<f64>, now: Option<f64>) -> Option<String> {
     })
 }
 
-pub(super) fn consult(result: &RunResult, consult: &Consult) -> (Head, Vec<Block>) {
+pub(super) fn consult(result: &Indexed, consult: &Consult) -> (Head, Vec<Block>) {
     let (card, veto) = match &consult.analysis {
         ConsultAnalysis::X { analysis, .. } => (x_card(result, analysis), None),
         ConsultAnalysis::Cs { analysis, .. } => (cs_card(result, analysis), None),
@@ -142,7 +142,7 @@ fn veto_notice(triggered: Option<bool>, reason: Option<&String>) -> Option<Block
     notice.filter(|_| triggered == Some(true))
 }
 
-fn x_card(result: &RunResult, x: &XAnalysis) -> SeatCard {
+fn x_card(result: &Indexed, x: &XAnalysis) -> SeatCard {
     let both = x.innovation_score.zip(x.strategic_value);
     let mean = both.map(|(innovation, value)| (innovation + value) / 2.0);
     let facts = both.map(|(innovation, value)| {
@@ -153,7 +153,7 @@ fn x_card(result: &RunResult, x: &XAnalysis) -> SeatCard {
     card(result, Seat::X, mean, x.recommendation.as_deref(), facts)
 }
 
-fn z_card(result: &RunResult, z: &ZAnalysis) -> SeatCard {
+fn z_card(result: &Indexed, z: &ZAnalysis) -> SeatCard {
     let (advice, facts) = (z.recommendation.as_deref(), confidence(z.confidence));
     let mut card = card(result, Seat::Z, z.ethics_score, advice, facts);
     if z.z_protocol_compliance == Some(false) {
@@ -171,7 +171,7 @@ fn z_card(result: &RunResult, z: &ZAnalysis) -> SeatCard {
     card
 }
 
-fn cs_card(result: &RunResult, cs: &CsAnalysis) -> SeatCard {
+fn cs_card(result: &Indexed, cs: &CsAnalysis) -> SeatCard {
     let count = cs.vulnerability_count.map(|count| match count {
         0 => "no vulnerability identified, which does not mean that none exists".to_owned(),
         _ => words::counted(count, "vulnerability", "vulnerabilities") + " identified",
@@ -182,7 +182,7 @@ fn cs_card(result: &RunResult, cs: &CsAnalysis) -> SeatCard {
 }
 
 fn card(
-    result: &RunResult,
+    result: &Indexed,
     seat: Seat,
     score: Option<f64>,
     advice: Option<&str>,
@@ -216,7 +216,7 @@ fn confidence(share: Option<f64>) -> Option<String> {
     share.map(|share| format!("confidence {}", words::percent(share)))
 }
 
-fn findings(result: &RunResult, findings: &[SeatFinding], seats: &[SeatCard]) -> Vec<Block> {
+fn findings(result: &Indexed, findings: &[SeatFinding], seats: &[SeatCard]) -> Vec<Block> {
     let mut sorted: Vec<&SeatFinding> = findings.iter().collect();
     sorted.sort_by_key(|finding| Reverse(finding.severity));
     let section = |title| {
@@ -233,7 +233,7 @@ fn findings(result: &RunResult, findings: &[SeatFinding], seats: &[SeatCard]) ->
 }
 
 /// Says what the list of problems cannot show, above all when it is empty.
-fn problems_note(result: &RunResult, problems: &[FindingCard], seats: &[SeatCard]) -> String {
+fn problems_note(result: &Indexed, problems: &[FindingCard], seats: &[SeatCard]) -> String {
     let names = |answered: bool| {
         let seats = seats.iter().filter(|s| s.score.is_some() == answered);
         listed(&seats.map(|s| s.name.clone()).collect::<Vec<_>>())
@@ -253,7 +253,7 @@ fn problems_note(result: &RunResult, problems: &[FindingCard], seats: &[SeatCard
     sentences.join(" ")
 }
 
-fn finding(result: &RunResult, finding: &SeatFinding) -> FindingCard {
+fn finding(result: &Indexed, finding: &SeatFinding) -> FindingCard {
     let mut severity = words::severity(finding.severity);
     // A great opportunity is no alarm.
     if finding.kind == FindingKind::Opportunity {

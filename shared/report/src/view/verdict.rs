@@ -1,11 +1,12 @@
 //! The view of a claim's verdict.
 
-use tribunal_core::result::{ClaimVerdict, RunResult};
+use tribunal_core::result::ClaimVerdict;
 
+use super::Indexed;
 use super::model::{Block, Content, Head};
 use super::{caveats, changes, grounds, words};
 
-pub(super) fn claim(result: &RunResult, claim: &ClaimVerdict) -> (Head, Vec<Block>) {
+pub(super) fn claim(result: &Indexed, claim: &ClaimVerdict) -> (Head, Vec<Block>) {
     let head = Head {
         figures: figures(claim),
         subject: Some(claim.claim.clone()),
@@ -28,7 +29,7 @@ pub(super) fn claim(result: &RunResult, claim: &ClaimVerdict) -> (Head, Vec<Bloc
 }
 
 /// Without a verdict the summary only repeats the failure, which already leads the report.
-pub(super) fn summary(result: &RunResult, claim: &ClaimVerdict, scope: Option<usize>) -> String {
+pub(super) fn summary(result: &Indexed, claim: &ClaimVerdict, scope: Option<usize>) -> String {
     match caveats::lead_explains(result, scope) {
         true => "No verdict was reached. That says nothing about whether the claim is true.".into(),
         false => claim.summary.clone(),

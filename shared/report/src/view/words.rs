@@ -3,7 +3,7 @@
 use tribunal_core::evidence::search::{ReferenceStatus, SearchOutcome};
 use tribunal_core::limits::grouped;
 use tribunal_core::result::caveat::Gravity;
-use tribunal_core::result::{ClaimVerdict, Field, ProblemKind, Reason, Verdict};
+use tribunal_core::result::{ClaimVerdict, Coverage, Field, ProblemKind, Reason, Verdict};
 use tribunal_core::review::Seat;
 use tribunal_core::review::{FindingKind, Recommendation, Severity};
 use tribunal_core::run::failure::Failure;
@@ -22,6 +22,23 @@ pub fn verdict(verdict: Option<Verdict>) -> Label {
         Some(Verdict::Inconclusive) => Label::new(Tone::Neutral, "Inconclusive"),
         None => Label::new(Tone::Missing, "Not checked"),
     }
+}
+
+/// `evidence::own_output` knows a report by how this opens.
+pub fn coverage(own: Coverage) -> String {
+    let others = [
+        (own.no_claim, "with no claim"),
+        (own.set_aside, "set aside"),
+        (own.unchecked, "not checked"),
+    ];
+    let others = others.into_iter().filter(|(count, _)| *count > 0);
+    let others = others.map(|(count, what)| format!(", {} {what}", grouped(count)));
+    let all = counted(own.sentences, "sentence", "sentences");
+    format!(
+        "{all}: {} checked{}",
+        grouped(own.checked),
+        String::from_iter(others)
+    )
 }
 
 /// Why a verdict is inconclusive.
@@ -159,7 +176,7 @@ pub fn search_outcome(outcome: SearchOutcome) -> &'static str {
 
 pub fn stage(stage: Stage) -> &'static str {
     match stage {
-        Stage::Extract => "Finding claims",
+        Stage::Extract => "Listing the sentences",
         Stage::LookUp => "Looking references up",
         Stage::Search => "Search",
         Stage::Judge => "Judge",

@@ -6,7 +6,7 @@ use tribunal_core::review::Recommendation;
 use crate::{SAMPLES, readings, sample};
 
 #[track_caller]
-fn check_result(result: &RunResult, in_order: &[&str], never: &[&str]) {
+pub fn check_result(result: &RunResult, in_order: &[&str], never: &[&str]) {
     for reading in readings(result) {
         let mut rest = reading.as_str();
         for wanted in in_order {

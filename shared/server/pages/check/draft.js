@@ -27,10 +27,14 @@ class Draft {
   }
 
   constructor(characters, result, view) {
-    const cards = view.blocks.flatMap((block) => (block.content?.of === "claims" ? block.content.entries : []));
+    const entries = view.blocks.flatMap((block) => (block.content?.of === "claims" ? block.content.entries : []));
+    const cards = new Map(entries.map((card) => [card.number, card]));
     this.characters = characters;
-    const all = result.claims.map((own, at) => ({ ...own, card: cards.find((card) => card.number === at + 1) }));
-    this.claims = all.filter((own) => own.verdict);
+    const withCard = (own, at) => {
+      const card = cards.get(at + 1);
+      return { ...own, card, problems: own.problems.map((problem, n) => ({ ...problem, edit: card.problems[n].edit })) };
+    };
+    this.claims = result.claims.map(withCard).filter(({ verdict, card }) => verdict && (card.is_claim || !card.is_sound));
     this.faulty = this.claims.filter((own) => !own.card.is_sound);
     this.problems = this.claims.flatMap((own) => own.problems);
     /** Problems whose corrections stand in the text. */
@@ -43,9 +47,9 @@ class Draft {
 
   /** A stretch of the text, with the corrections that were accepted. */
   corrected(from = 0, to = this.characters.length) {
-    const edits = [...this.accepted].filter(({ start, end }) => from <= start && end <= to).sort((a, b) => a.start - b.start);
+    const edits = Array.from(this.accepted, (own) => own.edit).filter(({ start, end }) => from <= start && end <= to).sort((a, b) => a.start - b.start);
     let [text, at] = ["", from];
-    for (const { start, end, correction } of edits) [text, at] = [text + this.slice(at, start) + line(correction), end];
+    for (const edit of edits) [text, at] = [text + this.slice(at, edit.start) + edit.new, edit.end];
     return text + this.slice(at, to);
   }
 
@@ -67,35 +71,38 @@ class Draft {
 
   /** `wrap` is given each claim that has a problem, with the element that is to lead to it. */
   marked(wrap) {
-    const placed = this.claims.flatMap((claim) => claim.problems.filter((own) => own.start !== undefined).map((own) => [claim, own]));
-    const edges = [0, this.characters.length, ...[...this.claims, ...placed.map(([, own]) => own)].flatMap(({ start, end }) => [start, end])];
+    const placedIn = (claim) => claim.problems.filter((own) => own.start !== undefined);
+    const edges = [0, this.characters.length, ...[...this.claims, ...this.claims.flatMap(placedIn)].flatMap(({ start, end }) => [start, end])];
     const cuts = [...new Set(edges)].sort((a, b) => a - b);
-    const lines = [[]];
+    const [lines, ahead] = [[[]], this.claims.toSorted((a, b) => b.start - a.start)];
+    let open = [];
     cuts.slice(1).forEach((end, at) => {
       const start = cuts[at];
       const covers = (own) => own.start <= start && end <= own.end;
       const text = this.slice(start, end).replace(/[\u202a-\u202e\u2066-\u2069]/g, "");
       const gravity = (own) => TONES.indexOf(own.card.label.tone) + (own.card.is_sound ? 0 : TONES.length);
-      const [claim] = this.claims.filter(covers).sort((a, b) => gravity(b) - gravity(a));
+      while (ahead.at(-1)?.start <= start) open.push(ahead.pop());
+      open = open.filter(covers);
+      const [claim] = open.toSorted((a, b) => gravity(b) - gravity(a));
       if (!claim) {
         const [first, ...later] = text.split("\n");
         lines.at(-1).push(first);
         lines.push(...later.map((own) => [own]));
         return;
       }
-      const here = placed.filter(([, own]) => covers(own));
+      const here = open.flatMap((owner) => placedIn(owner).filter(covers).map((own) => [owner, own]));
       const [owner, problem] = here.find(([, own]) => this.accepted.has(own)) ?? here[0] ?? [];
       const mark = el("mark", `${(owner ?? claim).card.label.tone}${problem ? " wrong" : ""}${claim.card.is_sound ? " sound" : ""}`, text);
       if (this.accepted.has(problem)) {
         mark.className = "neutral";
-        mark.replaceChildren(...present(el("del", "", text), end === problem.end && [" ", el("ins", "", line(problem.correction))]));
+        mark.replaceChildren(...present(el("del", "", text), end === problem.end && [" ", el("ins", "", problem.edit.new)]));
       }
       // A claim with no words to point at is chosen by all of it.
-      const isHandle = problem || (!claim.card.is_sound && !placed.some(([own]) => own === claim));
+      const isHandle = problem || (!claim.card.is_sound && placedIn(claim).length === 0);
       lines.at(-1).push(isHandle ? wrap(owner ?? claim, mark) : mark);
     });
     const paragraphs = lines.map((own) => directed(el("p", "text", own))).filter((own) => own.textContent.trim());
-    const legend = "Solid marks are words that do not hold. Underlined text was checked, and the rest was not.";
+    const legend = "Solid marks are words that do not hold. Underlined text was checked. The rest makes no claim, was set aside or was not checked, as the report says.";
     return [el("h2", "", "The draft"), say("p", "note", legend), paragraphs];
   }
 
@@ -143,7 +150,7 @@ class Draft {
     const toggle = (problem, position) => {
       if (!problem.correction) return;
       const item = card.querySelector(".problems").children[position];
-      if (problem.start === undefined) {
+      if (!problem.edit) {
         return item.append(say("p", "note", "These words have no one sure place in the draft, so correct them by hand."));
       }
       const act = () => {

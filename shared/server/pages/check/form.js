@@ -43,7 +43,7 @@ function inputs() {
 /** Who would read the text. */
 function providersAsked() {
   if (keys().modelKey) return new Set([keys().provider || "the provider that you choose"]);
-  const stages = mode() === "review" ? ["X", "Z", "CS"] : ["extract", "search", "judge"];
+  const stages = mode() === "review" ? ["X", "Z", "CS"] : ["search", "judge"];
   const routes = FACTS.routes.filter((own) => stages.includes(own.stage)).flatMap((own) => [own.route, ...own.fallbacks]);
   return new Set(routes.map((route) => route?.split("/")[0]));
 }
@@ -108,7 +108,7 @@ function drawForm() {
   byId("source-list").replaceChildren(...entered.sources.map(source));
 }
 
-const KEPT_FIELDS = ["text", "concept", "access-key", "provider", "model"];
+const KEPT_FIELDS = ["text", "concept", "access-key", "provider", "model", "max-cost"];
 
 /** The model key is not among them. The access key is, since an owner's run cannot be collected without it. */
 function formChanged() {
@@ -200,17 +200,19 @@ function order() {
   }
   if (takesFile() && !sendsFile() && lacksCitations()) throw new Trouble(needsFile(draft));
   if (missingKey()) throw new Trouble(missingKey(), { code: "AUTH_REQUIRED" });
+  if (mode() !== "references" && !byId("max-cost").validity.valid) throw new Trouble("Under Keys, give the most to spend as a number of US dollars above 0, or leave it empty.");
+  const cap = value("max-cost") ? { max_cost_usd: Number(value("max-cost")) } : {};
   const asText = draft ? { document: { name: draft.data ? `${draft.name}.txt` : draft.name, text } } : { text };
   const subject = sendsFile() ? { document: { name: draft.name, data: draft.data } } : asText;
   switch (mode()) {
     case "claim":
-      return ["verify", { claim_text: text, documents, ...outside }];
+      return ["verify", { claim_text: text, documents, ...outside, ...cap }];
     case "references":
       return ["verify_references", { ...subject, documents }];
     case "review":
       if (!value("concept")) throw new Trouble("Give the concept a name.");
-      return ["run_full_trinity", { concept_name: value("concept"), concept_description: text, documents, search }];
+      return ["run_full_trinity", { concept_name: value("concept"), concept_description: text, documents, search, ...cap }];
     default:
-      return ["verify_document", { ...subject, documents, ...outside, max_claims: FACTS.limits.max_claims, include_text: sendsFile() }];
+      return ["verify_document", { ...subject, documents, ...outside, ...cap, include_text: sendsFile() }];
   }
 }

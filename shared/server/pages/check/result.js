@@ -9,7 +9,9 @@ const stemOf = (name) => name.replace(/\.[^.]*$/, "");
 /** Whether the form holds a version of what `ended` checked. Other work gets no credit for its problems. */
 function isVersionOf(ended) {
   if (ended.mode === "review") return value("concept") === ended.inputs.concept || areAlike(ended.text, value("text"));
-  if (value("text")) return areAlike(ended.text, value("text")) || (ended.result.claims ?? []).some((own) => value("text").includes(own.passage));
+  // Any two texts can share a heading or a greeting. This runs at each key press, so a sample must do.
+  const [text, claims] = [value("text"), (ended.result.claims ?? []).filter((own) => own.reason !== "not_checkable").slice(0, 100)];
+  if (text) return areAlike(ended.text, text) || claims.some((own) => text.includes(own.passage));
   // The server has yet to read it, so there is only its name to go by, as `paper v2` follows `paper`.
   if (!sendsFile() || !ended.name) return false;
   const [before, now] = [stemOf(ended.name), stemOf(entered.draft.name)];

@@ -19,9 +19,18 @@ function tell(text) {
 
 function complain(error) {
   const text = error instanceof Trouble ? error.message : "Something went wrong on this page. Reload it: your draft stays.";
-  byId("trouble").replaceChildren(el("div", "notice bad", say("p", "", text)));
+  byId("trouble").replaceChildren(el("div", "notice bad", say("p", "", text), error.needs && allowing(error.needs)));
   if (error.code === "AUTH_REQUIRED") byId("keys").open = true;
   byId("trouble").focus();
+}
+
+/** The new limit is put where the reader can see it, since it holds for later checks too. */
+function allowing(dollars) {
+  return button(`Allow up to $${dollars.toFixed(2)} and check`, () => {
+    [byId("max-cost").value, byId("keys").open] = [dollars, true];
+    formChanged();
+    form.requestSubmit();
+  });
 }
 
 /** Runs what the reader asked for, and shows any failure. */
@@ -51,8 +60,8 @@ function withEarlier(tool, values) {
   const fits = (own) => new Blob([bodyFor(tool, own)]).size <= FACTS.limits.request_bytes;
   const result = earlier();
   // The reader can see which sources are there, and may have removed them all.
-  const lean = result && { ...result, had_documents: false, stages: [], searches: [], sources: [], document_text: undefined };
-  const forms = present(lean && [values.search && lean, { ...lean, passages: [] }, { ...lean, passages: [], reusable: undefined }]);
+  const lean = result && { ...result, had_documents: false, document_text: undefined };
+  const forms = present(lean && [lean, { ...lean, reusable: undefined }]);
   const chosen = [...forms.map((own) => ({ ...values, since: JSON.stringify(own) })), values].find(fits);
   if (!chosen) throw new Trouble(`The text and its sources are too large together: the limit is about ${megabytes(ROOM)}. Remove a source.`);
   return chosen;
@@ -129,7 +138,9 @@ function end({ id, cancelling, ...sent }, { result, view }) {
     Object.assign(entered.draft, { text: byId("text").value, cites: Boolean(result.references?.length) });
     filesChanged();
   }
-  const ended = { ...sent, text: sent.text ?? result.document_text, result, view };
+  // The view has what is shown of these, and the next check needs none of them.
+  const lean = { ...result, passages: [], stages: [], searches: [] };
+  const ended = { ...sent, text: sent.text ?? result.document_text, result: lean, view };
   const saysNothing = !result.findings?.length && !result.synthesis?.veto_triggered && !result.claims?.some((claim) => claim.verdict);
   const cameToNothing = result.status !== "complete" && saysNothing && last?.mode === sent.mode && isVersionOf(last);
   show(ended);

@@ -1,10 +1,10 @@
 // Calls the server's tools, as any MCP client does.
 
-/** A failure in words for the reader. `passes` means that the same call may well work in a moment. */
+/** A failure in words for the reader. `passes` means that the same call may well work in a moment, and `needs` that it would with that many dollars. */
 class Trouble extends Error {
-  constructor(message, { code = "", passes = false } = {}) {
+  constructor(message, { code = "", passes = false, needs = null } = {}) {
     super(message);
-    Object.assign(this, { code, passes });
+    Object.assign(this, { code, passes, needs });
   }
 }
 
@@ -16,6 +16,8 @@ const PLAINLY = new Map([
 
 function refusal(text) {
   const [, code = "", message = text] = /^([A-Z_]{5,}): (.*)$/s.exec(text) ?? [];
+  const [, cause, needs] = /^(.*?)\s*To allow it, give --max-cost (\d+(?:\.\d+)?)/s.exec(message) ?? [];
+  if (needs) return new Trouble(`This would cost more than one check may spend. ${cause}`, { code, needs: Number(needs) });
   const passes = ["RATE_LIMITED", "STORAGE_UNAVAILABLE"].includes(code);
   return new Trouble(PLAINLY.get(code) ?? message, { code, passes });
 }

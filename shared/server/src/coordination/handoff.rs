@@ -30,7 +30,6 @@ pub(super) struct Notes {
     pub artifacts: Vec<String>,
     pub pending: Vec<String>,
     pub blockers: Vec<String>,
-    /// Who should go on.
     pub next_agent: Option<String>,
 }
 

@@ -39,8 +39,7 @@ pub(crate) fn tools() -> Vec<Tool> {
                 "coordination_handoff_create",
                 "Write a handoff",
                 Effect::Adds,
-                "Records what an agent did and what is left, for the same owner's other agents. \
-                 Give [] for an empty list.",
+                "Records what an agent did and what is left, for your other agents. Lists may be [].",
             ),
             create,
         ),
@@ -58,7 +57,7 @@ pub(crate) fn tools() -> Vec<Tool> {
                 "coordination_team_status",
                 "Show the team's status",
                 Effect::Reads,
-                "Lists your agents, with the pending work and blockers in each one's latest handoff.",
+                "Lists your agents, with their latest pending work and blockers.",
             ),
             status,
         ),
@@ -110,7 +109,7 @@ async fn create(call: Call, notes: Notes) -> Result<Created, Refusal> {
 
 #[derive(Deserialize, JsonSchema)]
 struct Read {
-    /// Only those that this agent wrote.
+    /// Only this agent's.
     agent_id: Option<String>,
     #[serde(default = "one")]
     #[schemars(range(min = 1, max = MOST_READ))]

@@ -2,6 +2,7 @@
 
 mod batch;
 
+use std::io::Read;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
@@ -11,11 +12,12 @@ use axum::extract::{Request, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use flate2::read::GzDecoder;
 use futures::StreamExt;
 use rmcp::model::ErrorCode;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::Value;
-use tribunal_core::limits::{REQUEST_BYTES, grouped};
+use tribunal_core::limits::{INFLATED_REQUEST_BYTES, REQUEST_BYTES, grouped};
 use tribunal_core::refusal::{Refusal, RefusalCode};
 use tribunal_store::Owner;
 
@@ -68,7 +70,11 @@ pub(super) async fn handle(
         let refused = reply::refused(StatusCode::METHOD_NOT_ALLOWED, &refusal);
         return ([(header::ALLOW, "POST, OPTIONS")], refused).into_response();
     }
-    let intake = Arc::new(Intake::begin(body.size_hint().lower()).await);
+    let announced = match is_gzip(&head.headers) {
+        true => INFLATED_REQUEST_BYTES as u64,
+        false => body.size_hint().lower(),
+    };
+    let intake = Arc::new(Intake::begin(announced).await);
     let message = match read(&head.headers, body).await {
         Ok(message) => message,
         Err(refused) => return *refused,
@@ -189,13 +195,16 @@ async fn read(headers: &HeaderMap, body: Body) -> Result<Value, Box<Response>> {
         let refusal = Refusal::invalid("The body did not arrive whole and in time. Send it again.");
         return Err(refuse(StatusCode::REQUEST_TIMEOUT, refusal));
     };
-    let body = collected.ok_or_else(|| {
+    let mut body = collected.ok_or_else(|| {
         let refusal = Refusal::too_large(format!(
             "The request body is over the limit of {} bytes. Split it over several calls.",
             grouped(REQUEST_BYTES)
         ));
         refuse(StatusCode::PAYLOAD_TOO_LARGE, refusal)
     })?;
+    if is_gzip(headers) {
+        body = inflated(&body).map_err(|(status, refusal)| refuse(status, refusal))?;
+    }
     json_size::check(&body).map_err(|refusal| refuse(StatusCode::BAD_REQUEST, refusal))?;
     serde_json::from_slice(&body).map_err(|error| {
         let refusal = Refusal::invalid(format!(
@@ -204,6 +213,30 @@ async fn read(headers: &HeaderMap, body: Body) -> Result<Value, Box<Response>> {
         let refused = reply::error(StatusCode::BAD_REQUEST, ErrorCode::PARSE_ERROR, &refusal);
         Box::new(refused)
     })
+}
+
+fn is_gzip(headers: &HeaderMap) -> bool {
+    let encoding = headers.get(header::CONTENT_ENCODING);
+    encoding.is_some_and(|name| name.as_bytes().eq_ignore_ascii_case(b"gzip"))
+}
+
+fn inflated(body: &[u8]) -> Result<Vec<u8>, (StatusCode, Refusal)> {
+    let mut json = Vec::new();
+    let mut decoder = GzDecoder::new(body).take(INFLATED_REQUEST_BYTES as u64 + 1);
+    match decoder.read_to_end(&mut json) {
+        Ok(bytes) if bytes <= INFLATED_REQUEST_BYTES => Ok(json),
+        Ok(_) => Err((
+            StatusCode::PAYLOAD_TOO_LARGE,
+            Refusal::too_large(format!(
+                "The request body inflates past the limit of {} bytes. Split it over several calls.",
+                grouped(INFLATED_REQUEST_BYTES)
+            )),
+        )),
+        Err(_) => Err((
+            StatusCode::BAD_REQUEST,
+            Refusal::invalid("The body is not the gzip that Content-Encoding says it is."),
+        )),
+    }
 }
 
 /// `None` for a body past the limit.

@@ -25,8 +25,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "delete_records",
                 title: "Delete your records",
-                description: "Deletes one of your saved runs, custom templates or handoffs by id, \
-                              or with all true every one of that kind. It cannot be undone.",
+                description: "Irreversibly deletes your saved run, template or handoff by id, or \
+                              all of that kind.",
                 access: Access::Owner,
                 effect: Effect::Erases,
             },
@@ -40,7 +40,7 @@ struct List {
     #[serde(default = "default_limit")]
     #[schemars(range(min = 1, max = 100))]
     limit: usize,
-    /// The last page's next_cursor.
+    /// From next_cursor.
     cursor: Option<String>,
 }
 

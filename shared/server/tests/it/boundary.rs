@@ -1,11 +1,15 @@
 //! Hosts, origins, bodies and settings.
 
 use std::fs::read_to_string;
+use std::io::Read;
 use std::path::Path;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::read::GzEncoder;
 use reqwest::Method;
 use serde_json::json;
-use tribunal_core::limits::{EVIDENCE_DOCUMENTS, REQUEST_BYTES};
+use tribunal_core::limits::{EVIDENCE_DOCUMENTS, INFLATED_REQUEST_BYTES, REQUEST_BYTES};
 use tribunal_server::{Placement, Server};
 
 use crate::support::*;
@@ -274,5 +278,40 @@ async fn a_wrong_setting_stops_the_server_and_is_named() {
             .err()
             .unwrap();
         assert_holds(&refusal.message, &[named]);
+    }
+}
+
+#[tokio::test]
+async fn a_body_in_gzip_is_inflated_up_to_its_limit() {
+    let deployment = Deployment::start(&[]).await;
+    let client = deployment.anonymous().with("content-encoding", "gzip");
+    let ping = Client::message("ping", json!({})).to_string();
+    let limit = INFLATED_REQUEST_BYTES;
+    for (spaces, status, said) in [
+        (REQUEST_BYTES, 200, "result"),
+        (limit, 413, "inflates past"),
+    ] {
+        let (json, mut packed) = (ping.clone() + &" ".repeat(spaces), Vec::new());
+        let mut encoder = GzEncoder::new(json.as_bytes(), Compression::fast());
+        encoder.read_to_end(&mut packed).unwrap();
+        let reply = Reply::to(client.request(Method::POST, "/mcp").body(packed)).await;
+        assert_eq!(reply.status, status);
+        assert_holds(&reply.text, &[said]);
+    }
+    let plain = client.post(ping).await;
+    assert_eq!(plain.status, 400);
+    assert_holds(&plain.text, &["not the gzip"]);
+}
+
+#[tokio::test]
+async fn an_earlier_result_with_too_many_values_is_not_parsed() {
+    let deployment = Deployment::start(&[]).await;
+    let owner = deployment.owner("ada").await;
+    let many = format!("[{}0]", "0,".repeat(1_500_001));
+    let hidden = json!({ "reusable": BASE64_STANDARD.encode(&many) }).to_string();
+    for since in [format!("{{\"claims\":{many}}}"), hidden] {
+        let arguments = claim(json!({ "since": since }));
+        let said = owner.refused("verify", arguments, "INPUT_TOO_LARGE").await;
+        assert_holds(&said, &["1,500,000 values"]);
     }
 }

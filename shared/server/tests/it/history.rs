@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 use tribunal_core::limits::HISTORY_DAYS;
+use tribunal_core::result::RunResult;
+use tribunal_store::Owner;
 
 use crate::support::*;
 
@@ -174,4 +176,34 @@ async fn a_key_that_cannot_be_checked_is_neither_admitted_nor_called_invalid() {
     let reply = client.call("verify", claim(json!({}))).await;
     assert_eq!(reply.status, 503);
     assert!(reply.error().starts_with("STORAGE_UNAVAILABLE: "));
+}
+
+#[tokio::test]
+async fn a_page_fits_the_schema_and_its_card_keeps_a_caveat_beside_its_claim() {
+    let deployment = Deployment::start(&[]).await;
+    let ada = deployment.owner("ada").await;
+    let mut whole = ada.ok("verify_document", document(json!({}))).await;
+    whole["claims"] = json!(vec![whole["claims"][1].clone(); 400]);
+    whole["claims"][399]["claim"] = json!("The last claim");
+    whole["caveats"] = json!([{ "code": "link_dead", "message": "Look here.", "claim": 399 }]);
+    let mut whole: RunResult = serde_json::from_value(whole).unwrap();
+    whole.run_id = "a".repeat(32);
+    let (history, owner) = (deployment.stores.history(), Owner::named("ada").unwrap());
+    history.save(&owner, &whole).await.unwrap();
+
+    let second = json!({ "run_id": whole.run_id, "page": "2" });
+    assert_eq!(ada.ok("get_result", second).await["page"]["number"], 2);
+    let first = ada
+        .call("get_result", json!({ "run_id": whole.run_id }))
+        .await
+        .result();
+    assert_eq!(first["structuredContent"]["claims"][0]["position"], 399);
+    let blocks = first["_meta"]["tribunal/view"]["blocks"]
+        .as_array()
+        .unwrap();
+    let doubted = blocks
+        .iter()
+        .map(Value::to_string)
+        .find(|own| own.contains("Look here.") && own.contains("summary"));
+    assert_holds(&doubted.unwrap(), &["The last claim"]);
 }

@@ -117,16 +117,17 @@ async fn only_a_valid_run_is_charged() {
 }
 
 #[tokio::test]
-async fn the_daily_cap_counts_a_documents_claims_and_spares_own_keys() {
+async fn the_daily_cap_counts_a_drafts_calls_and_spares_own_keys() {
     clear_of_midnight().await;
     let deployment = Deployment::start(&[("TRIBUNAL_DAILY_RUNS", "3")]).await;
+    let two_calls = || document(json!({ "text": "The bridge is old. ".repeat(26) }));
     let (ada, bob) = (deployment.owner("ada").await, deployment.owner("bob").await);
     assert_eq!(
-        ada.ok("verify_document", document(json!({}))).await["claims_not_checked"],
+        ada.ok("verify_document", two_calls()).await["claims_not_checked"],
         0
     );
     assert_eq!(
-        bob.ok("verify_document", document(json!({}))).await["claims_not_checked"],
+        bob.ok("verify_document", two_calls()).await["claims_not_checked"],
         1
     );
     deployment.model.take();

@@ -62,6 +62,7 @@ impl<'a> Builder<'a> {
     /// Blocks whose words were pushed from `source` get its lines as their places.
     pub fn over(mut self, source: &'a SourceText<'a>) -> Self {
         self.source = Some(source);
+        self.layout.chapters = source.chapters.iter().map(|own| own.0.clone()).collect();
         self
     }
 
@@ -211,10 +212,7 @@ impl<'a> Builder<'a> {
         } else if let Some(source) = self.source {
             for (nth, spot) in prose.spots.iter().enumerate() {
                 let at = if nth == 0 { 0 } else { spot.text.start };
-                self.mark(
-                    start + at,
-                    Position::Line(source.line_at(spot.source.start)),
-                );
+                self.mark(start + at, source.position_at(spot.source.start));
             }
         }
         for (at, position) in prose.marks {

@@ -20,6 +20,9 @@ pub(super) struct Layout {
     pub marks: Vec<(u32, Position)>,
     pub tables: Vec<Table>,
     pub sheets: Vec<String>,
+    /// The files that a draft takes in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub chapters: Vec<String>,
     pub citations: Vec<Citation>,
     /// By the position of their blocks, in order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -94,7 +97,7 @@ pub struct TableHead {
 pub struct Written {
     /// In the document's text.
     pub bytes: Range<u32>,
-    /// In the caller's.
+    /// In the caller's. Those of a chapter lie past its end, so that they name nothing in it.
     pub characters: Range<usize>,
     /// With their markup.
     pub words: String,
@@ -169,7 +172,7 @@ impl Layout {
             && self.blocks.windows(2).all(|pair| pair[0].1 <= pair[1].0)
             && self.tables.iter().all(is_table)
             && self.citations.iter().all(|c| c.at as usize <= text.len())
-            && self.sheets.iter().all(|name| name.len() <= LONGEST_ROW)
+            && (self.sheets.iter().chain(&self.chapters)).all(|name| name.len() <= LONGEST_ROW)
     }
 }
 

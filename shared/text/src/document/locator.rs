@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 /// Counted from 1.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Locator {
+    // A file that the draft takes in, from the draft's folder. `line` is then a line of that file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -38,6 +41,8 @@ pub enum Position {
     Elsewhere,
     #[serde(rename = "l")]
     Line(u32),
+    /// The file's position among those that a draft takes in, and the line.
+    Chapter(u32, u32),
     Page(u32),
     Slide(u32),
     SlideNotes(u32),
@@ -60,11 +65,15 @@ pub enum Position {
 }
 
 impl Position {
-    pub(super) fn locator(self, sheets: &[String]) -> Locator {
+    pub(super) fn locator(self, sheets: &[String], chapters: &[String]) -> Locator {
         let mut at = Locator::default();
         match self {
             Self::Unknown | Self::Elsewhere => {}
             Self::Line(line) => at.line = Some(line),
+            Self::Chapter(file, line) => {
+                at.file = chapters.get(file as usize).cloned();
+                at.line = at.file.as_ref().map(|_| line);
+            }
             Self::Page(page) => at.page = Some(page),
             Self::Slide(slide) => at.slide = Some(slide),
             Self::SlideNotes(slide) => (at.slide, at.note) = (Some(slide), Some("notes".into())),
@@ -86,8 +95,10 @@ impl Position {
 impl Locator {
     /// As `report.pdf, p. 14`, `sales.xlsx, Q3 row 121` or `draft.md:37`.
     pub fn within(&self, name: &str) -> String {
-        match (self.line, self.row) {
-            (Some(line), None) => format!("{name}:{line}"),
+        let folder = &name[..name.rfind('/').map_or(0, |at| at + 1)];
+        match (self.line, self.row, &self.file) {
+            (Some(line), None, Some(file)) => format!("{folder}{file}:{line}"),
+            (Some(line), None, None) => format!("{name}:{line}"),
             _ => format!("{name}, {self}"),
         }
     }
@@ -110,7 +121,9 @@ impl fmt::Display for Locator {
         let section = self.section.as_ref().map(|section| format!("“{section}”"));
         let section = section.filter(|_| self.note.is_none() && self.row.is_none());
         let parts = match sure {
-            Some(sure) if self.table.is_none() => [Some(sure), None, self.note.clone()],
+            Some(sure) if self.table.is_none() => {
+                [self.file.clone(), Some(sure), self.note.clone()]
+            }
             sure => [
                 section,
                 sure.or(counted("paragraph", self.paragraph)),

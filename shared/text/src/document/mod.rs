@@ -20,7 +20,7 @@ pub use self::locator::{Locator, Position};
 pub use self::plain::write_plain;
 pub use self::prose::Prose;
 pub use self::source::SourceText;
-pub use self::table::{Cell, TableWriter, could_name_columns, spelt_out};
+pub use self::table::{Cell, TableWriter, cells, could_name_columns, spelt_out};
 pub use self::unread::{Omission, Unread};
 pub use self::whole::{Document, Outline, Sentence};
 pub use self::wordy::{is_wordy, reads_as_prose};

@@ -3,14 +3,20 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::locator::Position;
 use crate::sentences::is_invisible;
 
+/// Keeps a comment or a backslash at the end of one file from reaching into the next.
+const BETWEEN_FILES: &str = "\n\n";
+
 pub struct SourceText<'a> {
-    pub(super) given: &'a str,
+    pub(super) given: Cow<'a, str>,
     text: Cow<'a, str>,
     /// Each byte of `text` from which it is out of step with `given`, and that byte there.
     shifts: Vec<(u32, u32)>,
     line_starts: Vec<u32>,
+    /// The files that follow the first in `text`, each with its name and its first byte.
+    pub(super) chapters: Vec<(String, usize)>,
 }
 
 impl<'a> SourceText<'a> {
@@ -39,10 +45,53 @@ impl<'a> SourceText<'a> {
             .map(|(at, _)| at as u32 + 1)
             .collect();
         Self {
-            given,
+            given: Cow::Borrowed(given),
             text,
             shifts,
             line_starts,
+            chapters: Vec::new(),
+        }
+    }
+
+    /// Adds a file that this one takes in.
+    pub fn add_chapter(&mut self, name: &str, given: &str) {
+        let (own, end) = (SourceText::new(given), self.text.len() as u32);
+        self.line_starts
+            .extend((1..=BETWEEN_FILES.len() as u32).map(|at| end + at));
+        self.text.to_mut().push_str(BETWEEN_FILES);
+        self.given.to_mut().push_str(BETWEEN_FILES);
+        let (start, given_start) = (self.text.len() as u32, self.given.len() as u32);
+        self.chapters.push((name.to_owned(), start as usize));
+        self.shifts.extend(
+            own.shifts
+                .iter()
+                .map(|at| (start + at.0, given_start + at.1)),
+        );
+        self.line_starts
+            .extend(own.line_starts.iter().map(|at| start + at));
+        self.text.to_mut().push_str(&own.text);
+        self.given.to_mut().push_str(given);
+    }
+
+    /// The bytes of the text that a chapter takes, or with `None` the file itself.
+    pub fn bytes_of(&self, chapter: Option<usize>) -> Range<usize> {
+        let start_of = |at: usize| self.chapters.get(at).map(|own| own.1);
+        let next = start_of(chapter.map_or(0, |at| at + 1));
+        let end = next.map_or(self.text.len(), |start| start - BETWEEN_FILES.len());
+        chapter.map_or(0, |at| start_of(at).unwrap_or(end))..end
+    }
+
+    pub(super) fn chapter_at(&self, byte: usize) -> Option<usize> {
+        self.chapters
+            .partition_point(|own| own.1 <= byte)
+            .checked_sub(1)
+    }
+
+    pub(super) fn position_at(&self, byte: usize) -> Position {
+        let line = self.line_at(byte);
+        match self.chapter_at(byte) {
+            Some(at) => Position::Chapter(at as u32, line + 1 - self.line_at(self.chapters[at].1)),
+            None => Position::Line(line),
         }
     }
 

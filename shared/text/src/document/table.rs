@@ -281,22 +281,20 @@ pub fn could_name_columns<'a>(mut cells: impl Iterator<Item = &'a str>) -> bool 
     })
 }
 
+/// Of a row as a document's text has it.
+pub fn cells(row: &str) -> Vec<&str> {
+    let inner = row.strip_prefix('|').and_then(|row| row.strip_suffix(" |"));
+    inner.unwrap_or(row).split(" |").map(str::trim).collect()
+}
+
 /// A row with each value after its column's name, as `Lake: Tarn; Depth: 12`.
 pub fn spelt_out(columns: &str, row: &str) -> String {
-    let cells = |row: &'_ str| -> Vec<String> {
-        let inner = row.strip_prefix('|').and_then(|row| row.strip_suffix(" |"));
-        inner
-            .unwrap_or(row)
-            .split(" |")
-            .map(|cell| cell.trim().to_owned())
-            .collect()
-    };
     let (names, values) = (cells(columns), cells(row));
-    let named = |(column, value): (usize, &String)| match names.get(column) {
+    let named = |(column, value): (usize, &&str)| match names.get(column) {
         Some(name) if !name.is_empty() && name != value && values.len() > 1 => {
             format!("{name}: {value}")
         }
-        _ => value.clone(),
+        _ => (*value).to_owned(),
     };
     let filled = values
         .iter()

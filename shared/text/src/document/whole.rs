@@ -99,6 +99,11 @@ impl Document {
         starts
     }
 
+    /// The files that a draft takes in and that were read with it, from its folder.
+    pub fn chapters(&self) -> &[String] {
+        &self.layout.chapters
+    }
+
     pub fn unread(&self) -> &[Unread] {
         &self.layout.unread
     }
@@ -155,7 +160,7 @@ impl Document {
     /// Where the text at this byte stands in the file. `section` is the nearest heading.
     pub fn locate(&self, byte: usize, section: Option<&str>) -> Option<Locator> {
         let position = self.position(byte).unwrap_or(Position::Unknown);
-        let mut locator = position.locator(&self.layout.sheets);
+        let mut locator = position.locator(&self.layout.sheets, &self.layout.chapters);
         let is_news = |section: &&str| locator.sheet.as_deref() != Some(section);
         locator.section = section.filter(is_news).map(str::to_owned);
         (locator != Locator::default()).then_some(locator)

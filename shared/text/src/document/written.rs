@@ -16,8 +16,9 @@ pub(super) fn tie(
     text: &str,
     source: Option<(&SourceText<'_>, &[Spot])>,
 ) -> Vec<Written> {
-    let given = source.map_or(text, |(source, _)| source.given);
+    let given = source.map_or(text, |(source, _)| &source.given);
     let (mut byte, mut character, mut previous) = (0, 0, 0);
+    let mut chapter = None;
     let mut count_to = |to: usize| {
         let between = given[byte.min(to)..byte.max(to)].chars().count();
         character = if to < byte {
@@ -29,14 +30,18 @@ pub(super) fn tie(
         character
     };
     let written = |own: Range<usize>| {
+        let last_chapter = chapter;
         let at = match source {
-            Some((source, spots)) => traced(&own, spots, source.text())
-                .map_or(previous..previous, |at| source.as_given(at)),
+            Some((source, spots)) => traced(&own, spots, source).map_or(previous..previous, |at| {
+                chapter = source.chapter_at(at.start);
+                source.as_given(at)
+            }),
             None => own.clone(),
         };
         let short = |part: Range<usize>| given.get(part).filter(|p| p.len() <= LONGEST_MARKUP);
         let words = short(at.clone()).filter(|words| !words.is_empty());
-        let lead = short(previous..at.start).unwrap_or(ELIDED).to_owned();
+        let lead = short(previous..at.start).filter(|_| chapter == last_chapter);
+        let lead = lead.unwrap_or(ELIDED).to_owned();
         previous = at.end;
         Written {
             bytes: own.start as u32..own.end as u32,
@@ -48,11 +53,20 @@ pub(super) fn tie(
     sentences.map(written).collect()
 }
 
-fn traced(sentence: &Range<usize>, spots: &[Spot], source: &str) -> Option<Range<usize>> {
+fn traced(
+    sentence: &Range<usize>,
+    spots: &[Spot],
+    source: &SourceText<'_>,
+) -> Option<Range<usize>> {
     let from = spots.partition_point(|spot| spot.text.end <= sentence.start);
     let to = spots.partition_point(|spot| spot.text.start < sentence.end);
     let own = spots.get(from..to)?;
-    let (first, last) = own.first().zip(own.last())?;
+    // A sentence that runs on into another file is tied to what the first holds of it.
+    let (first, file) = (own.first()?, |spot: &Spot| {
+        source.chapter_at(spot.source.start)
+    });
+    let last = own.iter().rfind(|spot| file(spot) == file(first))?;
+    let source = source.text();
     // Only a stretch that was copied as it stood can be entered.
     let inside =
         |spot: &Spot, bytes: usize| bytes * usize::from(spot.text.len() == spot.source.len());

@@ -1,5 +1,7 @@
 //! Weighs what each cited source says of a claim, apart from whatever else supports it.
 
+use std::sync::Arc;
+
 use super::conclusion::Conclusion;
 use super::file::{CaseFile, Entry};
 use crate::claim::gate;
@@ -8,19 +10,9 @@ use crate::evidence::search::ReferenceStatus;
 use crate::limits::CITATIONS_A_CLAIM;
 use crate::result::caveat::Doubt;
 use crate::result::{
-    Cite, ClaimVerdict, DocumentClaim, Problem, ProblemKind, Quotation, Reference, SourceList,
-    Support, Verdict,
+    Cite, ClaimVerdict, Problem, ProblemKind, Quotation, Reference, SourceList, Support, Verdict,
 };
 use tribunal_text::wording::{brief, listed};
-
-/// What a claim's sentence cites.
-pub struct Citations<'a> {
-    /// Those that have a file in the case come first, in its order.
-    pub sources: Vec<CitedSource<'a>>,
-    /// False when the sentence holds other claims, or marks at several places, since each source
-    /// may then be meant for another part.
-    pub each_is_meant: bool,
-}
 
 pub struct CitedSource<'a> {
     pub reference: &'a Reference,
@@ -50,15 +42,15 @@ enum Says {
 }
 
 /// Adds the problem `miscited` and its doubts to `conclusion`. With each finding come the passages
-/// that were shown for it alone.
+/// that were shown for it alone. Those of `cited` that have a file in the case come first.
 pub fn weigh_citations(
     case: &CaseFile,
-    citations: &Citations<'_>,
+    cited: &[CitedSource<'_>],
     conclusion: &mut Conclusion,
     sources: &mut SourceList,
-) -> Vec<(Cite, Vec<Passage>)> {
+) -> Vec<(Cite, Arc<[Passage]>)> {
     let (mut cites, mut failing, mut against) = (Vec::new(), Vec::new(), Vec::new());
-    for (nth, CitedSource { reference, extent }) in citations.sources.iter().enumerate() {
+    for (nth, CitedSource { reference, extent }) in cited.iter().enumerate() {
         let file = case.citations.get(nth);
         // Nothing else in the result says why a reference that was found was not read.
         let extent = match (*extent, reference.status) {
@@ -66,7 +58,7 @@ pub fn weigh_citations(
             (extent, _) => extent,
         };
         let finding = match finding(case, file, extent, conclusion, sources) {
-            Says::SupportsPart if citations.sources.len() > 1 => Says::Supports,
+            Says::SupportsPart if cited.len() > 1 => Says::Supports,
             Says::SupportsPart | Says::Silent if extent == Extent::Part => Says::NotRead(Some(
                 "only its abstract or its opening could be read".to_owned(),
             )),
@@ -99,46 +91,10 @@ pub fn weigh_citations(
         let reference = reference.id.clone();
         cites.push((Cite { reference, finding }, shown.unwrap_or_default()));
     }
-    // A source that says otherwise counts, whichever part of the sentence it was cited for.
-    let is_meant = citations.each_is_meant || failing.len() == cites.len() || !against.is_empty();
-    if !failing.is_empty() && is_meant {
+    if !failing.is_empty() {
         miscite(&mut conclusion.verdict, &failing, against, sources);
     }
     cites
-}
-
-/// A source may be cited for any claim of its sentence, but it has to support one of them.
-pub fn weigh_shared_citations(
-    claims: &mut [DocumentClaim],
-    references: &[Reference],
-    sources: &SourceList,
-) {
-    for sentence in claims.chunk_by_mut(|one, next| one.place.start == next.place.start) {
-        let problems = || sentence.iter().flat_map(|own| &own.verdict.problems);
-        if problems().any(|problem| problem.kind == ProblemKind::Miscited) {
-            continue;
-        }
-        let is_idle = |cite: &&Cite| {
-            let mut all = sentence.iter().filter(|own| !own.verdict.is_no_claim());
-            cite.finding == Support::DoesNotSupport && all.all(|own| own.cites.contains(cite))
-        };
-        let name = |cite: &Cite| {
-            let mut all = references.iter();
-            all.find(|own| own.id == cite.reference)
-                .map(Reference::name)
-        };
-        let idle = |own: &DocumentClaim| -> Vec<String> {
-            own.cites.iter().filter(is_idle).filter_map(name).collect()
-        };
-        let first = sentence
-            .iter()
-            .map(idle)
-            .enumerate()
-            .find(|own| !own.1.is_empty());
-        if let Some((at, idle)) = first {
-            miscite(&mut sentence[at].verdict, &idle, Vec::new(), sources);
-        }
-    }
 }
 
 fn finding(
@@ -177,6 +133,7 @@ fn finding(
         _ if ruling.verdict == Verdict::False || kinds.any(|k| k != ProblemKind::Unconfirmed) => {
             Says::Contradicts(sources.quote(&ruling.refuting))
         }
+        _ if !ruling.supporting.is_empty() && case.citations.len() > 1 => Says::SupportsPart,
         Verdict::PartiallyTrue => Says::SupportsPart,
         _ => Says::Silent,
     }
@@ -209,6 +166,7 @@ fn miscite(
     }
     verdict.summary = format!("{finding} {}", verdict.summary);
     verdict.problems.push(Problem {
+        id: None,
         kind: ProblemKind::Miscited,
         words: verdict.claim.clone(),
         evidence,

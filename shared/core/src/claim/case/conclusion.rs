@@ -1,12 +1,13 @@
 //! Weighs every round of a case.
 
-use super::file::{CaseFile, Entry, Policy, own_step};
+use std::sync::Arc;
+
+use super::file::{CaseFile, Entry, Policy, next_step};
 use super::gathered::Found;
 use super::next::{Next, Round};
 use crate::claim::gate::{self, Ruling};
 use crate::evidence::Passage;
 use crate::evidence::citation::Cited;
-use crate::evidence::search::SearchRecord;
 use crate::result::caveat::Doubt;
 use crate::result::{ClaimVerdict, Evidence, Problem, Quotation, Reason, SourceList, Verdict};
 use crate::run::failure::Failure;
@@ -21,9 +22,8 @@ pub struct Conclusion {
     /// False when any work that was due was not done, even if an earlier ruling stands.
     pub is_complete: bool,
     pub doubts: Vec<Doubt>,
-    pub searches: Vec<SearchRecord>,
     /// Every passage that was chosen for the judge, once.
-    pub shown: Vec<Passage>,
+    pub shown: Arc<[Passage]>,
 }
 
 /// `sources` gives the ids, which the claims of one run share.
@@ -72,14 +72,14 @@ pub fn conclude(case: &CaseFile, policy: &Policy, sources: &mut SourceList) -> C
         round,
         is_complete: failure.is_none(),
         doubts,
-        searches: case.findings().flat_map(|f| f.searches.clone()).collect(),
+
         shown,
     }
 }
 
 /// What stopped the work before its end.
 fn failure(case: &CaseFile, policy: &Policy) -> Option<Failure> {
-    match (own_step(case, policy), case.entries().last()) {
+    match (next_step(case, policy), case.entries().last()) {
         (Next::Search { .. }, _) => Some(Failure::no_outcome(Stage::Search)),
         (Next::Judge { .. }, _) => Some(Failure::no_outcome(Stage::Judge)),
         (_, Some(Entry::Searched(_, Err(failure)) | Entry::Judged(_, Err(failure)))) => {
@@ -133,6 +133,7 @@ fn ruled(ruling: Ruling, sources: &mut SourceList) -> ClaimVerdict {
     };
     let evidence = sides.into_iter().flat_map(side).collect();
     let problems = ruling.problems.into_iter().map(|fault| Problem {
+        id: None,
         kind: fault.kind,
         words: fault.words.to_owned(),
         evidence: sources.quote(&fault.evidence),
@@ -140,12 +141,21 @@ fn ruled(ruling: Ruling, sources: &mut SourceList) -> ClaimVerdict {
         start: None,
         end: None,
     });
+    // A sitting's judge need not say why a sentence holds.
+    let summary = match (ruling.summary.is_empty(), ruling.verdict, ruling.reason) {
+        (false, ..) => ruling.summary,
+        (_, Verdict::True, _) => "The quoted evidence states it.".to_owned(),
+        (.., Some(Reason::NotCheckable)) => {
+            "It states nothing that a source could bear out.".to_owned()
+        }
+        _ => "The judge gave no reason.".to_owned(),
+    };
     ClaimVerdict {
         verdict: Some(ruling.verdict),
         confidence: ruling.confidence,
         evidence,
         problems: problems.collect(),
-        ..unruled(ruling.reason, ruling.summary)
+        ..unruled(ruling.reason, summary)
     }
 }
 

@@ -1,5 +1,7 @@
 //! A claim's entries, and what to do next.
 
+use std::sync::Arc;
+
 use super::gathered::Gathered;
 use super::next::{Next, Round};
 use crate::claim::Claim;
@@ -22,9 +24,6 @@ pub struct CaseFile {
     pub(super) citations: Vec<CaseFile>,
 }
 
-/// The rounds from this one on belong to the citations, one each.
-const FIRST_CITATION: Round = 100;
-
 /// An `Err` is a stage that gave no outcome.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Entry {
@@ -42,7 +41,7 @@ pub struct Policy {
 #[derive(Default)]
 pub struct FollowUp {
     pub questions: Vec<Query>,
-    pub shown: Vec<Passage>,
+    pub shown: Arc<[Passage]>,
     /// The numbers of the passages that were cited on each side, in any round.
     pub refuting: Vec<usize>,
     pub supporting: Vec<usize>,
@@ -52,33 +51,11 @@ pub struct FollowUp {
 pub(super) struct Hearing<'a> {
     pub round: Round,
     pub judgement: &'a Judgement,
-    pub passages: Vec<Passage>,
-}
-
-pub fn next_step(case: &CaseFile, policy: &Policy) -> Next {
-    match own_step(case, policy) {
-        Next::Done if case.is_worth_citing() => {
-            let mut citations = case.citations.iter().zip(FIRST_CITATION..);
-            let due = |(cited, round): (&CaseFile, Round)| match own_step(cited, &Policy::ONCE) {
-                Next::Search { .. } => Some(Next::Search { round }),
-                Next::Judge { .. } if case.ruling_on(cited).is_none() => {
-                    Some(Next::Judge { round })
-                }
-                _ => None,
-            };
-            citations.find_map(due).unwrap_or(Next::Done)
-        }
-        next => next,
-    }
-}
-
-/// Which of a claim's citations `round` is about, if any.
-pub fn citation_in(round: Round) -> Option<usize> {
-    round.checked_sub(FIRST_CITATION).map(usize::from)
+    pub passages: Arc<[Passage]>,
 }
 
 /// Of the claim itself, apart from its citations.
-pub(super) fn own_step(case: &CaseFile, policy: &Policy) -> Next {
+pub fn next_step(case: &CaseFile, policy: &Policy) -> Next {
     match case.entries.last() {
         None => Next::FIRST,
         Some(&Entry::Searched(round, Ok(ref findings))) if !findings.passages().is_empty() => {
@@ -110,23 +87,14 @@ impl CaseFile {
         }
     }
 
-    /// The file that `round` works on.
-    pub fn part(&self, round: Round) -> &Self {
-        let cited = citation_in(round).and_then(|nth| self.citations.get(nth));
-        cited.unwrap_or(self)
-    }
-
     /// An entry that was not asked for, because it comes twice or late, changes nothing.
     pub fn append(&mut self, entry: Entry, policy: &Policy) {
-        let (step, round) = match entry {
-            Entry::Searched(round, _) => (Next::Search { round }, round),
-            Entry::Judged(round, _) => (Next::Judge { round }, round),
+        let step = match entry {
+            Entry::Searched(round, _) => Next::Search { round },
+            Entry::Judged(round, _) => Next::Judge { round },
         };
         if step == next_step(self, policy) {
-            match citation_in(round) {
-                Some(nth) => self.citations[nth].entries.push(entry),
-                None => self.entries.push(entry),
-            }
+            self.entries.push(entry);
         }
     }
 
@@ -177,11 +145,15 @@ impl CaseFile {
     }
 
     /// Every passage of every round, once.
-    pub(super) fn shown(&self) -> Vec<Passage> {
-        let mut shown: Vec<&Passage> = self.findings().flat_map(Gathered::passages).collect();
+    pub(super) fn shown(&self) -> Arc<[Passage]> {
+        let rounds = Vec::from_iter(self.findings().filter_map(Gathered::shared));
+        if let [only] = rounds[..] {
+            return self.marked(only);
+        }
+        let mut shown = Vec::from_iter(rounds.into_iter().flat_map(|own| own.iter()));
         shown.sort_by_key(|passage| passage.number);
         shown.dedup_by_key(|passage| passage.number);
-        self.marked(shown)
+        self.marked(&shown.into_iter().cloned().collect())
     }
 
     pub(super) fn hearings(&self) -> Vec<Hearing<'_>> {
@@ -192,7 +164,7 @@ impl CaseFile {
             ] => Some(Hearing {
                 round: *round,
                 judgement,
-                passages: self.marked(findings.passages()),
+                passages: self.marked(findings.shared()?),
             }),
             _ => None,
         });
@@ -226,28 +198,42 @@ impl CaseFile {
         }
     }
 
-    fn marked<'a>(&self, passages: impl IntoIterator<Item = &'a Passage>) -> Vec<Passage> {
-        let mut known = Retractions::default();
+    /// They are copied only when a retraction is known, since every claim of a draft may share them.
+    fn marked(&self, passages: &Arc<[Passage]>) -> Arc<[Passage]> {
+        let (mut known, mut passages) = (Retractions::default(), passages.clone());
         self.findings()
             .for_each(|findings| known.add(&findings.retractions));
-        let mut passages: Vec<Passage> = passages.into_iter().cloned().collect();
-        passages
-            .iter_mut()
-            .for_each(|passage| known.mark(&mut passage.origin));
+        let is_news = |own: &Passage| !own.origin.retracted && known.cover(&own.origin);
+        if known != Retractions::default() && passages.iter().any(is_news) {
+            let all = Arc::make_mut(&mut passages).iter_mut();
+            all.for_each(|passage| known.mark(&mut passage.origin));
+        }
         passages
     }
 
     /// It is the gated verdict that counts: one that was set aside has settled nothing.
     fn is_left_open_by(&self, judgement: &Judgement) -> bool {
-        gate::is_checkable(&self.claim, judgement) && !judgement.follow_up.is_empty() && {
-            let passages = self.marked(self.passages());
-            gate::rule(&self.claim, judgement, &passages).verdict == Verdict::Inconclusive
-        }
+        let is_open = |own: Hearing| {
+            gate::rule(&self.claim, judgement, &own.passages).verdict == Verdict::Inconclusive
+        };
+        !judgement.follow_up.is_empty()
+            && gate::is_checkable(&self.claim, judgement)
+            && self.hearings().pop().is_some_and(is_open)
     }
 }
 
 impl Policy {
-    const ONCE: Self = Self { rounds: 1 };
+    pub(super) const ONCE: Self = Self { rounds: 1 };
+}
+
+impl FollowUp {
+    /// For two claims that were shown the same passages.
+    pub fn and(mut self, other: Self) -> Self {
+        self.questions.extend(other.questions);
+        self.refuting.extend(other.refuting);
+        self.supporting.extend(other.supporting);
+        self
+    }
 }
 
 impl From<Depth> for Policy {

@@ -1,5 +1,7 @@
 //! What one round of search brought.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::evidence::Passage;
@@ -31,13 +33,13 @@ pub enum Found {
     SourcesFailed(Failure),
 }
 
-/// Exactly what the next model reads, which is never nothing.
+/// Exactly what the next model reads, which is never nothing. The claims of a sitting share it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Shown(Vec<Passage>);
+pub struct Shown(Arc<[Passage]>);
 
 impl Shown {
-    pub fn new(passages: Vec<Passage>) -> Option<Self> {
-        (!passages.is_empty()).then_some(Self(passages))
+    pub fn new(passages: impl Into<Arc<[Passage]>>) -> Option<Self> {
+        Some(Self(passages.into())).filter(|own| !own.0.is_empty())
     }
 }
 
@@ -56,6 +58,13 @@ impl Gathered {
         match &self.found {
             Found::Passages(Shown(passages)) => passages,
             _ => &[],
+        }
+    }
+
+    pub(super) fn shared(&self) -> Option<&Arc<[Passage]>> {
+        match &self.found {
+            Found::Passages(Shown(passages)) => Some(passages),
+            _ => None,
         }
     }
 

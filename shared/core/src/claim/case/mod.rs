@@ -8,11 +8,11 @@ mod conclusion;
 mod file;
 mod gathered;
 mod next;
+mod sitting;
 
-pub use self::citations::{
-    Citations, CitedSource, Extent, weigh_citations, weigh_shared_citations,
-};
+pub use self::citations::{CitedSource, Extent, weigh_citations};
 pub use self::conclusion::{Conclusion, conclude};
-pub use self::file::{CaseFile, Entry, FollowUp, Policy, citation_in, next_step};
+pub use self::file::{CaseFile, Entry, FollowUp, Policy, next_step};
 pub use self::gathered::{Found, Gathered, Shown};
 pub use self::next::{Next, Round};
+pub use self::sitting::{Matter, Sitting};

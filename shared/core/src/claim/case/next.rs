@@ -15,9 +15,10 @@ pub enum Next {
     LookUp {
         turn: usize,
     },
-    /// Opens a case for each of these positions, side by side.
-    Claims {
-        claims: Vec<usize>,
+    /// These sit side by side, and once they have ended, the `later` ones do.
+    Sittings {
+        sittings: Vec<usize>,
+        later: Vec<usize>,
     },
     Search {
         round: Round,
@@ -40,8 +41,9 @@ impl Next {
     /// What an empty case file gives.
     pub const FIRST: Self = Self::Search { round: 0 };
 
-    pub fn claims(count: usize) -> Self {
-        let claims = (0..count).collect();
-        Self::Claims { claims }
+    /// The first `ahead` of `count` end before the rest begin.
+    pub fn sittings(count: usize, ahead: usize) -> Self {
+        let (sittings, later) = (0..count).partition(|&own| own < ahead);
+        Self::Sittings { sittings, later }
     }
 }

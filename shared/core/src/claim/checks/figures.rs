@@ -38,14 +38,22 @@ pub struct Conflict<'a> {
 pub fn absent_figures(claim: &str, sentences: &[&str]) -> Vec<Range<usize>> {
     let mut own = numbers::read(claim);
     own.retain(|figure| !is_idiom(&claim[figure.bytes.clone()]));
-    let mut sentences = sentences.iter();
-    while !own.is_empty()
+    strike(&mut own, sentences.iter().copied(), |_| true);
+    own.into_iter().map(|figure| figure.bytes).collect()
+}
+
+/// Takes out of `own` each figure that `may_go` and that one of `sentences` gives.
+pub(super) fn strike<'a>(
+    own: &mut Vec<Figure>,
+    mut sentences: impl Iterator<Item = &'a str>,
+    may_go: fn(&Figure) -> bool,
+) {
+    while own.iter().any(may_go)
         && let Some(sentence) = sentences.next()
     {
         let given = numbers::read(sentence);
-        own.retain(|figure| !given.iter().any(|other| agrees(figure, other)));
+        own.retain(|figure| !may_go(figure) || !given.iter().any(|other| agrees(figure, other)));
     }
-    own.into_iter().map(|figure| figure.bytes).collect()
 }
 
 pub fn conflicts<'a>(claim: &'a str, sentences: &[&'a str]) -> Vec<Conflict<'a>> {

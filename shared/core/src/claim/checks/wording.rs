@@ -9,10 +9,10 @@ pub fn only_declines(sentence: &str) -> bool {
         any.split('|')
             .any(|some| lower.contains(&format!(" {some} ")))
     };
-    let names_sources = has("passage|passages|context")
-        && !has("passage of|context of|its passage|in context")
+    let names_sources = has("passage|passages|the context|this context")
+        && !has("passage of|context of|its passage|context for")
         || has("given|provided")
-            && has("text|article|information|document|documents|source|sources");
+            && has("context|text|article|information|document|documents|source|sources");
     let is_about_saying = has(
         "provide|provided|mention|mentioned|specify|specified|contain|say|state|answer|answered|information|determine",
     );
@@ -44,6 +44,7 @@ mod tests {
         for sentence in [
             "The bridge does not carry cars.",
             "The minister did not answer.",
+            "The council did not provide any context for the closure.",
             "The passage of the act did not provide any money.",
             "The passage says that it opened in 1932.",
             "The context does not say when, but it opened in 1932.",

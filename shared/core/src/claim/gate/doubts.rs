@@ -39,11 +39,8 @@ pub(super) fn raise(
 fn about_grounds(claim: &Claim, grounds: &[Cited]) -> Option<Doubt> {
     let all = |holds: &dyn Fn(Cited) -> bool| grounds.iter().all(|ground| holds(*ground));
     let wording = spaced(&claim.text);
-    let own = claim.context.as_ref().map(|context| spaced(&context.own));
-    let is_own = |ground: Cited| {
-        own.as_ref()
-            .is_some_and(|own| own.contains(&spaced(ground.sentence())))
-    };
+    let is_own =
+        |ground: Cited| claim.context.is_some() && wording.contains(&spaced(ground.sentence()));
     // The caller vouches for a document of their own, whatever its words.
     let is_found = all(&|ground| !ground.passage.setting.supplied);
     let in_full = claim.in_full();

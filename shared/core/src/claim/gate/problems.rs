@@ -1,5 +1,6 @@
 //! Holds the judge's problems to the claim's own words and to the sentences that it was shown.
 
+use crate::claim::Claim;
 use crate::claim::checks::{self, Misquote};
 use crate::evidence::Passage;
 use crate::evidence::citation::{Cited, Quoter};
@@ -103,6 +104,36 @@ pub(super) fn add_misquotes<'a>(
             correction: real.map(|(_, wording)| wording.to_owned()),
         });
     }
+}
+
+/// In a sitting a ruling can land on the wrong sentence, so its figures must be in what it cites.
+pub(super) fn add_unborne<'a>(faults: &mut Vec<Fault<'a>>, claim: &'a Claim, cited: &[Cited<'a>]) {
+    let stated = Vec::from_iter(cited.iter().map(|own| own.stated()));
+    let near = cited.iter().flat_map(|Cited { passage, .. }| {
+        let labels = [&passage.origin.title]
+            .into_iter()
+            .chain(&passage.origin.published);
+        labels
+            .chain(&passage.setting.headings)
+            .chain(&passage.sentences)
+    });
+    let mut absent =
+        checks::unborne_figures(claim, &stated, &Vec::from_iter(near.map(|own| &**own)));
+    if !absent.is_empty() {
+        // One that the sentences give otherwise is a conflict, which says more.
+        let conflicts = checks::conflicts(
+            &claim.text,
+            &Vec::from_iter(stated.iter().map(|own| &**own)),
+        );
+        absent.retain(|words| conflicts.iter().all(|own| own.claimed != *words));
+        absent.retain(|words| faults.iter().all(|own| !own.words.contains(words)));
+    }
+    faults.extend(absent.into_iter().map(|words| Fault {
+        kind: ProblemKind::Unconfirmed,
+        words,
+        evidence: Vec::new(),
+        correction: None,
+    }));
 }
 
 impl<'a> Fault<'a> {

@@ -14,6 +14,7 @@ const SET_ASIDE: &str = "The judge gave a verdict, but cited no usable retrieved
     so the verdict was set aside.";
 const NOT_A_FACT: &str = "The judge agreed with the claim, but also found that it is not a \
     checkable statement of fact, so it cannot count as true.";
+const UNBORNE: &str = "The judge agreed, but the sentences that it cited do not give every figure.";
 const MISQUOTED: &str = "The quoted words are not those of the source.";
 
 pub(crate) struct Ruling<'a> {
@@ -60,19 +61,26 @@ pub(crate) fn rule<'a>(
     let cited = [&supporting[..], &refuting].concat();
     problems::add_misquotes(&mut problems, &claim.text, given, &cited, passages);
 
+    let is_quoted_wrongly = has_no_fault_of_its_own && !problems.is_empty();
+    if given == Verdict::True && claim.context.is_some() {
+        problems::add_unborne(&mut problems, claim, &supporting);
+    }
+
     let (verdict, summary) = match given {
+        _ if was_set_aside && !is_checkable => (given, NOT_A_FACT.to_owned()),
         _ if was_set_aside => (given, SET_ASIDE.to_owned()),
         Verdict::True if problems.is_empty() && !is_checkable => {
             (Verdict::Inconclusive, NOT_A_FACT.to_owned())
         }
         Verdict::True if problems.is_empty() => (given, citations.prose(&judgement.summary)),
-        Verdict::True if has_no_fault_of_its_own => (Verdict::PartiallyTrue, MISQUOTED.to_owned()),
+        Verdict::True if is_quoted_wrongly => (Verdict::PartiallyTrue, MISQUOTED.to_owned()),
+        Verdict::True if has_no_fault_of_its_own => (Verdict::PartiallyTrue, UNBORNE.to_owned()),
         Verdict::True => (Verdict::PartiallyTrue, citations.prose(&judgement.summary)),
         _ => (given, citations.prose(&judgement.summary)),
     };
     let reason = match (supporting.is_empty(), refuting.is_empty()) {
-        _ if was_set_aside => Reason::Unsupported,
         _ if !is_checkable => Reason::NotCheckable,
+        _ if was_set_aside => Reason::Unsupported,
         (false, false) => Reason::Conflicting,
         (true, true) => Reason::NoEvidence,
         _ => Reason::Unsupported,
@@ -108,7 +116,7 @@ pub(crate) fn is_checkable(claim: &Claim, judgement: &Judgement) -> bool {
         || !judgement.problems.is_empty()
         || !judgement.refuting.is_empty()
         || matches!(judgement.verdict, Verdict::False | Verdict::PartiallyTrue)
-        || checks::has_detail(&claim.text)
+        || checks::has_detail(claim)
 }
 
 impl<'a> Ruling<'a> {

@@ -100,6 +100,21 @@ impl Index {
         (0..self.passages.len()).map(|number| self.passage(number, self.sentences(number)))
     }
 
+    /// The passages of the table that `number` is part of. Empty for prose, and for a table that
+    /// takes more than `tokens`.
+    pub(super) fn table_around(&self, number: usize, tokens: usize) -> Range<usize> {
+        let section = self.passages[number].section;
+        let first = self.passages.partition_point(|own| own.section < section);
+        let table = first..self.passages.partition_point(|own| own.section <= section);
+        let mut costs = table
+            .clone()
+            .flat_map(|at| self.sentences(at))
+            .map(|row| sentence_cost(&row));
+        let fits = self.sections[section].table.is_some()
+            && costs.try_fold(tokens, usize::checked_sub).is_some();
+        if fits { table } else { 0..0 }
+    }
+
     /// The sentences of a passage, as they are quoted.
     pub(super) fn sentences(&self, number: usize) -> Vec<String> {
         let stretch = &self.passages[number];

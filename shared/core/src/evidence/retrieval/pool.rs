@@ -30,6 +30,10 @@ pub struct Pool<'a> {
 pub struct Wanted<'a> {
     /// The first weighs most.
     pub queries: &'a [&'a str],
+    /// Whether they all weigh alike instead.
+    pub are_even: bool,
+    /// Whether all of the caller's documents come on top of the budget.
+    pub is_whole: bool,
     /// Every passage of the earlier rounds.
     pub shown: &'a [Passage],
     /// The numbers of those that were cited against the claim, and of those cited for it.
@@ -45,22 +49,24 @@ pub struct Chosen {
 }
 
 impl<'a> Pool<'a> {
-    /// `own_sentence` is the draft's, for a claim that was found in one.
+    /// `own_sentences` are the claims that come from a draft.
     pub fn new(
         supplied: &'a Supplied,
         mut retrieved: Vec<Exhibit>,
         references: &[ReferenceCheck],
-        own_sentence: Option<&str>,
+        own_sentences: &[&str],
     ) -> Self {
         let mut retractions = Retractions::among(retrieved.iter().map(|d| &d.origin), references);
         retractions.add(&supplied.retractions);
-        let (found, sentence) = (retrieved.len(), own_sentence.map(Original::new));
+        let found = retrieved.len();
+        let own = own_sentences.iter().filter(|_| found > 0);
+        let sentences = Vec::from_iter(own.map(|own| Original::new(own)));
         if let Some(original) = &supplied.original {
             retrieved.retain(|found| {
                 let text = found.text();
-                let is_excerpt =
-                    |own: &Original| own.is_copied_by(text) || original.holds_all_of(text);
-                !original.is_copied_by(text) && !sentence.as_ref().is_some_and(is_excerpt)
+                let is_excerpt = sentences.iter().any(|own| own.is_copied_by(text))
+                    || !sentences.is_empty() && original.holds_all_of(text);
+                !original.is_copied_by(text) && !is_excerpt
             });
         }
         let mut doubts = supplied.doubts.clone();
@@ -83,15 +89,18 @@ impl<'a> Pool<'a> {
     pub fn choose(&self, wanted: Wanted, tokens: usize) -> Chosen {
         let own = &self.supplied.index;
         let for_search = self.retrieved.tokens.min(tokens / SEARCH_SHARE);
-        let fits = own.tokens + for_search <= tokens;
         let is_first = wanted.shown.is_empty();
         let was_whole =
             wanted.shown.iter().filter(|p| p.setting.supplied).count() == own.passages.len();
+        let is_whole = wanted.is_whole && (is_first || was_whole);
+        let tokens = tokens + if is_whole { own.tokens } else { 0 };
+        let fits = own.tokens + for_search <= tokens;
         let kept = carried(wanted, tokens, fits && was_whole);
         let sentences = wanted.shown.iter().flat_map(|passage| &passage.sentences);
         let seen: HashSet<&str> = sentences.map(String::as_str).collect();
         let search = |tokens, fills_up| Search {
             queries: wanted.queries,
+            are_even: wanted.are_even,
             tokens,
             seen: &seen,
             fills_up,

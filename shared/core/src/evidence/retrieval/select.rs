@@ -29,6 +29,8 @@ const MOST_MISFITS: usize = 8;
 pub struct Search<'a> {
     /// The first is the claim and weighs most. The rest are planned questions.
     pub queries: &'a [&'a str],
+    /// Whether they all weigh alike instead, as the sentences of a sitting do.
+    pub are_even: bool,
     pub tokens: usize,
     /// Sentences that the reader has seen. A passage made only of them is not chosen.
     pub seen: &'a HashSet<&'a str>,
@@ -39,7 +41,7 @@ pub struct Search<'a> {
 /// The best passages that fit the budget, best first.
 pub fn select(index: &Index, search: Search) -> Vec<Passage> {
     let matches = Matches::find(index, search.queries);
-    let (scores, answers) = scores(index, &matches, search.fills_up);
+    let (scores, answers) = scores(index, &matches, search);
     let mut selection = Selection::new(index, &matches, &scores, search);
     // The best answer to each question gets a place, even if it shares few words with the claim.
     selection.fill_until(search.tokens / 2);
@@ -53,9 +55,12 @@ pub fn select(index: &Index, search: Search) -> Vec<Passage> {
 }
 
 /// Each passage's score, and each question's best passage.
-fn scores(index: &Index, matches: &Matches, fills_up: bool) -> (Vec<f64>, Vec<usize>) {
+fn scores(index: &Index, matches: &Matches, search: Search) -> (Vec<f64>, Vec<usize>) {
     let mut by_query = matches.queries.iter().map(|q| matches.scores(index, q));
-    let mut own = by_query.next().unwrap_or_default();
+    let mut own = match search.are_even {
+        true => by_turns(by_query.by_ref(), index.passages.len()),
+        false => by_query.next().unwrap_or_default(),
+    };
     let mut from_questions = vec![0.0_f64; own.len()];
     let mut answers = Vec::new();
     for question in by_query {
@@ -67,7 +72,7 @@ fn scores(index: &Index, matches: &Matches, fills_up: bool) -> (Vec<f64>, Vec<us
     for (score, extra) in own.iter_mut().zip(from_questions) {
         *score += QUESTION_WEIGHT * extra;
     }
-    let floor = if fills_up { f64::EPSILON } else { 0.0 };
+    let floor = if search.fills_up { f64::EPSILON } else { 0.0 };
     let with_neighbours = |(number, score): (usize, &f64)| {
         let stretch = &index.passages[number];
         let before = if stretch.before > 0 {
@@ -88,6 +93,19 @@ fn scores(index: &Index, matches: &Matches, fills_up: bool) -> (Vec<f64>, Vec<us
     )
 }
 
+/// Ranks every query's best passage above any query's second, and so on.
+fn by_turns(by_query: impl Iterator<Item = Vec<f64>>, passages: usize) -> Vec<f64> {
+    let mut best = vec![0.0_f64; passages];
+    for scores in by_query {
+        let mut ranked = Vec::from_iter((0..passages).filter(|&at| scores[at] > 0.0));
+        ranked.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+        for (rank, at) in ranked.into_iter().enumerate() {
+            best[at] = best[at].max(scores[at] / (rank + 1) as f64);
+        }
+    }
+    best
+}
+
 struct Selection<'a> {
     index: &'a Index,
     matches: &'a Matches,
@@ -103,6 +121,8 @@ struct Selection<'a> {
     discounts: HashMap<Domain, f64>,
     hasher: RandomState,
     tokens_left: usize,
+    /// The most that a table may cost and still be shown whole.
+    table_tokens: usize,
     misfits: usize,
     chosen: Vec<Choice>,
 }
@@ -145,6 +165,7 @@ impl<'a> Selection<'a> {
             discounts: HashMap::new(),
             hasher: RandomState::new(),
             tokens_left: search.tokens,
+            table_tokens: search.tokens / 2,
             misfits: 0,
             chosen: Vec::new(),
         }
@@ -164,8 +185,20 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// Takes the passage, or the best part of it that fits, unless it repeats one already taken.
+    /// A claim may turn on any row, so a table comes whole where there is room.
     fn offer(&mut self, number: usize) {
+        if self.offered.contains(&number) {
+            return;
+        }
+        let table = self
+            .index
+            .table_around(number, self.table_tokens.min(self.tokens_left));
+        self.take(number);
+        table.for_each(|rest| self.take(rest));
+    }
+
+    /// Takes the passage, or the best part of it that fits, unless it repeats one already taken.
+    fn take(&mut self, number: usize) {
         let setting = self.index.setting(number);
         let section = &self.index.sections[self.index.passages[number].section];
         let overhead = self.source(number).unpaid_tokens + lead_cost(&setting.lead(None));

@@ -1,6 +1,7 @@
 //! The caller's own documents, made ready once for all the claims of a run.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::copies::Original;
@@ -8,7 +9,7 @@ use super::index::Index;
 use super::languages::Languages;
 use super::rank::Matches;
 use crate::evidence::retraction::Retractions;
-use crate::evidence::{Exhibit, Origin};
+use crate::evidence::{Exhibit, Origin, Passage};
 use crate::files::File;
 use crate::result::caveat::Doubt;
 use crate::task::Task;
@@ -16,6 +17,9 @@ use tribunal_text::scope::is_excluded;
 
 /// Below this share of a claim's words in any one passage, the source probably uses others.
 const POOR_MATCH: f64 = 0.6;
+
+const VERSIONS: &str =
+    "backup bak copy draft earlier final old prev previous rev revised v version";
 
 pub struct Supplied {
     pub(super) index: Index,
@@ -27,8 +31,8 @@ pub struct Supplied {
 }
 
 impl Supplied {
-    /// `files` are all of the task's evidence, and `verified` the claim or the draft's text.
-    pub fn new(task: &Task, files: &[File], verified: Option<&str>, received_at: &str) -> Self {
+    /// `files` are all of the task's evidence, and `verified` the claim or the draft.
+    pub fn new(task: &Task, files: &[File], verified: Option<&File>, received_at: &str) -> Self {
         let mut documents = named(files, received_at);
         let (mut doubts, given) = (Vec::new(), documents.len());
         if let Some(options) = task.verify_options() {
@@ -38,10 +42,11 @@ impl Supplied {
             });
             doubts.extend((documents.len() < given).then_some(Doubt::DomainExcluded));
         }
-        let original = verified.map(Original::new);
+        let original = verified.map(|own| Original::new(own.document.text()));
         // A caller may well give the one sentence that settles a claim.
         if let (Some(original), Task::Document { .. }) = (&original, task) {
-            doubts.extend(set_copies_aside(&mut documents, original));
+            let name = verified.and_then(|own| own.name.as_deref());
+            doubts.extend(set_copies_aside(&mut documents, original, name));
         }
         Self {
             original,
@@ -64,6 +69,24 @@ impl Supplied {
     /// One source by itself, for judging a claim that cites it.
     pub fn alone(source: Exhibit) -> Self {
         Self::indexed(vec![source])
+    }
+
+    /// What it would take to show all of it.
+    pub fn tokens(&self) -> usize {
+        self.index.tokens
+    }
+
+    /// All of it, as a first round shows it when it fits.
+    pub fn whole(&self) -> impl Iterator<Item = Passage> {
+        self.index.whole().zip(0..).map(|(mut passage, number)| {
+            (passage.number, passage.setting.supplied) = (number, true);
+            passage
+        })
+    }
+
+    /// About the documents themselves, whichever claim they are read for.
+    pub fn doubts(&self) -> &[Doubt] {
+        &self.doubts
     }
 
     /// `None` for a file that was left out.
@@ -100,17 +123,23 @@ impl Supplied {
 
 /// The draft itself goes. Another version of it stays, since it may be the source, and asks for
 /// review. A longer source that the draft only follows closely is evidence like any other.
-fn set_copies_aside(documents: &mut Vec<Exhibit>, draft: &Original) -> Vec<Doubt> {
+fn set_copies_aside(
+    documents: &mut Vec<Exhibit>,
+    draft: &Original,
+    name: Option<&str>,
+) -> Vec<Doubt> {
     let (mut versions, mut copies) = (Vec::new(), Vec::new());
     documents.retain(|given| {
         let (text, title) = (given.text(), || given.origin.title.clone());
+        let is_version =
+            || is_named_as_version(&given.origin.title, name) && draft.is_version_of(text);
         if !draft.is_copied_by(text) {
-            versions.extend(draft.is_version_of(text).then(title));
+            versions.extend(is_version().then(title));
             return true;
         }
         let (holds_draft, adds_little) = (draft.is_held_by(text), draft.holds_most_of(text));
         // What it has besides the draft could be a correction, and is not read.
-        if holds_draft != adds_little || !holds_draft && draft.is_version_of(text) {
+        if holds_draft != adds_little || !holds_draft && is_version() {
             versions.push(title());
         }
         copies.extend(holds_draft.then(title));
@@ -119,6 +148,26 @@ fn set_copies_aside(documents: &mut Vec<Exhibit>, draft: &Original) -> Vec<Doubt
     let versions = (!versions.is_empty()).then_some(Doubt::CopySupplied(versions));
     let copies = (!copies.is_empty()).then_some(Doubt::CopyNotRead(copies));
     versions.into_iter().chain(copies).collect()
+}
+
+/// By their words alone, an earlier version cannot be told from a source that is closely followed.
+fn is_named_as_version(title: &str, draft: Option<&str>) -> bool {
+    let words = |path: &str| -> Vec<String> {
+        let stem = Path::new(path)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        let all = stem
+            .split(|c: char| !c.is_alphabetic())
+            .filter(|word| !word.is_empty());
+        all.map(str::to_owned).collect()
+    };
+    let own = words(title);
+    draft.is_some_and(|draft| !own.is_empty() && words(draft).first() == own.first())
+        || own
+            .iter()
+            .any(|word| VERSIONS.split(' ').any(|known| known == word))
 }
 
 /// A source is known by its title and URL, so two files of one name would be cited as one.

@@ -29,6 +29,7 @@ fn selected(documents: &[Exhibit], queries: &[&str], tokens: usize) -> Vec<Passa
         queries,
         tokens,
         seen: &HashSet::new(),
+        are_even: false,
         fills_up: false,
     };
     select(&Index::new(documents.to_vec()), search)

@@ -80,6 +80,7 @@ codes! {
     ReferencesNotLookedUp: Minor,
     CitationDropped: Minor,
     LinkRemoved: Minor,
+    /// Only in stored results, whose claims a model drew.
     OwnWordsJudged: Minor,
     CopyLeftOut: Minor,
     ContentLeftOut: Minor,

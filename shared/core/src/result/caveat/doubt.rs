@@ -96,16 +96,13 @@ pub enum Doubt {
     ContentLeftOut(Omission, Vec<String>),
     /// With the cause.
     DraftUnread(String),
-    PartUnread,
     NoClaims,
     OnlyDeclines,
     ClaimsUnchecked {
         taken_up: usize,
         found: usize,
     },
-    ClaimsUnplaced,
     DailyCapReached,
-    OwnWordsJudged,
 
     SeatsWithoutEvidence(Lack),
     Veto,
@@ -149,6 +146,7 @@ impl Doubt {
                 | Self::ContentLeftOut(..)
         );
         Caveat {
+            id: None,
             code: self.code(),
             message: self.to_string(),
             claim: claim.filter(|_| !is_of_run),
@@ -195,16 +193,14 @@ impl Doubt {
             Self::SearchUnavailable(_) | Self::NoSourceEnabled => Code::SearchUnavailable,
             Self::KeylessSourcesOnly | Self::SearchLimited(_) => Code::SearchLimited,
             Self::PlanningFailed | Self::RephrasingFailed => Code::PlanningFailed,
-            Self::PartUnread | Self::DraftUnread(_) => Code::PartUnread,
+            Self::DraftUnread(_) => Code::PartUnread,
             Self::EvidenceUnread { .. } => Code::EvidenceUnread,
             Self::ContentLeftOut(..) => Code::ContentLeftOut,
             Self::NoClaims => Code::NoClaims,
             Self::Cancelled => Code::Cancelled,
             Self::OnlyDeclines => Code::OnlyDeclines,
-            Self::ClaimsUnchecked { .. } | Self::ClaimsUnplaced | Self::DailyCapReached => {
-                Code::ClaimsUnchecked
-            }
-            Self::OwnWordsJudged => Code::OwnWordsJudged,
+            Self::ClaimsUnchecked { .. } | Self::DailyCapReached => Code::ClaimsUnchecked,
+
             Self::SeatsWithoutEvidence(_) => Code::SeatsWithoutEvidence,
             Self::Veto => Code::Veto,
             Self::CriticalFinding(_) => Code::CriticalFinding,
@@ -344,21 +340,14 @@ impl fmt::Display for Doubt {
                 format!("Left out of {}: {omission}.", listed_briefly(names)).into()
             }
             Self::DraftUnread(cause) => format!("Part of the document was not read: {cause}.").into(),
-            Self::PartUnread => "Part of the document could not be read: see unread_parts.".into(),
             Self::Cancelled => "The run was cancelled. This is what had finished; calls that were under way are not in its cost.".into(),
             Self::OnlyDeclines => "The text only declines to answer. It states nothing that could be confirmed.".into(),
-            Self::NoClaims => "No checkable claim was identified. That does not show that there is none.".into(),
+            Self::NoClaims => "No sentence was found to make a claim, so nothing was confirmed.".into(),
             Self::ClaimsUnchecked { taken_up, found } => format!(
-                "Only {taken_up} of the {found} claims found were taken up: see unchecked_claims."
+                "Only {taken_up} of the {found} sentences to check were taken up. A check that is \
+                 given this result as the earlier one (--since) goes on from here."
             ).into(),
-            Self::ClaimsUnplaced => {
-                "Some claims were too long, or could not be tied to a sentence of the text.".into()
-            }
             Self::DailyCapReached => "The daily cap on the operator's keys did not allow every claim.".into(),
-            Self::OwnWordsJudged => {
-                "The claim that a model drew from this sentence changed or left out a figure, a \
-                 name, a quotation or a negation, so the sentence itself was judged.".into()
-            }
             Self::SeatsWithoutEvidence(lack) => format!("The seats had no evidence, because {lack}.").into(),
             Self::Veto => "Z vetoed the concept.".into(),
             Self::CriticalFinding(id) => format!("Finding {id} is critical.").into(),

@@ -9,5 +9,5 @@ mod shown;
 
 pub use self::code::{CaveatCode, Gravity};
 pub use self::doubt::{Doubt, Lack, Speaker};
-pub use self::shown::Caveat;
 pub(crate) use self::shown::lines;
+pub use self::shown::{Caveat, claim_numbers};

@@ -1,5 +1,6 @@
 //! Makes a result small enough for a model's context, and says what that cost.
 
+mod pages;
 mod parts;
 
 use std::collections::HashSet;
@@ -8,9 +9,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+pub use self::pages::Page;
 use super::run::{Body, RunResult};
 use crate::evidence::search::ReferenceStatus;
 use crate::limits::RESULT_BYTES;
+use crate::refusal::Refusal;
 use crate::result::caveat::{self, Gravity};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -23,8 +26,9 @@ pub enum Detail {
 }
 
 /// What `summary` always gives up.
-const SUMMARY: [Cut; 5] = [
-    Cut::SoundClaims,
+const SUMMARY: [Cut; 6] = [
+    Cut::SoundClaims(FEW_CLAIMS),
+    Cut::SetAside(FEW_CLAIMS),
     Cut::SoundReferences,
     Cut::Searches(0),
     Cut::Evidence(1),
@@ -35,86 +39,134 @@ const FEW_CLAIMS: usize = 3;
 /// Likewise the stages of a short run.
 const FEW_STAGES: usize = 12;
 
-/// From the least loss to the greatest. No step touches a verdict, a score, a status or a grave
-/// caveat, and every kind of problem that a claim has stays.
-const WHEN_TOO_LARGE: [Cut; 22] = [
-    Cut::Searches(20),
-    Cut::Uncited,
-    Cut::UncheckedClaims(10),
-    Cut::Stages(20),
+/// These touch nothing that was found, and may spare a result its pages.
+const MILD: [Cut; 3] = [Cut::Searches(20), Cut::Uncited, Cut::Stages(20)];
+/// What every page would repeat.
+const BEFORE_PAGING: [Cut; 2] = [Cut::Searches(4), Cut::Stages(4)];
+/// For what pages cannot divide: a review, or one claim. From the least loss to the greatest. No
+/// step touches a verdict, a score, a status or a grave caveat, and every kind of problem stays.
+const HARSH: [Cut; 13] = [
     Cut::Text(600),
-    Cut::SoundReferences,
     Cut::Evidence(1),
     Cut::Text(300),
     Cut::MinorCaveats(20),
     Cut::Text(150),
     Cut::ReferenceChecks(1),
-    Cut::UnreadParts(10),
     Cut::Warnings(20),
-    Cut::References(50),
     Cut::Text(70),
     Cut::Evidence(0),
-    Cut::ReferenceChecks(0),
     Cut::Searches(0),
     Cut::Findings(60),
     Cut::Findings(10),
     Cut::RepeatedProblems,
-    Cut::Text(20),
 ];
 
 const MARK: &str = "… [cut]";
 const REMEDY: &str = "For the whole result, call get_result with detail \"full\".";
 
 impl RunResult {
-    /// The JSON of [`RunResult::shortened`].
+    /// The JSON of the first reply at `detail`, which at `full` is the whole result.
     pub fn at_detail(&self, detail: Detail) -> Value {
-        json!(self.shortened(detail))
+        match detail {
+            Detail::Full => json!(self),
+            _ => json!(self.clone().shortened(detail, 1)),
+        }
     }
 
-    /// What a caller gets. Below `full` it is cut to fit [`RESULT_BYTES`], and `cuts` says how.
-    pub fn shortened(&self, detail: Detail) -> Self {
-        let mut result = self.clone();
-        if detail == Detail::Full {
-            return result;
+    /// Page `number`, from 1. A result that needs only one has no `page`.
+    ///
+    /// Below `full` it fits [`RESULT_BYTES`], and `cuts` says how. At `full` nothing is cut, and
+    /// [`RunResult::append`] joins the pages.
+    pub fn into_page(self, detail: Detail, number: usize) -> Result<Self, Refusal> {
+        let result = self.shortened(detail, number);
+        let of = result.page.as_ref().map_or(1, |page| page.of);
+        if (1..=of).contains(&number) || matches!(result.body, Body::Unfinished { .. }) {
+            return Ok(result);
         }
-        result.passages = Vec::new();
-        result.reusable.clear();
-        if let Body::Document(found) = &mut result.body {
+        Err(Refusal::invalid(format!(
+            "page is {number}, and at this detail the last is {of}."
+        )))
+    }
+
+    fn shortened(mut self, detail: Detail, number: usize) -> Self {
+        if detail == Detail::Full {
+            // A run that is still going would change from one page to the next.
+            if !matches!(self.body, Body::Unfinished { .. }) {
+                pages::keep_full(&mut self, number);
+            }
+            return self;
+        }
+        self.passages = Vec::new();
+        self.reusable.clear();
+        if let Body::Document(found) = &mut self.body {
             found.document_text = None;
         }
-        let mut notes = Vec::new();
+        let mut notes = Notes::new();
         if detail == Detail::Summary {
-            for cut in SUMMARY {
-                cut.apply(&mut result, &mut notes);
-            }
-            if result.stages.len() > FEW_STAGES {
-                Cut::Stages(4).apply(&mut result, &mut notes);
+            self.cut(&SUMMARY, &mut notes);
+            if self.stages.len() > FEW_STAGES {
+                self.cut(&[Cut::Stages(4)], &mut notes);
             }
         }
-        for cut in WHEN_TOO_LARGE {
-            if serde_json::to_vec(&result).is_ok_and(|json| json.len() <= RESULT_BYTES) {
-                break;
-            }
-            cut.apply(&mut result, &mut notes);
+        if self.cut_to_fit(&MILD, &mut notes) {
+            return self;
         }
-        result
+        if matches!(self.body, Body::Document(_) | Body::References(_)) {
+            self.cut(&BEFORE_PAGING, &mut notes);
+            if detail == Detail::Summary {
+                self.cut(&[Cut::SoundClaims(0), Cut::SetAside(0)], &mut notes);
+            }
+            pages::keep_worst_first(&mut self, detail, number);
+            self.write_cuts(&notes);
+        }
+        self.cut_to_fit(&HARSH, &mut notes);
+        self
+    }
+
+    fn cut(&mut self, cuts: &[Cut], notes: &mut Notes) {
+        cuts.iter().for_each(|cut| cut.apply(self, notes));
+    }
+
+    /// Makes no more of `cuts` than it must, and says whether they were enough.
+    fn cut_to_fit(&mut self, cuts: &[Cut], notes: &mut Notes) -> bool {
+        let mut cuts = cuts.iter();
+        while size(self) > RESULT_BYTES {
+            match cuts.next() {
+                Some(cut) => cut.apply(self, notes),
+                None => return false,
+            }
+        }
+        true
+    }
+
+    fn write_cuts(&mut self, notes: &Notes) {
+        let last = match &self.page {
+            None => REMEDY.to_owned(),
+            Some(Page { number, of, .. }) => format!(
+                "This is page {number} of {of}, with problems first. passed, coverage and counts \
+                 are of all pages; the lists are not."
+            ),
+        };
+        let notes = notes.iter().map(|(_, note)| note.clone());
+        self.cuts = notes.chain([last]).collect();
     }
 }
+
+/// One for each thing that was cut. The latest is the true one.
+type Notes = Vec<(&'static str, String)>;
 
 /// A number says how many entries stay.
 #[derive(Clone, Copy)]
 enum Cut {
     Searches(usize),
     Stages(usize),
-    UncheckedClaims(usize),
-    UnreadParts(usize),
     ReferenceChecks(usize),
-    /// Drops those that hold, and all but one of their caveats of each kind.
-    SoundClaims,
+    /// If more hold than this, drops them all, and all but one of their caveats of each kind.
+    SoundClaims(usize),
+    /// If there are more than this, drops them all.
+    SetAside(usize),
     /// Drops those that were found.
     SoundReferences,
-    /// The worst stay.
-    References(usize),
     Findings(usize),
     MinorCaveats(usize),
     /// The lines that only repeat the caveats.
@@ -130,16 +182,14 @@ enum Cut {
 }
 
 impl Cut {
-    /// `notes` holds one for each thing that was cut, and the latest is the true one.
-    fn apply(self, result: &mut RunResult, notes: &mut Vec<(&'static str, String)>) {
+    fn apply(self, result: &mut RunResult, notes: &mut Notes) {
         if !self.shrink(result) {
             return;
         }
         let (subject, note) = self.note();
         notes.retain(|(earlier, _)| *earlier != subject);
         notes.push((subject, note));
-        let notes_so_far = notes.iter().map(|(_, note)| note.clone());
-        result.cuts = notes_so_far.chain([REMEDY.to_owned()]).collect();
+        result.write_cuts(notes);
         if matches!(self, Self::Evidence(0)) {
             Self::Uncited.apply(result, notes);
         }
@@ -154,23 +204,16 @@ impl Cut {
                 keep_first(&mut result.searches, most, |s| s.cause.is_some())
             }
             (Self::Stages(most), _) => keep_first(&mut result.stages, most, |s| s.error.is_some()),
-            (Self::UncheckedClaims(most), Body::Document(found)) => {
-                keep(&mut found.unchecked_claims, most)
+            (Self::SetAside(few), Body::Document(found)) => {
+                found.set_aside.len() > few && keep(&mut found.set_aside, 0)
             }
-            (Self::UnreadParts(most), Body::Document(found)) => keep(&mut found.unread_parts, most),
-            (Self::UncheckedClaims(_) | Self::UnreadParts(_), _) => false,
+            (Self::SetAside(_), _) => false,
             (Self::ReferenceChecks(most), body) => any_of(parts::verdicts(body), |v| {
                 keep(&mut v.reference_checks, most)
             }),
-            (Self::SoundClaims, _) => drop_sound_claims(result),
+            (Self::SoundClaims(few), _) => drop_sound_claims(result, few),
             (Self::SoundReferences, body) => any_of(parts::references(body), |all| {
                 retain(all, |one| one.status != ReferenceStatus::Found)
-            }),
-            (Self::References(most), body) => any_of(parts::references(body), |all| {
-                if all.len() > most {
-                    all.sort_by_key(|one| one.status.rank());
-                }
-                keep(all, most)
             }),
             (Self::Findings(most), body) => {
                 any_of(parts::findings(body), |list| keep(list, most))
@@ -197,11 +240,9 @@ impl Cut {
         let (name, most) = match self {
             Self::Searches(most) => ("searches", most),
             Self::Stages(most) => ("stages", most),
-            Self::UncheckedClaims(most) => ("unchecked_claims", most),
-            Self::UnreadParts(most) => ("unread_parts", most),
+            Self::SetAside(_) => ("set_aside", 0),
             Self::ReferenceChecks(most) => ("reference_checks", most),
-            Self::References(most) => ("references that were not found to be right", most),
-            Self::SoundClaims => ("claims that hold, and repeats of their caveats", 0),
+            Self::SoundClaims(_) => ("claims that hold, and repeats of their caveats", 0),
             Self::SoundReferences => ("references that were found", 0),
             Self::Findings(most) => ("findings", most),
             Self::MinorCaveats(most) => ("minor caveats", most),
@@ -223,19 +264,28 @@ impl Cut {
     }
 }
 
-fn drop_sound_claims(result: &mut RunResult) -> bool {
-    let is_sound = |(position, verdict)| result.is_sound(position, verdict);
-    let sound: Vec<bool> = result.body.verdicts().enumerate().map(is_sound).collect();
+/// For each of a document's claims, whether nothing is wrong with it.
+fn soundness(result: &RunResult) -> Vec<bool> {
+    let faulty = result.faulty_claims();
+    let claims = result
+        .body
+        .claims()
+        .filter(|_| matches!(result.body, Body::Document(_)));
+    claims.map(|own| !faulty.contains(&own.position)).collect()
+}
+
+fn drop_sound_claims(result: &mut RunResult, few: usize) -> bool {
+    let sound = soundness(result);
     let Body::Document(found) = &mut result.body else {
         return false;
     };
-    if sound.iter().filter(|is_sound| **is_sound).count() <= FEW_CLAIMS {
+    if sound.iter().filter(|is_sound| **is_sound).count() <= few {
         return false;
     }
-    for (position, claim) in found.claims.iter_mut().enumerate() {
-        claim.position = Some(position);
-    }
-    let goes = |position: Option<usize>| position.and_then(|at| sound.get(at)) == Some(&true);
+    parts::number(&mut found.claims);
+    let claims = found.claims.iter().zip(sound);
+    let gone: HashSet<_> = (claims.filter(|own| own.1).map(|own| own.0.position)).collect();
+    let goes = |position| gone.contains(&position);
     found.claims.retain(|claim| !goes(claim.position));
     // `warnings` still names every claim that each caveat is on.
     let mut seen = HashSet::new();
@@ -271,6 +321,11 @@ fn keep_evidence(body: &mut Body, most: usize) -> bool {
     });
     let findings = parts::findings(body).into_iter().flatten();
     of_claims | any_of(findings, |finding| keep(&mut finding.evidence, most))
+}
+
+/// Its bytes as JSON, with the comma that follows it in a list.
+fn size(value: &impl Serialize) -> usize {
+    serde_json::to_vec(value).map_or(0, |json| json.len()) + 1
 }
 
 fn shorten(text: &mut String, bytes: usize) -> bool {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::result::reference::Reference;
 use crate::result::run::{Body, RunResult};
-use crate::result::verdict::ClaimVerdict;
+use crate::result::verdict::{ClaimVerdict, DocumentClaim};
 use crate::review::{Consult, ConsultAnalysis, Review, SeatFinding};
 
 pub(super) fn verdicts(body: &mut Body) -> Vec<&mut ClaimVerdict> {
@@ -40,13 +40,28 @@ pub(super) fn finding_texts(body: &mut Body) -> Vec<&mut Vec<String>> {
     }
 }
 
-pub(super) fn cited_sources(body: &mut Body) -> HashSet<String> {
-    let mut cited = HashSet::new();
-    for verdict in body.verdicts() {
-        let of_problems = verdict.problems.iter().flat_map(|p| &p.evidence);
-        cited.extend(of_problems.map(|quotation| quotation.source.clone()));
-        cited.extend(verdict.evidence.iter().map(|e| e.source.clone()));
+/// Gives each claim its `position`, before any is left out.
+pub(super) fn number(claims: &mut [DocumentClaim]) {
+    for (position, claim) in claims.iter_mut().enumerate() {
+        claim.position.get_or_insert(position);
     }
+}
+
+pub(super) fn document_text(result: &mut RunResult) -> Option<&mut String> {
+    match &mut result.body {
+        Body::Document(found) => found.document_text.as_mut(),
+        _ => None,
+    }
+}
+
+/// The ids of the sources that it quotes.
+pub(super) fn quoted(verdict: &ClaimVerdict) -> impl Iterator<Item = &str> {
+    let of_problems = verdict.problems.iter().flat_map(|p| &p.evidence);
+    (of_problems.map(|q| &*q.source)).chain(verdict.evidence.iter().map(|e| &*e.source))
+}
+
+pub(super) fn cited_sources(body: &mut Body) -> HashSet<String> {
+    let mut cited: HashSet<_> = body.verdicts().flat_map(quoted).map(Into::into).collect();
     for finding in findings(body).into_iter().flatten() {
         cited.extend(finding.evidence.iter().map(|q| q.source.clone()));
     }
@@ -66,6 +81,7 @@ pub(super) fn texts(result: &mut RunResult) -> Vec<&mut String> {
             for claim in &mut found.unchecked_claims {
                 texts.extend([&mut claim.claim, &mut claim.place.passage]);
             }
+            texts.extend(found.set_aside.iter_mut().map(|own| &mut own.text));
             texts.extend(found.references.iter_mut().flat_map(of_reference));
             texts
         }

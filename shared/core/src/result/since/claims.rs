@@ -1,6 +1,6 @@
 //! Pairs each claim with the one that it was, and compares their problems.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::result::caveat::CaveatCode;
 use crate::result::{Body, Change, ClaimVerdict, Fixed, Gap, Problem, Remedy, RunResult};
@@ -9,6 +9,9 @@ use tribunal_text::words::spaced;
 
 /// With this share of their words in common, one claim is taken for an edit of the other.
 const ALIKE: f64 = 0.5;
+
+/// How many other sentences one may be compared with, so that the work grows with the text.
+const REACH: usize = 200;
 
 struct Seen<'a> {
     /// These two are without case or punctuation.
@@ -28,10 +31,11 @@ pub(super) fn compare(
     text: &str,
 ) -> (Vec<Change>, Vec<Fixed>) {
     let (before, after, text) = (seen(earlier), seen(now), spaced(text));
-    let is_gone: Vec<bool> = before
-        .iter()
-        .map(|own| !text.contains(&own.passage))
-        .collect();
+    let present: HashSet<&str> = after.iter().map(|own| &*own.passage).collect();
+    let is_gone = |own: &Seen| {
+        !present.contains(&*own.passage) && (!own.is_faulty() || !text.contains(&own.passage))
+    };
+    let is_gone = Vec::from_iter(before.iter().map(is_gone));
     let partners = pair(&before, &after, &is_gone);
     let change = |(own, partner): (&Seen, &Option<usize>)| {
         partner.map_or(Change::New, |at| own.since(&before[at]))
@@ -43,10 +47,13 @@ pub(super) fn compare(
         Body::Document(_) => !now.gaps().contains(&Gap::Text) && !now.is_empty(),
         _ => true,
     };
+    let successors: HashMap<usize, usize> = (partners.iter().zip(0..))
+        .filter_map(|(from, to)| Some(((*from)?, to)))
+        .collect();
     let fixed = |(at, own): (usize, &Seen)| {
         let verdict = own.verdict.filter(|_| own.is_faulty())?;
-        let (words, how) = match partners.iter().position(|partner| *partner == Some(at)) {
-            Some(successor) => (own.mended_in(&after[successor])?, Remedy::Corrected),
+        let (words, how) = match successors.get(&at) {
+            Some(&successor) => (own.mended_in(&after[successor])?, Remedy::Corrected),
             None if is_gone[at] && was_all_read => {
                 (own.problems().iter().collect(), Remedy::Removed)
             }
@@ -67,19 +74,19 @@ pub(super) fn compare(
 }
 
 fn seen(result: &RunResult) -> Vec<Seen<'_>> {
+    let mut codes = HashMap::<Option<usize>, Vec<CaveatCode>>::new();
+    for own in result.caveats.iter().filter(|own| own.asks_for_review()) {
+        codes.entry(own.claim).or_default().push(own.code);
+    }
     let of = |claim: &str, passage: &str, verdict, position| Seen {
         claim: spaced(claim),
         passage: spaced(passage),
         terms: content_words(claim).map(|word| word.term).collect(),
         verdict,
-        codes: result
-            .caveats_on(position)
-            .filter(|own| own.asks_for_review())
-            .map(|own| own.code)
-            .collect(),
+        codes: codes.get(&position).cloned().unwrap_or_default(),
     };
     match &result.body {
-        Body::Claim(own) => vec![of(&own.claim, &own.claim, Some(&**own), 0)],
+        Body::Claim(own) => vec![of(&own.claim, &own.claim, Some(&**own), None)],
         Body::Document(found) => {
             let checked = found
                 .claims
@@ -90,7 +97,7 @@ fn seen(result: &RunResult) -> Vec<Seen<'_>> {
                 .iter()
                 .map(|own| (&own.claim, &own.place, None));
             let all = checked.chain(others).enumerate();
-            all.map(|(at, (claim, place, verdict))| of(claim, &place.passage, verdict, at))
+            all.map(|(at, (claim, place, verdict))| of(claim, &place.passage, verdict, Some(at)))
                 .collect()
         }
         _ => Vec::new(),
@@ -98,14 +105,30 @@ fn seen(result: &RunResult) -> Vec<Seen<'_>> {
 }
 
 /// For each of `after`, its position in `before`. The surest pairs are made first.
-fn pair(before: &[Seen], after: &[Seen], is_gone: &[bool]) -> Vec<Option<usize>> {
+fn pair<'a>(before: &'a [Seen], after: &'a [Seen], is_gone: &[bool]) -> Vec<Option<usize>> {
+    let (mut partners, mut taken) = (vec![None; after.len()], HashSet::new());
+    let words = |all: &'a [Seen]| Vec::from_iter(all.iter().map(|own| (&own.claim, &own.passage)));
+    // The order of the text tells equal sentences apart.
+    let (old, new) = (words(before), words(after));
+    for (from, to, count) in same_runs(&old, &new) {
+        for step in (0..count).filter(|step| before[from + step].verdict.is_some()) {
+            partners[to + step] = Some(from + step);
+            taken.insert(from + step);
+        }
+    }
+    let unpaired = Vec::from_iter((0..after.len()).filter(|&to| partners[to].is_none()));
+    let mut equal = HashMap::<&str, Vec<usize>>::new();
+    for &to in &unpaired {
+        equal.entry(&after[to].claim).or_default().push(to);
+    }
+    let is_left = |(from, old): &(usize, &Seen)| old.verdict.is_some() && !taken.contains(from);
+    let left = Vec::from_iter(before.iter().enumerate().filter(is_left));
     let mut candidates = Vec::new();
-    for (from, old) in before
-        .iter()
-        .enumerate()
-        .filter(|(_, old)| old.verdict.is_some())
-    {
-        for (to, new) in after.iter().enumerate() {
+    for (rank, &(from, old)) in left.iter().enumerate() {
+        let near = (rank * unpaired.len() / left.len()).saturating_sub(REACH / 2);
+        let moved = equal.get(&*old.claim).into_iter().flatten().take(REACH);
+        for &to in moved.chain(unpaired.iter().skip(near).take(REACH)) {
+            let new = &after[to];
             let is_in_place = old.passage == new.passage;
             let shared = old.terms.intersection(&new.terms).count();
             let likeness = match old.claim == new.claim {
@@ -121,13 +144,20 @@ fn pair(before: &[Seen], after: &[Seen], is_gone: &[bool]) -> Vec<Option<usize>>
         }
     }
     candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let (mut partners, mut taken) = (vec![None; after.len()], HashSet::new());
     for (_, from, to) in candidates {
         if partners[to].is_none() && taken.insert(from) {
             partners[to] = Some(from);
         }
     }
     partners
+}
+
+/// What two lists open and end with alike, each as where it begins in both, and its length.
+fn same_runs<T: PartialEq>(old: &[T], new: &[T]) -> [(usize, usize, usize); 2] {
+    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let ends = old[head..].iter().rev().zip(new[head..].iter().rev());
+    let tail = ends.take_while(|(a, b)| a == b).count();
+    [(0, 0, head), (old.len() - tail, new.len() - tail, tail)]
 }
 
 impl<'a> Seen<'a> {

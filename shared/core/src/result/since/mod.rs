@@ -55,26 +55,6 @@ impl RunResult {
             _ => {}
         }
     }
-
-    /// The `change` of each claim, reference and finding that is at fault.
-    pub fn changes_of_problems(&self) -> impl Iterator<Item = Option<Change>> {
-        let is_faulty_claim =
-            |(at, own): &(usize, &ClaimVerdict)| own.verdict.is_some() && !self.is_sound(*at, own);
-        let claims = self.body.verdicts().enumerate().filter(is_faulty_claim);
-        let references = self
-            .body
-            .references()
-            .iter()
-            .filter(|own| own.status.is_faulty());
-        let findings = self
-            .body
-            .findings()
-            .iter()
-            .filter(|own| own.kind.is_problem());
-        (claims.map(|(_, own)| own.change))
-            .chain(references.map(|own| own.change))
-            .chain(findings.map(|own| own.change))
-    }
 }
 
 /// An entry is known by its text, since a list is numbered anew when one is added.

@@ -1,10 +1,12 @@
-//! What one round of search is looking for: a claim, a judge's open questions, or a concept.
+//! What one round of search is looking for: claims, a judge's open questions, or a concept.
 
 use std::sync::Arc;
 
-use tribunal_core::claim::case::{CaseFile, FollowUp};
+use tribunal_core::claim::Claim;
+use tribunal_core::claim::case::FollowUp;
 use tribunal_core::evidence::search::{Query, ReferenceCheck, SearchTool};
 use tribunal_core::evidence::{Exhibit, Passage};
+use tribunal_core::reply::most_queries;
 use tribunal_core::stage::Stage;
 use tribunal_core::task::{Concept, Depth, ReviewOptions};
 use tribunal_models::Prompt;
@@ -12,7 +14,8 @@ use tribunal_store::StoreError;
 use tribunal_text::words::keywords;
 
 use crate::look_up_log::LookUpLog;
-use crate::prompts::{self, Question, Schemas};
+use crate::minutes::{Minutes, Panel};
+use crate::prompts::{self, Evidence, Question, Schemas};
 use crate::readers::{self, Reader};
 use crate::stages::context::StageContext;
 use crate::strategy::REVIEW_TOOLS;
@@ -24,10 +27,12 @@ pub(super) struct Brief {
     /// What passages are ranked against. The first weighs most.
     pub topics: Vec<String>,
     pub queries: Queries,
-    /// In a claim's first round only, which looks up its references and may rephrase it.
+    /// In the first round only, which looks up the claims' references and may rephrase them.
     pub first_question: Option<Question>,
-    /// The draft's sentence, for a claim that was found in one.
-    pub own_sentence: Option<String>,
+    /// The claims, when they come from a draft. Several weigh alike.
+    pub own_sentences: Vec<String>,
+    /// Whether all of the caller's sources come on top of `tokens`.
+    pub is_whole: bool,
     pub tokens: usize,
     pub readers: Vec<Reader>,
     pub references: Vec<ReferenceCheck>,
@@ -42,30 +47,49 @@ pub(super) struct Queries {
     pub planner: Option<Planner>,
     /// Used when there is no planner, and when it fails.
     pub given: Vec<Query>,
+    pub most: usize,
 }
 
 /// Makes the planning prompt for the tools that have a source.
 type Planner = Box<dyn Fn(&[SearchTool]) -> Prompt + Send + Sync>;
 
 impl StageContext<'_> {
-    pub(super) async fn claim_brief(&self, case: &CaseFile) -> Result<Brief, StoreError> {
-        let (claim, question) = (case.claim(), self.question(case.claim())?);
+    pub(super) async fn claim_brief(
+        &self,
+        minutes: &Minutes,
+        panel: &Panel,
+    ) -> Result<Brief, StoreError> {
+        let question = self.question(minutes.claims(panel))?;
         let (planned, judged, tools) =
             (question.clone(), question.clone(), question.strategy.tools);
         let judge = self.reader(Stage::Judge, move |passages, references, schemas| {
-            prompts::judge(&judged, passages, references, schemas)
+            prompts::judge(
+                &judged,
+                Evidence {
+                    passages,
+                    references,
+                    shared: 0,
+                },
+                schemas,
+            )
         });
-        let earlier = case.follow_up();
-        let is_first = earlier.questions.is_empty();
-        let mut topics = vec![claim.in_full()];
-        topics.extend(claim.antecedent().map(str::to_owned));
-        topics.extend(claim.question.clone());
+        let files = Vec::from_iter(panel.matters.iter().map(|&own| minutes.sitting.file(own)));
+        let earlier = files
+            .iter()
+            .map(|own| own.follow_up())
+            .reduce(FollowUp::and)
+            .unwrap_or_default();
+        let (claims, is_first) = (
+            files.iter().map(|own| own.claim()),
+            earlier.questions.is_empty(),
+        );
+        let mut topics = Vec::from_iter(claims.clone().map(Claim::in_full));
         let (planner, given) = if is_first {
             let planner: Planner = Box::new(move |tools| prompts::claim_plan(&planned, tools));
-            let is_planned = self.task().depth() != Depth::Quick;
+            let given = topics.iter().flat_map(|own| own_words(own, tools));
             (
-                is_planned.then_some(planner),
-                own_words(&claim.in_full(), tools),
+                (self.task().depth() != Depth::Quick).then_some(planner),
+                given.collect(),
             )
         } else {
             // The judge's questions lead the ranking.
@@ -73,17 +97,26 @@ impl StageContext<'_> {
             topics.insert(0, questions.join(" "));
             (None, earlier.questions.clone())
         };
+        topics.extend(claims.clone().filter_map(Claim::antecedent));
+        topics.extend(claims.take(1).filter_map(|own| own.question.clone()));
         let queries = Queries {
             tools,
             planner,
             given,
+            most: most_queries(files.len()),
         };
+        let own_sentences = question.texts().filter(|_| !question.is_lone());
         Ok(Brief {
-            first_question: is_first.then_some(question),
-            own_sentence: claim.context.as_ref().map(|context| context.own.clone()),
-            references: case.references(),
+            own_sentences: own_sentences.map(str::to_owned).collect(),
+            references: files.iter().flat_map(|own| own.references()).collect(),
             earlier,
-            ..self.brief(topics, queries, judge.await.into_iter().collect())
+            first_question: is_first.then_some(question),
+            ..self.brief(
+                topics,
+                queries,
+                judge.await.into_iter().collect(),
+                files.len(),
+            )
         })
     }
 
@@ -111,9 +144,10 @@ impl StageContext<'_> {
             tools: REVIEW_TOOLS,
             planner: Some(Box::new(move |tools| prompts::review_plan(&planned, tools))),
             given: own_words(&keywords.join(" "), &[SearchTool::Web]),
+            most: most_queries(1),
         };
         let topic = format!("{}\n{}", concept.name, concept.description);
-        self.brief(vec![topic], queries, readers)
+        self.brief(vec![topic], queries, readers, 1)
     }
 
     /// `None` when the stage takes no prompt, or has no model, which it will report itself.
@@ -129,13 +163,23 @@ impl StageContext<'_> {
         ))
     }
 
-    fn brief(&self, topics: Vec<String>, queries: Queries, readers: Vec<Reader>) -> Brief {
+    fn brief(
+        &self,
+        topics: Vec<String>,
+        queries: Queries,
+        readers: Vec<Reader>,
+        claims: usize,
+    ) -> Brief {
         Brief {
             topics,
             queries,
             first_question: None,
-            own_sentence: None,
-            tokens: readers::budget(&readers, self.task().depth().evidence_tokens()),
+            own_sentences: Vec::new(),
+            is_whole: false,
+            tokens: readers::budget(
+                &readers,
+                readers::chosen_tokens(self.task().depth(), claims),
+            ),
             readers,
             references: Vec::new(),
             earlier: FollowUp::default(),

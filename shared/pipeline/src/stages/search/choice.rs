@@ -6,7 +6,7 @@ use tribunal_core::evidence::{Exhibit, Passage};
 use tribunal_core::result::caveat::Doubt;
 
 use super::brief::Brief;
-use crate::readers::LEAST_TOKENS;
+use crate::readers::{LEAST_TOKENS, Reader};
 use crate::stages::context::StageContext;
 
 pub(super) struct Choice {
@@ -26,15 +26,14 @@ impl StageContext<'_> {
 }
 
 pub(super) fn choose(supplied: &Supplied, brief: &Brief, retrieved: Vec<Exhibit>) -> Choice {
-    let mut pool = Pool::new(
-        supplied,
-        retrieved,
-        &brief.references,
-        brief.own_sentence.as_deref(),
-    );
+    let own_sentences = Vec::from_iter(brief.own_sentences.iter().map(String::as_str));
+    let mut pool = Pool::new(supplied, retrieved, &brief.references, &own_sentences);
     let queries: Vec<&str> = brief.topics.iter().map(String::as_str).collect();
-    let wanted = Wanted {
+    let has_room = |own: &Reader| supplied.tokens() <= own.spare();
+    let mut wanted = Wanted {
         queries: &queries,
+        are_even: own_sentences.len() > 1,
+        is_whole: brief.is_whole && brief.readers.iter().all(has_room),
         shown: &brief.earlier.shown,
         refuting: &brief.earlier.refuting,
         supporting: &brief.earlier.supporting,
@@ -44,12 +43,13 @@ pub(super) fn choose(supplied: &Supplied, brief: &Brief, retrieved: Vec<Exhibit>
     let chosen = loop {
         let chosen = pool.choose(wanted, tokens);
         let mut readers = brief.readers.iter();
-        if tokens <= LEAST_TOKENS
-            || readers.all(|r| r.has_room(&chosen.passages, &brief.references))
-        {
-            break chosen;
+        let fits = readers.all(|own| own.has_room(&chosen.passages, &brief.references));
+        match tokens <= LEAST_TOKENS {
+            _ if fits => break chosen,
+            false => tokens = tokens * 3 / 4,
+            true if wanted.is_whole => (wanted.is_whole, tokens) = (false, brief.tokens),
+            true => break chosen,
         }
-        tokens = tokens * 3 / 4;
     };
     pool.doubts
         .extend(chosen.is_partial.then_some(Doubt::ShownInPart));

@@ -1,10 +1,11 @@
 //! The sources that a claim's own sentence cites.
 
+use std::collections::BTreeSet;
+
 use tribunal_core::claim::case::{Extent, Found, Gathered, Shown};
 use tribunal_core::evidence::Exhibit;
 use tribunal_core::limits::CITATIONS_A_CLAIM;
 use tribunal_core::result::caveat::Doubt;
-use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_sources::cited_text;
 use tribunal_store::StoreError;
 
@@ -15,11 +16,11 @@ use crate::open_run::OpenRun;
 use crate::stages::context::StageContext;
 
 impl StageContext<'_> {
-    /// What was fetched for its citations is evidence for the claim too, in its first round.
+    /// What was fetched for their citations is evidence for the claims too, in the first round.
     pub(super) async fn with_cited(
         &self,
         mut brief: Brief,
-        claim: usize,
+        cites: Vec<&[usize]>,
     ) -> Result<Brief, StoreError> {
         brief.look_up_log = self.docket.look_up_log().await?;
         let as_of = self
@@ -47,9 +48,10 @@ impl StageContext<'_> {
                 .is_some_and(|url| tribunal_text::scope::is_excluded(url, excluded))
         };
         if brief.first_question.is_some() {
-            let cites = cites(&self.docket.run, claim)
-                .iter()
-                .take(CITATIONS_A_CLAIM);
+            let read = cites
+                .into_iter()
+                .flat_map(|own| own.iter().take(CITATIONS_A_CLAIM));
+            let cites = BTreeSet::from_iter(read).into_iter();
             let texts = cites
                 .filter_map(|&position| fetched(&self.docket.run, &brief.look_up_log, position));
             brief.cited = texts.filter(is_in_time).filter(is_allowed).collect();
@@ -57,16 +59,14 @@ impl StageContext<'_> {
         Ok(brief)
     }
 
-    /// The passages of the claim's `nth` source, and of no other.
+    /// The passages of the reference at `position`, and of no other source.
     pub(super) async fn read_cited(
         &self,
         brief: Brief,
-        claim: usize,
-        nth: usize,
-    ) -> Result<(StageRecord, Gathered), StoreError> {
+        position: usize,
+    ) -> Result<Gathered, StoreError> {
         let look_up_log = self.docket.look_up_log().await?;
         let read = move |run: &OpenRun| {
-            let position = *cites(run, claim).get(nth)?;
             let own = supplied(run, &look_up_log, position);
             let source = own
                 .clone()
@@ -85,16 +85,8 @@ impl StageContext<'_> {
             Some(findings)
         };
         let findings = self.off_thread(read).await;
-        Ok((
-            StageRecord::new(Stage::Search),
-            findings.unwrap_or_else(|| Gathered::new(Found::NowhereToLook)),
-        ))
+        Ok(findings.unwrap_or_else(|| Gathered::new(Found::NowhereToLook)))
     }
-}
-
-fn cites(run: &OpenRun, claim: usize) -> &[usize] {
-    let drawn = run.drawn().and_then(|own| own.claims.get(claim));
-    drawn.map_or(&[], |drawn| &drawn.cites)
 }
 
 fn supplied(run: &OpenRun, look_up_log: &LookUpLog, position: usize) -> Option<Exhibit> {

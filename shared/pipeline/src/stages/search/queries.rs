@@ -3,11 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::join_all;
 use tokio::time::Instant;
+use tribunal_core::claim::Claim;
 use tribunal_core::evidence::search::{
     Query, ReferenceCheck, ReferenceStatus, SearchOutcome, SearchRecord, SearchTool,
 };
-use tribunal_core::reply::{parse_plan, parse_rephrasings};
+use tribunal_core::reply::{most_queries, parse_plan, parse_rephrasings};
 use tribunal_core::result::caveat::Doubt;
 use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::stage::{Stage, StageRecord};
@@ -16,9 +18,9 @@ use tribunal_models::Answer;
 use tribunal_references::{Identifier, identifiers};
 use tribunal_sources::{Retrieved, SearchOptions, Sources};
 
-use super::brief::{Brief, Queries};
+use super::brief::Brief;
 use crate::look_up_log::NOT_ASKED_FOR;
-use crate::prompts;
+use crate::prompts::{self, Question};
 use crate::request::LookUps;
 use crate::stages::ask::Asking;
 use crate::stages::context::StageContext;
@@ -76,9 +78,7 @@ impl StageContext<'_> {
             }
         }
         if let Some(sources) = sources.as_ref().filter(|_| self.task().searches()) {
-            let (queries, doubt) = self
-                .queries(&brief.queries, sources, &mut results.record)
-                .await?;
+            let (queries, doubt) = self.queries(brief, sources, &mut results.record).await?;
             (results.queries, results.doubts) = (queries, doubt.into_iter().collect());
         }
         Ok(Plan { results, sources })
@@ -90,29 +90,44 @@ impl StageContext<'_> {
             sources,
         } = plan;
         let options = self.search_options(&results.queries);
-        let text = brief.first_question.as_ref().map_or("", |q| &q.claim.text);
+        let texts = brief.first_question.iter().flat_map(Question::texts);
         let search = async {
             match &sources {
                 Some(sources) => sources.search(&results.queries, &options).await,
                 None => Retrieved::default(),
             }
         };
-        let look_up = async {
+        let look_up = async |text| {
             match (&sources, self.docket.run.input.request.look_ups()) {
                 (Some(sources), LookUps::Made) => {
                     (sources.check_references_knowing(text, &brief.look_up_log.answers, &options))
                         .await
                 }
                 // A draft's identifiers are among its references.
-                (_, look_ups) if look_ups == LookUps::Waived || brief.own_sentence.is_some() => {
+                (_, look_ups) if look_ups == LookUps::Waived || !brief.own_sentences.is_empty() => {
                     Retrieved::default()
                 }
                 (_, LookUps::Made) => unasked(text, "the indexes could not be asked"),
                 _ => unasked(text, NOT_ASKED_FOR),
             }
         };
-        let (mut found, mut looked_up) = tokio::join!(search, look_up);
-        results.doubts.append(&mut looked_up.doubts);
+        let (mut found, each) = tokio::join!(search, join_all(texts.map(&look_up)));
+        let mut looked_up = Retrieved::default();
+        for mut own in each {
+            own.references
+                .retain(|check| !looked_up.references.contains(check));
+            own.documents.retain(|one| {
+                looked_up
+                    .documents
+                    .iter()
+                    .all(|known| known.origin.url != one.origin.url)
+            });
+            looked_up.references.append(&mut own.references);
+            looked_up.documents.append(&mut own.documents);
+            looked_up.warnings.append(&mut own.warnings);
+            results.doubts.append(&mut own.doubts);
+        }
+
         let answered = |search: &SearchRecord| search.outcome != SearchOutcome::Failed;
         if found.searches.iter().any(answered) {
             results.coverage = SearchCoverage::Answered;
@@ -135,21 +150,28 @@ impl StageContext<'_> {
         brief: &Brief,
     ) -> Result<Option<Answer<Vec<String>>>, Halt> {
         let is_wanted = self.docket.run.input.request.evidence_bytes() > 0
-            && self.task().depth() != Depth::Quick;
+            && self.task().depth() != Depth::Quick
+            && !brief.is_whole;
         let is_wanted = is_wanted && self.can_plan().await;
         let Some(question) = brief.first_question.as_ref().filter(|_| is_wanted) else {
             return Ok(None);
         };
-        let (claim, tokens) = (question.claim.text.clone(), brief.tokens);
-        let languages = self.off_thread(move |run| run.supplied().need_other_words(&claim, tokens));
-        let Some(languages) = languages.await else {
+        let (claims, tokens) = (question.claims.clone(), brief.tokens);
+        let poor = self.off_thread(move |run| {
+            let need = |own: (usize, Claim)| {
+                Some((run.supplied().need_other_words(&own.1.text, tokens)?, own))
+            };
+            claims.into_iter().filter_map(need).unzip()
+        });
+        let (languages, poor): (Vec<_>, Vec<_>) = poor.await;
+        let (Some(languages), question) = (languages.first(), question.with(poor)) else {
             return Ok(None);
         };
         let asking = Asking {
-            name: "rephrasing",
+            name: &format!("rephrasing {}", question.claims[0].0),
             deadline: self.planning_deadline(),
-            prompt: &|_| prompts::rephrase(question, &languages),
-            validate: &parse_rephrasings,
+            prompt: &|_| prompts::rephrase(&question, languages),
+            validate: &|reply| parse_rephrasings(reply, brief.queries.most),
         };
         self.ask(asking).await.map(Some)
     }
@@ -157,11 +179,11 @@ impl StageContext<'_> {
     /// The queries to run, and a doubt when they are not the ones that were hoped for.
     async fn queries(
         &self,
-        queries: &Queries,
+        brief: &Brief,
         sources: &Sources,
         record: &mut StageRecord,
     ) -> Result<(Vec<Query>, Option<Doubt>), Halt> {
-        let keyless_only = self.docket.run.input.keyless_sources_only;
+        let (queries, keyless_only) = (&brief.queries, self.docket.run.input.keyless_sources_only);
         let is_served = |tool: &SearchTool| sources.serves(*tool, keyless_only);
         let given = queries.given.iter().filter(|query| is_served(&query.tool));
         let given: Vec<Query> = given.cloned().collect();
@@ -174,10 +196,13 @@ impl StageContext<'_> {
             return Ok((given, None));
         };
         let asking = Asking {
-            name: "plan",
+            name: &format!(
+                "plan {:?}",
+                brief.first_question.as_ref().map(|own| own.claims[0].0)
+            ),
             deadline: self.planning_deadline(),
             prompt: &|_| planner(&tools),
-            validate: &|reply| parse_plan(reply, &tools),
+            validate: &|reply| parse_plan(reply, &tools, queries.most),
         };
         let answer = self.ask(asking).await?;
         *record = answer.record;
@@ -213,7 +238,10 @@ impl StageContext<'_> {
             as_of: options.and_then(|options| options.as_of),
             exclude_domains: domains.unwrap_or_default(),
             read_pages: self.task().depth() == Depth::Deep,
-            deadline: self.deadline.min(Instant::now() + time),
+            // Services are paced, so a sitting's queries wait for each other.
+            deadline: self
+                .deadline
+                .min(Instant::now() + time * queries.len().div_ceil(most_queries(1)).max(1) as u32),
         }
     }
 

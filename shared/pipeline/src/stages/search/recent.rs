@@ -1,9 +1,9 @@
 //! Reuses what a search found, for a day.
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, Utc};
 use serde::Deserialize;
 use serde_json::json;
-use tribunal_core::claim::case::{Found, Gathered};
+use tribunal_core::claim::case::Found;
 use tribunal_core::evidence::search::{ReferenceStatus, SearchOutcome};
 use tribunal_core::result::caveat::Doubt;
 use tribunal_core::stage::{Stage, StageRecord};
@@ -11,14 +11,13 @@ use tribunal_store::StoreError;
 
 use super::brief::Brief;
 use crate::reuse::{self, SEARCH};
+use crate::slot::Stored;
 use crate::stages::context::StageContext;
-
-const LIFETIME: TimeDelta = TimeDelta::days(1);
 
 #[derive(Deserialize)]
 struct Recent {
     at: DateTime<Utc>,
-    findings: Gathered,
+    stored: Stored,
 }
 
 impl StageContext<'_> {
@@ -54,7 +53,8 @@ impl StageContext<'_> {
         let asked = (
             &brief.topics,
             &brief.queries.given,
-            &brief.own_sentence,
+            &brief.own_sentences,
+            brief.is_whole,
             scope,
             planner,
             plan,
@@ -68,25 +68,27 @@ impl StageContext<'_> {
         &self,
         key: &str,
         brief: &Brief,
-    ) -> Result<Option<(StageRecord, Gathered)>, StoreError> {
-        let is_usable = |Recent { at, findings }: &Recent| {
-            let references = [&brief.references[..], &findings.references].concat();
-            (TimeDelta::zero()..LIFETIME).contains(&(Utc::now() - *at))
+    ) -> Result<Option<(StageRecord, Stored)>, StoreError> {
+        let is_usable = |Recent { at, stored }: &Recent| {
+            let found = stored.clone().restored(|| self.docket.run.whole());
+            let references = [&brief.references[..], &found.references].concat();
+            reuse::is_fresh(*at)
                 && brief
                     .readers
                     .iter()
-                    .all(|own| own.has_room(findings.passages(), &references))
+                    .all(|own| own.has_room(found.passages(), &references))
         };
-        let Some(Recent { at, findings }) = self.earlier().get(key).filter(is_usable) else {
+        let Some(Recent { at, stored }) = self.earlier().get(key).filter(is_usable) else {
             return Ok(None);
         };
         // With its first time, so that checking every hour does not keep it for ever.
-        self.keep(key.to_owned(), json!(at)).await?;
+        self.keep(key.to_owned(), json!({"at": at, "stored": stored}))
+            .await?;
         let record = StageRecord {
             reused: true,
             ..StageRecord::new(Stage::Search)
         };
-        Ok(Some((record, findings)))
+        Ok(Some((record, stored)))
     }
 
     /// A search in which anything failed is worth making again.
@@ -94,8 +96,9 @@ impl StageContext<'_> {
         &self,
         key: String,
         record: &StageRecord,
-        findings: &Gathered,
+        stored: &Stored,
     ) -> Result<(), StoreError> {
+        let findings = &stored.gathered;
         let is_whole = record.error.is_none()
             && !(findings.doubts.iter()).any(|own| matches!(own, Doubt::RetractionNotChecked(_)))
             && !matches!(findings.found, Found::SourcesFailed(_))
@@ -108,7 +111,10 @@ impl StageContext<'_> {
                 .iter()
                 .all(|own| own.status != ReferenceStatus::NotChecked);
         match is_whole {
-            true => self.keep(key, json!(Utc::now())).await,
+            true => {
+                self.keep(key, json!({"at": Utc::now(), "stored": stored}))
+                    .await
+            }
             false => Ok(()),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 use tribunal_core::evidence::citation::positions;
-use tribunal_core::result::{Body, ClaimVerdict, RunResult, Status, Verdict};
+use tribunal_core::result::{Body, ClaimVerdict, Coverage, RunResult, Status, Verdict};
 use tribunal_core::review::DESCRIPTION;
 use tribunal_core::review::Seat;
 use tribunal_core::run::failure::FailureCode;
@@ -12,7 +12,7 @@ use tribunal_core::stage::Stage;
 
 use super::services::{PAPER, RETRIEVED};
 use super::{CALLER_KEY, CONCEPT};
-use crate::world::OPERATOR_KEY;
+use crate::world::{OPENED, OPERATOR_KEY};
 
 pub type Lie = &'static str;
 /// The run's slots, by name.
@@ -46,6 +46,24 @@ pub fn check(result: &RunResult, written: &Written) -> Result<(), Lie> {
             require(
                 !is_complete || !failed(Stage::Extract, None),
                 "an unread document",
+            )?;
+            let Coverage {
+                sentences,
+                checked,
+                no_claim,
+                set_aside,
+                unchecked,
+            } = document.coverage.unwrap_or_default();
+            let ruled = document
+                .claims
+                .iter()
+                .filter(|own| own.verdict.verdict.is_some())
+                .count();
+            require(
+                sentences == 3
+                    && checked + no_claim + set_aside + unchecked == 3
+                    && checked + no_claim <= ruled,
+                "a sentence that is not accounted for",
             )?;
             let mut claims = document.claims.iter().zip(0..);
             claims.try_for_each(|(claim, position)| check_claim(&claim.verdict, Some(position)))
@@ -91,16 +109,11 @@ fn check_claim(
     position: Option<usize>,
     written: &Written,
 ) -> Result<(), Lie> {
-    let records = |stage| {
-        result
-            .stages
-            .iter()
-            .filter(move |r| (r.stage, r.claim) == (stage, position))
-    };
+    let records = |stage| result.stages.iter().filter(move |r| r.stage == stage);
     // What the rounds that the result lists really held.
     let rounds = |stage: Stage| {
         let slots = records(stage).zip(0..).map(|(record, round)| {
-            let slot = written.get(&format!("{stage}.{}.{round}", position.unwrap_or(0)));
+            let slot = written.get(&format!("{stage}.0.{round}"));
             slot.filter(|_| {
                 record
                     .error
@@ -111,8 +124,18 @@ fn check_claim(
         });
         slots.flatten().collect::<Vec<_>>()
     };
-    let (searches, judgements) = (rounds(Stage::Search), rounds(Stage::Judge));
-    let has_failed_judge = records(Stage::Judge).any(|record| record.error.is_some());
+    // A draft here is one sitting with one hearing, so a claim's position is its place in the outcome.
+    let searches = Vec::from_iter(
+        rounds(Stage::Search)
+            .into_iter()
+            .map(|own| &own[0]["gathered"]),
+    );
+    let heard = rounds(Stage::Judge)
+        .into_iter()
+        .map(|own| &own[position.unwrap_or(0)]["outcome"]);
+    let judgements = Vec::from_iter(heard.filter_map(|own| own.get("Ok")));
+    let has_failed_judge = records(Stage::Judge).any(|record| record.error.is_some())
+        && (position.is_none() || judgements.is_empty());
     let is_complete = result.status == Status::Complete;
     let has_verdict = claim.verdict.is_some();
     require(
@@ -174,10 +197,13 @@ fn check_claim(
     for (search, judgement) in searches.iter().zip(&judgements) {
         for id in judgement["refuting"].as_array().unwrap() {
             let (number, position) = positions(id.as_str().unwrap()).unwrap();
-            let mut passages = search["found"]["Passages"].as_array().unwrap().iter();
-            // A second delivery cannot change what the judge was shown.
-            let sentence =
-                &passages.find(|p| p["number"] == number).unwrap()["sentences"][position];
+            // A second delivery cannot change what the judge was shown. A draft's one source is not stored.
+            let sentence = match search["found"]["Passages"].as_array() {
+                Some(all) => {
+                    &all.iter().find(|p| p["number"] == number).unwrap()["sentences"][position]
+                }
+                None => &json!(OPENED),
+            };
             require(
                 claim
                     .evidence

@@ -97,8 +97,7 @@ impl Meter {
         if lack <= 0.0 {
             counts.accepted.push(call.clone());
             counts.spent += cost;
-            let choice =
-                json!({"message": {"content": answer(call).to_string()}, "finish_reason": "stop"});
+            let choice = json!({"message": {"content": whole_answer(call).to_string()}, "finish_reason": "stop"});
             let usage = json!({"prompt_tokens": read, "completion_tokens": 50});
             return Reply::Http(200, headers, json!({"choices": [choice], "usage": usage}));
         }

@@ -18,7 +18,8 @@ use crate::world::*;
 
 const TOLL: &str = "The toll on the Harlow footbridge pays for its upkeep.";
 
-fn draft(claims: usize, search: bool) -> Task {
+fn draft(sittings: usize, search: bool) -> Task {
+    let claims = sittings * if search { 10 } else { 25 };
     let lamp = |number| format!("The Harlow footbridge has lamp {number}. ");
     Task::Document {
         text: (1..=claims).map(lamp).collect(),
@@ -65,7 +66,7 @@ fn failures(result: &Value) -> Vec<&Value> {
 }
 
 #[tokio::test(start_paused = true)]
-async fn forty_claims_are_all_checked_in_nearly_the_least_time_with_few_refusals() {
+async fn forty_sittings_are_all_checked_in_nearly_the_least_time_with_few_refusals() {
     for telling in [Telling::Nothing, Telling::RetryAfter, Telling::Headers] {
         for (limit, search) in [(15.0, true), (30.0, true), (15.0, false)] {
             let (meter, world) = Meter::world(Limit::Requests(limit), telling).await;
@@ -79,7 +80,7 @@ async fn forty_claims_are_all_checked_in_nearly_the_least_time_with_few_refusals
                 (&result["status"], failures(&result).len()),
                 (&json!("complete"), 0)
             );
-            assert_eq!(requests, if search { 81 } else { 41 });
+            assert_eq!(requests, if search { 80 } else { 40 });
             assert!(ratio <= 1.2 && refused < 0.25);
             let attempts = result["stages"]
                 .as_array()
@@ -206,18 +207,26 @@ async fn progress_names_the_limit_and_another_key_is_not_held_up() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn no_part_of_a_long_document_is_read_twice_and_a_wait_is_no_stages_time() {
+async fn no_sentence_is_judged_twice_and_a_wait_is_no_stages_time() {
     let (meter, mut world) = Meter::world(Limit::Requests(2.0), Telling::RetryAfter).await;
     world.settings.set("TRIBUNAL_STAGE_TIMEOUT", "20");
-    let text = "The footbridge opened in 1932. ".to_owned()
-        + &"Walkers like it very much indeed. ".repeat(700);
-    let result = world.run(document(&text, 1)).await;
+    let result = world.run(draft(6, false)).await;
     assert_eq!(result["status"], "complete", "{result}");
-    let mut parts = meter.accepted();
-    parts.retain(|call| call.stage == "extract");
-    let sentences: usize = parts.iter().map(|call| call.sentences().len()).sum();
-    assert!(parts.len() > 4 && sentences == 701);
-    assert!(result["stages"][0]["ms"].as_u64() > Some(60_000));
+    assert_eq!(
+        meter
+            .accepted()
+            .iter()
+            .map(|call| call.claims().len())
+            .sum::<usize>(),
+        150
+    );
+    assert!(
+        result["stages"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|own| own["ms"].as_u64() > Some(60_000))
+    );
 }
 
 #[tokio::test(start_paused = true)]
@@ -345,7 +354,7 @@ async fn a_trial_sends_each_stages_real_size_and_says_what_the_key_allows() {
             .into_iter()
             .find(|call| call.stage == "judge")
             .unwrap();
-        assert_eq!((world.calls().len(), meter.refused_share()), (7, 0.0));
+        assert_eq!((world.calls().len(), meter.refused_share()), (6, 0.0));
         (trial.allowance().unwrap(), judge.user.len())
     };
     let (said, size) = allowance(Limit::Requests(24.0), "openai").await;

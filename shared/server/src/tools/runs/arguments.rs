@@ -83,11 +83,15 @@ pub(super) struct EvidenceOptions {
     search: Option<bool>,
     /// Sends just references to indexes.
     look_up: Option<bool>,
-    /// YYYY-MM-DD. Later evidence is left out.
+    /// YYYY-MM-DD. Ignores later evidence.
     as_of: Option<String>,
     /// Such as the claim's own site.
     #[serde(default)]
     exclude_domains: Vec<String>,
+    /// Only estimates the cost.
+    #[serde(default)]
+    pub dry_run: bool,
+    pub max_cost_usd: Option<f64>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -103,6 +107,7 @@ pub(super) struct Trinity {
     pub saving: Saving,
     #[serde(flatten)]
     pub run: RunOptions,
+    pub max_cost_usd: Option<f64>,
     pub x_provider: Option<String>,
     pub x_api_key: Option<String>,
     pub z_provider: Option<String>,
@@ -129,7 +134,6 @@ pub(super) struct Informed {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Subject {
-    #[schemars(description = format!("Up to {} characters.", limits::CONCEPT_NAME_CHARS))]
     pub concept_name: String,
     #[schemars(description = up_to("What it does", limits::CONCEPT_TEXT_CHARS))]
     pub concept_description: String,
@@ -137,7 +141,6 @@ pub(super) struct Subject {
     pub context: Option<String>,
     #[serde(default)]
     pub search: bool,
-    /// From list_prompt_templates.
     pub template_id: Option<String>,
 }
 
@@ -187,6 +190,8 @@ pub(super) struct GetResult {
     pub run: NamedRun,
     #[serde(flatten)]
     pub collect: Collect,
+    #[schemars(range(min = 1, max = 99_999))]
+    pub page: Option<usize>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -239,7 +244,7 @@ fn default_strategy() -> String {
 }
 
 fn default_max_claims() -> usize {
-    limits::DEFAULT_MAX_CLAIMS
+    limits::MAX_CLAIMS
 }
 
 fn default_wait() -> u64 {

@@ -11,6 +11,7 @@ use tribunal_core::refusal::{Refusal, RefusalCode};
 use tribunal_core::result::{ClaimVerdict, DocumentVerdicts, ReferenceAudit, Status};
 use tribunal_core::review::Seat;
 use tribunal_core::review::{Consult, Review};
+use tribunal_core::run::spending::Cap;
 use tribunal_core::task::{Concept, ReviewOptions, Task};
 use tribunal_documents::Reading;
 use tribunal_pipeline::{CallerKeys, Earlier, Job, Request};
@@ -21,7 +22,7 @@ use self::shown::{AnyKind, Shown};
 use self::supply::{Given, Supply};
 use super::definition::{About, Access, Effect, Tool};
 use crate::call::Call;
-use crate::{admission, byok, library, waiting};
+use crate::{admission, byok, json_size, library, waiting};
 
 pub(super) fn tools() -> Vec<Tool> {
     let starts = |name, title, effect, description| About {
@@ -118,7 +119,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "get_result",
                 title: "Get a run's result",
-                description: "Waits for a running run, or reads a recent or saved one.",
+                description: "Waits for a running run, or reads a recent or saved one, by page if long.",
                 access: Access::Anyone,
                 effect: Effect::Reads,
             },
@@ -141,11 +142,16 @@ pub(super) fn tools() -> Vec<Tool> {
 
 async fn verify(call: Call, given: Verify) -> Result<Shown<ClaimVerdict>, Refusal> {
     let question = given.evidence.question.clone();
+    let spending = (given.evidence.max_cost_usd, given.evidence.dry_run);
     let (options, consent, supply) = given.evidence.into_options()?;
     let claim = given.claim_text;
-    let mut job = Job::from(Request::new(Task::Claim { claim, options })?.with_consent(consent))
-        .answering(question)?
-        .since(earlier(&call, given.again).await?)?;
+    let mut job = priced(
+        &call,
+        Request::new(Task::Claim { claim, options })?.with_consent(consent),
+        spending,
+    )?
+    .answering(question)?
+    .since(earlier(&call, given.again).await?)?;
     job.keys.call = given.run.key(&call)?;
     job.save_to_history = given.saving.save_to_history;
     let files = supply.read(&call, job.uses_operator_models()).await?;
@@ -158,6 +164,7 @@ async fn verify_document(
 ) -> Result<Shown<DocumentVerdicts>, Refusal> {
     one_of(given.text.as_ref(), given.document.as_ref())?;
     let question = given.evidence.question.clone();
+    let spending = (given.evidence.max_cost_usd, given.evidence.dry_run);
     let ((options, consent, supply), key) = (given.evidence.into_options()?, given.run.key(&call)?);
     let files = supply
         .with_draft(given.document, Reading::draft)?
@@ -169,7 +176,7 @@ async fn verify_document(
         max_claims: given.max_claims,
         options,
     };
-    let mut job = Job::from(Request::new(task)?.with_consent(consent))
+    let mut job = priced(&call, Request::new(task)?.with_consent(consent), spending)?
         .answering(question)?
         .since(earlier(&call, given.again).await?)?;
     job.keys.call = key;
@@ -189,6 +196,19 @@ async fn verify_references(
     let mut job = Job::references(given.text.unwrap_or_else(|| text_of(&files)), documents)?;
     job.save_to_history = given.saving.save_to_history;
     start(&call, job.with_files(files), &given.collect).await
+}
+
+fn priced(
+    call: &Call,
+    mut request: Request,
+    (max_cost_usd, is_dry_run): (Option<f64>, bool),
+) -> Result<Job, Refusal> {
+    request.max_cost = max_cost_usd.map(Cap::new).transpose()?;
+    Ok(Job::from(if is_dry_run {
+        request.dry(&call.app.destinations)
+    } else {
+        request
+    }))
 }
 
 fn one_of(text: Option<&String>, document: Option<&Given>) -> Result<(), Refusal> {
@@ -225,12 +245,13 @@ async fn review(call: Call, given: Trinity) -> Result<Shown<Review>, Refusal> {
     let (concept, mut options) = subject(&call, given.subject).await?;
     let (supply, documents) = Supply::of(given.documents)?;
     options.documents = documents;
-    let mut job = Job::new(Task::Review {
+    let request = Request::new(Task::Review {
         concept,
         seat: None,
         options,
-    })?
-    .since(earlier(&call, given.again).await?)?;
+    })?;
+    let mut job = priced(&call, request, (given.max_cost_usd, false))?
+        .since(earlier(&call, given.again).await?)?;
     job.keys = keys;
     job.save_to_history = given.saving.save_to_history;
     let files = supply.read(&call, job.uses_operator_models()).await?;
@@ -276,11 +297,14 @@ async fn subject(call: &Call, given: Subject) -> Result<(Concept, ReviewOptions)
 async fn earlier(call: &Call, Again { since }: Again) -> Result<Earlier, Refusal> {
     let result = match since.as_deref().map(str::trim) {
         None => return Ok(Earlier::default()),
-        Some(json) if json.starts_with('{') => Earlier::parse(json).map_err(|cause| {
-            Refusal::invalid(format!(
-                "since cannot be read: {cause}. Give a run_id, or a whole result."
-            ))
-        })?,
+        Some(json) if json.starts_with('{') => {
+            json_size::check_earlier(json)?;
+            Earlier::parse(json).map_err(|cause| {
+                Refusal::invalid(format!(
+                    "since cannot be read: {cause}. Give a run_id, or a whole result."
+                ))
+            })?
+        }
         Some(id) => waiting::look(call, &run_id(id)?).await?,
     };
     if result.status == Status::Running {
@@ -288,7 +312,7 @@ async fn earlier(call: &Call, Again { since }: Again) -> Result<Earlier, Refusal
             "since names a run that has not ended. Call get_result first.",
         ));
     }
-    Ok(Earlier::of(result))
+    Ok(Earlier::of(result.whole()?))
 }
 
 /// `job` is valid by now, so a caller is never charged for a mistake.
@@ -301,7 +325,7 @@ async fn start<K>(call: &Call, mut job: Job, collect: &Collect) -> Result<Shown<
     }
     let id = call.app.runs.start(job).await?;
     let result = waiting::wait(call, &id, Duration::from_secs(collect.wait_seconds)).await?;
-    Ok(Shown::new(result, collect.detail))
+    Shown::new(result, collect.detail, None)
 }
 
 async fn get_result(call: Call, given: GetResult) -> Result<Shown<AnyKind>, Refusal> {
@@ -312,13 +336,13 @@ async fn get_result(call: Call, given: GetResult) -> Result<Shown<AnyKind>, Refu
     if result.status == Status::Running && !wait.is_zero() {
         result = waiting::wait(&call, &id, wait).await?;
     }
-    Ok(Shown::new(result, given.collect.detail))
+    Shown::new(result, given.collect.detail, given.page)
 }
 
 async fn cancel_run(call: Call, given: Cancel) -> Result<Shown<AnyKind>, Refusal> {
     let (id, owner) = (run_id(&given.run.run_id)?, call.caller.owner.as_ref());
     let result = call.app.runs.cancel(&id, owner).await?;
-    Ok(Shown::new(result, given.detail))
+    Shown::new(result, given.detail, None)
 }
 
 fn run_id(text: &str) -> Result<RunId, Refusal> {

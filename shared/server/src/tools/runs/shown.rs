@@ -1,53 +1,69 @@
 //! A run's result as a tool returns it, with an output schema for that tool's kind of run.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
-use rmcp::model::{CallToolResult, MetaObject};
+use rmcp::model::{CallToolResult, ContentBlock, MetaObject};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::json;
-use tribunal_core::result::{Detail, RunResult};
+use tribunal_core::limits::FULL_PAGE_BYTES;
+use tribunal_core::refusal::Refusal;
+use tribunal_core::result::{Body, Detail, RunResult};
+
+/// No model reads a longer text, and a second copy could exhaust a function's memory.
+const MOST_TEXT_BYTES: usize = 4 * FULL_PAGE_BYTES;
 
 /// `K` is the body of a finished run of this tool.
-pub(super) struct Shown<K> {
-    result: RunResult,
-    detail: Detail,
-    kind: PhantomData<K>,
-}
+pub(super) struct Shown<K>(CallToolResult, PhantomData<K>);
 
 /// Stands for a run of any kind, whose own fields the starting tool's schema describes.
 #[derive(JsonSchema)]
 pub(super) struct AnyKind {}
 
 impl<K> Shown<K> {
-    pub fn new(result: RunResult, detail: Detail) -> Self {
-        let kind = PhantomData;
-        Self {
-            result,
-            detail,
-            kind,
+    /// The card's view goes in `_meta`, which stays out of the model's context.
+    ///
+    /// At `full`, only a caller who names a `page` gets one: the others take a reply for the whole.
+    pub fn new(result: RunResult, detail: Detail, page: Option<usize>) -> Result<Self, Refusal> {
+        let first_page = |result: &RunResult| result.clone().into_page(Detail::Standard, 1);
+        // A summary spares a model's context, and a person can still be shown the sound claims.
+        let is_brief = detail == Detail::Summary && page.is_none_or(|number| number == 1);
+        let fuller = is_brief.then(|| first_page(&result)).transpose()?;
+        let shown = match (detail, page) {
+            (Detail::Full, None) => result,
+            _ => result.into_page(detail, page.unwrap_or(1))?,
+        };
+        let mut text = serde_json::to_string(&shown).unwrap_or_default();
+        if text.len() > MOST_TEXT_BYTES {
+            text = json!(first_page(&shown)?).to_string();
         }
+        let mut reply = CallToolResult::success(vec![ContentBlock::text(text)]);
+        reply.structured_content = Some(json!(shown));
+        // A page at `full` is for a program to join, and its claims lack their caveats.
+        if detail != Detail::Full || shown.page.is_none() {
+            let drawn = renumbered(fuller.unwrap_or(shown));
+            reply.meta = Some(MetaObject(tribunal_report::app_meta(&drawn)));
+        }
+        Ok(Self(reply, PhantomData))
     }
 
-    /// The card's view goes in `_meta`, which stays out of the model's context.
-    pub fn into_reply(Self { result, detail, .. }: Self) -> CallToolResult {
-        // A whole result can be megabytes, which are not worth copying.
-        let at = |detail| match detail {
-            Detail::Full => Cow::Borrowed(&result),
-            _ => Cow::Owned(result.shortened(detail)),
-        };
-        let shown = at(detail);
-        let mut reply = CallToolResult::structured(json!(shown));
-        // A summary spares a model's context, and a person can still be shown every claim.
-        let drawn = if detail == Detail::Summary {
-            at(Detail::Standard)
-        } else {
-            shown
-        };
-        reply.meta = Some(MetaObject(tribunal_report::app_meta(&drawn)));
-        reply
+    pub fn into_reply(self) -> CallToolResult {
+        self.0
     }
+}
+
+/// A view finds a claim's caveats by its place in `claims`, which on a page is not its position.
+fn renumbered(mut result: RunResult) -> RunResult {
+    if let (Body::Document(found), Some(_)) = (&mut result.body, &result.page) {
+        let positions = found.claims.iter_mut().map(|own| own.position.take());
+        let places: HashMap<_, _> = positions.zip(0..).collect();
+        for caveat in &mut result.caveats {
+            caveat.claim = places.get(&caveat.claim).copied();
+        }
+    }
+    result
 }
 
 impl<K: JsonSchema> JsonSchema for Shown<K> {

@@ -31,7 +31,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Given {
     title: Option<String>,
-    /// Alone, it is fetched.
+    /// Fetched if alone.
     url: Option<String>,
     text: Option<String>,
     name: Option<String>,
@@ -281,10 +281,13 @@ async fn from_disk(
         .filter_map(Wanted::path)
         .map(|path| roots.resolve(path));
     let paths = paths.collect::<Result<Vec<PathBuf>, _>>()?;
-    let mut files = disk.evidence(&paths, draft.as_deref(), &roots.0).await?;
-    if let Some((path, reading)) = draft.zip(reading) {
-        files.draft = Some(disk.draft(&path, reading).await?);
-    }
+    let read = match draft.as_deref().zip(reading) {
+        Some((path, reading)) => Some(disk.draft(path, reading, &roots.0).await?),
+        None => None,
+    };
+    let except = draft.as_deref().zip(read.as_ref());
+    let mut files = disk.evidence(&paths, except, &roots.0).await?;
+    files.draft = read;
     Ok(files)
 }
 

@@ -26,8 +26,7 @@ pub(super) fn tools() -> Vec<Tool> {
             reads(
                 "list_prompt_templates",
                 "List templates",
-                "Lists the built-in review templates, and your own. A template_id adds its \
-                 guidance to a review or a consult.",
+                "Lists built-in templates and yours. A template_id guides a review or a consult.",
             ),
             list,
         ),
@@ -43,7 +42,7 @@ pub(super) fn tools() -> Vec<Tool> {
             reads(
                 "export_prompt_template",
                 "Export a template",
-                "Gives a template as a file that import_template_from_url reads back.",
+                "Gives a template as a file for import_template_from_url.",
             ),
             export,
         ),
@@ -70,8 +69,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "import_template_from_url",
                 title: "Import a template",
-                description: "Saves an exported template as your own, from an HTTPS address on an \
-                              allowed host (by default GitHub raw files and Gists).",
+                description: "Saves an exported template as yours, from an allowed HTTPS host \
+                              (by default GitHub raw files and Gists).",
                 access: Access::Owner,
                 effect: Effect::AsksAndAdds,
             },

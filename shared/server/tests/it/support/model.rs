@@ -73,7 +73,14 @@ async fn answer(
 ) -> (StatusCode, String) {
     let body: Value = serde_json::from_slice(&body).unwrap();
     let stage = body["response_format"]["json_schema"]["name"].as_str();
-    let stage = stage.unwrap_or_default().to_owned();
+    let stage = stage.unwrap_or_default().replace("sitting", "judge");
+    let lines = body["messages"][1]["content"]
+        .as_str()
+        .unwrap_or_default()
+        .lines();
+    let ids = Vec::from_iter(
+        lines.filter_map(|line| Some(format!("D{}", line.strip_prefix("[D")?.split_once(']')?.0))),
+    );
     let key = headers["authorization"].to_str().unwrap();
     let service = uri.path().split('/').nth(1).unwrap().to_owned();
     model.seen.lock().unwrap().push(Seen {
@@ -93,7 +100,12 @@ async fn answer(
         let error = json!({ "error": { "message": format!("Incorrect API key: {key}") } });
         return (StatusCode::UNAUTHORIZED, error.to_string());
     }
-    let message = json!({ "role": "assistant", "content": reply(&stage).to_string() });
+    let ruling = |id: &String| super::merged(reply(&stage), json!({ "sentence": id }));
+    let reply = match stage == "judge" && !ids.is_empty() {
+        true => json!({ "rulings": Vec::from_iter(ids.iter().map(ruling)) }),
+        false => reply(&stage),
+    };
+    let message = json!({ "role": "assistant", "content": reply.to_string() });
     let completion = json!({
         "choices": [{ "index": 0, "message": message, "finish_reason": "stop" }],
         "usage": { "prompt_tokens": 80, "completion_tokens": 20, "total_tokens": 100 },
@@ -108,10 +120,6 @@ fn reply(stage: &str) -> Value {
         super::merged(base, scores)
     };
     match stage {
-        "extract" => json!({ "claims": [
-            { "claim": "The harbour bridge is old", "sentences": ["P1.1"] },
-            { "claim": "The harbour bridge opened in 1932", "sentences": ["P1.2"] },
-        ] }),
         "search" => json!({ "queries": [{ "tool": "search_web", "query": "harbour bridge" }] }),
         "judge" => json!({
             "supporting": ["P1.1"], "refuting": [], "summary": "The record says so.",

@@ -1,0 +1,89 @@
+//! Knows the few sentences that surely state nothing. Any other is weighed.
+
+use tribunal_core::claim::Claim;
+use tribunal_core::claim::checks::without_markers;
+use tribunal_text::words::content_words;
+
+/// A sentence made only of these, and of words such as "the", speaks to the reader or of the text.
+const IDLE_WORDS: &str = "absolutely abstract acknowledgements aims analysis answer appendix article \
+    assist background based best bibliography brief certainly conclusion conclusions contents course \
+    data dear details discussion else enjoy executive feel findings follow following follows free \
+    given glad good happy hello help helpful hi history hope i'd information instructions introduction \
+    key know let luck main methods need news notes ok okay overview passages please points provided \
+    question questions recommendations references regards results sources steps structured summary \
+    sure text thank thanks things";
+
+pub(crate) fn states_nothing(claim: &Claim) -> bool {
+    let Some(context) = claim
+        .context
+        .as_ref()
+        .filter(|_| !claim.is_bare_answer() || claim.text.ends_with(':'))
+    else {
+        return false;
+    };
+    let unmarked = context
+        .marks
+        .iter()
+        .fold(claim.text.clone(), |text, mark| text.replacen(mark, "", 1));
+    let plain = without_markers(&unmarked);
+    let idle = Vec::from_iter(content_words(IDLE_WORDS).map(|own| own.term));
+    let words = Vec::from_iter(content_words(&plain).map(|own| own.term));
+    // A heading of one word names its subject, and says nothing of it.
+    context.is_heading && words.len() == 1
+        || plain.trim_end().ends_with(['?', '？'])
+        || (!words.is_empty() || plain.ends_with(':'))
+            && words.iter().all(|own| idle.contains(own))
+            && !is_assertion(&plain)
+}
+
+/// "The results were good" is made of idle words too.
+fn is_assertion(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    let is_verb =
+        |word: &str| ["is", "are", "was", "were", "has", "had", "not", "no"].contains(&word);
+    !lower.contains("here")
+        && !lower.contains("follow")
+        && !lower.contains(" if ")
+        && lower.split(' ').any(is_verb)
+}
+
+#[cfg(test)]
+mod tests {
+    use tribunal_core::claim::Context;
+
+    use super::*;
+
+    #[test]
+    fn only_questions_courtesies_and_bare_headings_state_nothing() {
+        let is_idle = |text: &str, is_heading| {
+            let context = Some(Context {
+                is_heading,
+                ..Context::default()
+            });
+            states_nothing(&Claim {
+                context,
+                ..Claim::new(text)
+            })
+        };
+        for text in [
+            "Why did it close?",
+            "Here is a brief summary:",
+            "I hope this helps!",
+            "Sure!",
+            "Here is why:",
+        ] {
+            assert!(is_idle(text, false), "{text}");
+        }
+        assert!(is_idle("Results and discussion", true) && is_idle("Mills", true));
+        for text in [
+            "Of course, the mayor was jailed for fraud.",
+            "Certainly the bridge is unsafe.",
+            "The results were good.",
+            "Mayor jailed",
+            "It is not.",
+        ] {
+            assert!(!is_idle(text, false) && !is_idle(text, true), "{text}");
+        }
+        assert!(!is_idle("Paris", false));
+    }
+}

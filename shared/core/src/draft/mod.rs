@@ -1,0 +1,6 @@
+//! A draft as a list of sentences, each of which must be accounted for.
+
+mod labels;
+mod ledger;
+
+pub use self::ledger::{Cited, Ledger, Ruled};

@@ -1,0 +1,412 @@
+//! All that is wrong or unchecked in a result. `passed`, every gate and every report read this list.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use sha2::{Digest, Sha256};
+
+use super::caveat::{Caveat, CaveatCode};
+use super::{
+    Body, Change, Cite, ClaimVerdict, DocumentVerdicts, Edit, FoundClaim, Gap, Place, Problem,
+    Reference, RunResult, Status, Support, UnreadPart, Verdict,
+};
+use crate::evidence::search::{ReferenceCheck, ReferenceStatus};
+use crate::review::{Recommendation, SeatFinding};
+
+const ID_DIGITS: usize = 12;
+
+#[derive(Debug, Clone)]
+pub struct Finding<'a> {
+    /// A digest of what it is about, and never of where that stands.
+    pub id: String,
+    pub kind: Flaw<'a>,
+    /// The claim that it is in.
+    pub claim: Option<Placed<'a>>,
+    /// Present when something was not checked, which could hide other findings.
+    pub gap: Option<Gap>,
+    pub edit: Option<Edit>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Flaw<'a> {
+    /// Work that was due was not done.
+    Incomplete,
+    Unread(&'a UnreadPart),
+    /// A claim whose `summary` says why it has no verdict.
+    NoVerdict(&'a ClaimVerdict),
+    Problem(&'a Problem),
+    /// A claim that does not hold, though no words of it were named.
+    Verdict(&'a ClaimVerdict),
+    Caveat(&'a Caveat),
+    /// A DOI or the like, in a claim.
+    Identifier(&'a ReferenceCheck),
+    CitationUnread(&'a Cite),
+    NotTakenUp(&'a FoundClaim),
+    /// How many more sentences were not checked than the result lists.
+    Unlisted(usize),
+    /// With its position in `references`.
+    Reference(usize, &'a Reference),
+    Seat(&'a SeatFinding),
+    /// To reject or revise a concept, with the reason.
+    Advice(Recommendation, &'a str),
+    NothingConfirmed,
+}
+
+/// A claim, and where it stands.
+#[derive(Debug, Clone, Copy)]
+pub struct Placed<'a> {
+    /// Among all of a draft's claims, even when a summary leaves some out.
+    pub position: usize,
+    pub verdict: &'a ClaimVerdict,
+    /// A claim that stands alone has none.
+    pub place: Option<&'a Place>,
+    cites: &'a [Cite],
+}
+
+impl<'a> Finding<'a> {
+    /// Its sentence in the draft.
+    pub fn place(&self) -> Option<&'a Place> {
+        match self.kind {
+            Flaw::NotTakenUp(own) => Some(&own.place),
+            _ => self.claim?.place,
+        }
+    }
+
+    /// The claim that it keeps from being sound. A look-up that was not made is no fault of a claim.
+    pub fn faults(&self) -> Option<Placed<'a>> {
+        self.claim
+            .filter(|_| !matches!(self.kind, Flaw::Identifier(_) | Flaw::CitationUnread(_)))
+    }
+
+    /// How it stands to an earlier result.
+    pub fn change(&self) -> Option<Change> {
+        match self.kind {
+            Flaw::Reference(_, own) => own.change,
+            Flaw::Seat(own) => own.change,
+            _ => self.claim?.verdict.change,
+        }
+    }
+}
+
+impl RunResult {
+    /// A check passes when there is none. What is gravest for a claim, or for the whole, comes first.
+    pub fn findings(&self) -> Vec<Finding<'_>> {
+        let document = match &self.body {
+            Body::Document(found) => Some(&**found),
+            _ => None,
+        };
+        let mut list = List::of(&self.body);
+        if self.is_incomplete() {
+            list.add(Flaw::Incomplete, None, None);
+        }
+        for part in document.iter().flat_map(|own| &own.unread_parts) {
+            list.add(Flaw::Unread(part), None, Some(Gap::Text));
+        }
+        // A result that was cut for size may hold half of a correction.
+        let name = document
+            .and_then(|own| own.document_name.as_deref())
+            .unwrap_or_default();
+        list.add_verdicts(&self.body, self.cuts.is_empty().then_some(name));
+        list.add_caveats(self);
+        list.add_references(self);
+        if let Some(document) = document {
+            list.add_sentences_left(document);
+        }
+        for own in self
+            .body
+            .findings()
+            .iter()
+            .filter(|own| own.kind.is_problem())
+        {
+            list.add(Flaw::Seat(own), None, None);
+        }
+        if let Body::Review(review) = &self.body
+            && let Some(advice @ (Recommendation::Reject | Recommendation::Revise)) =
+                review.synthesis.recommendation
+        {
+            let reason = &review.synthesis.founder_summary.verdict;
+            list.add(Flaw::Advice(advice, reason), None, None);
+        }
+        // A stored result may have failed by a rule that no longer holds.
+        let fails = [self.confirms_something(), self.passed].contains(&Some(false));
+        if fails && list.findings.is_empty() {
+            let declines = (self.caveats.iter()).find(|own| own.code == CaveatCode::OnlyDeclines);
+            list.add(
+                declines.map_or(Flaw::NothingConfirmed, Flaw::Caveat),
+                None,
+                None,
+            );
+        }
+        list.findings
+    }
+
+    pub fn gaps(&self) -> BTreeSet<Gap> {
+        self.findings().iter().filter_map(|own| own.gap).collect()
+    }
+
+    /// The positions of the claims that do not hold, or ask for review.
+    pub fn faulty_claims(&self) -> HashSet<usize> {
+        let findings = self.findings();
+        findings
+            .iter()
+            .filter_map(|own| Some(own.faults()?.position))
+            .collect()
+    }
+
+    /// The `change` of each claim, reference and seat's finding that is at fault.
+    pub fn changes_of_problems(&self) -> impl Iterator<Item = Option<Change>> {
+        let mut seen = HashSet::new();
+        let is_problem = move |own: &Finding| match (own.kind, own.faults()) {
+            (Flaw::Reference(..) | Flaw::Seat(_), _) => own.gap.is_none(),
+            (_, Some(claim)) => claim.verdict.verdict.is_some() && seen.insert(claim.position),
+            _ => false,
+        };
+        self.findings()
+            .into_iter()
+            .filter(is_problem)
+            .map(|own| own.change())
+    }
+
+    /// Derives `passed`, and writes the ids of the findings onto what they are about.
+    pub(super) fn settle(&mut self) {
+        self.passed = None;
+        let findings = self.findings();
+        let passed = self.confirms_something().map(|_| findings.is_empty());
+        let (mut problems, mut caveats, mut references) = (Vec::new(), Vec::new(), HashMap::new());
+        for Finding { id, kind, gap, .. } in findings {
+            match kind {
+                Flaw::Problem(_) => problems.push(id),
+                Flaw::Caveat(own) if own.asks_for_review() => caveats.push(id),
+                Flaw::Reference(at, _) if gap.is_none() => references.extend([(at, id)]),
+                _ => {}
+            }
+        }
+        self.passed = passed;
+        // Each kind is listed whole, and in the result's own order.
+        let (mut problems, mut caveats) = (problems.into_iter(), caveats.into_iter());
+        let (verdicts, cited) = match &mut self.body {
+            Body::Claim(verdict) => (vec![&mut **verdict], &mut [][..]),
+            Body::Document(found) => {
+                let verdicts = found.claims.iter_mut().map(|own| &mut own.verdict);
+                (verdicts.collect(), &mut found.references[..])
+            }
+            Body::References(audit) => (Vec::new(), &mut audit.references[..]),
+            _ => Default::default(),
+        };
+        for problem in verdicts.into_iter().flat_map(|own| &mut own.problems) {
+            problem.id = problems.next();
+        }
+        for (at, reference) in cited.iter_mut().enumerate() {
+            reference.finding_id = references.remove(&at);
+        }
+        for caveat in self.caveats.iter_mut().filter(|own| own.asks_for_review()) {
+            caveat.id = caveats.next();
+        }
+    }
+
+    /// `None` for a kind of result that neither passes nor fails.
+    pub(super) fn confirms_something(&self) -> Option<bool> {
+        match &self.body {
+            Body::Review(_) | Body::Consult(_) | Body::Estimate(_) => None,
+            Body::References(audit) => Some(audit.counts.found > 0),
+            body => Some((body.verdicts()).any(|own| own.verdict == Some(Verdict::True))),
+        }
+    }
+
+    /// The body is asked as well as the status, so that neither can hide a gap alone.
+    fn is_incomplete(&self) -> bool {
+        self.status != Status::Complete
+            || self.body.verdicts().any(|own| own.verdict.is_none())
+            || match &self.body {
+                Body::Document(own) => own.counts.incomplete > 0 || !own.unread_parts.is_empty(),
+                Body::Review(review) => review.synthesis.analysis_incomplete,
+                Body::Consult(consult) => consult.analysis_incomplete,
+                _ => false,
+            }
+    }
+}
+
+impl Body {
+    /// The one claim, or each of a document's.
+    pub fn claims(&self) -> impl Iterator<Item = Placed<'_>> {
+        let drafted = match self {
+            Self::Document(document) => &document.claims[..],
+            _ => &[],
+        };
+        self.verdicts().enumerate().map(|(at, verdict)| {
+            let own = drafted.get(at);
+            Placed {
+                position: own.and_then(|own| own.position).unwrap_or(at),
+                verdict,
+                place: own.map(|own| &own.place),
+                cites: own.map_or(&[], |own| &own.cites),
+            }
+        })
+    }
+}
+
+struct List<'a> {
+    findings: Vec<Finding<'a>>,
+    /// By position, each with how many equal sentences stand before it.
+    claims: HashMap<usize, (Placed<'a>, usize)>,
+    /// How many findings have said each thing.
+    said: HashMap<String, usize>,
+}
+
+impl<'a> List<'a> {
+    fn of(body: &'a Body) -> Self {
+        let mut copies = HashMap::<&str, usize>::new();
+        let numbered = |own: Placed<'a>| {
+            let count = copies.entry(&own.verdict.claim).or_default();
+            *count += 1;
+            (own.position, (own, *count - 1))
+        };
+        let claims = body.claims().map(numbered).collect();
+        Self {
+            findings: Vec::new(),
+            claims,
+            said: HashMap::new(),
+        }
+    }
+
+    fn add_verdicts(&mut self, body: &'a Body, file_name: Option<&str>) {
+        for claim in body.claims().filter(|own| !own.verdict.holds()) {
+            let (own, at) = (claim.verdict, Some(claim.position));
+            let gap = own.is_unjudged().then_some(Gap::Claims);
+            if own.verdict.is_none() {
+                self.add(Flaw::NoVerdict(own), at, gap);
+            } else if own.problems.is_empty() {
+                self.add(Flaw::Verdict(own), at, gap);
+            }
+            for problem in &own.problems {
+                let edit = (claim.place.zip(file_name))
+                    .and_then(|(place, name)| Edit::of(problem, place, name));
+                self.add(Flaw::Problem(problem), at, gap).edit = edit;
+            }
+        }
+    }
+
+    fn add_caveats(&mut self, result: &'a RunResult) {
+        let declines = result.has_caveat(CaveatCode::OnlyDeclines);
+        let lone = matches!(result.body, Body::Claim(_)).then_some(0);
+        for own in &result.caveats {
+            // A text that only declines has no claim that could have been missed.
+            let gap =
+                Gap::told_by(own.code).filter(|_| own.code != CaveatCode::NoClaims || !declines);
+            if own.asks_for_review() || gap.is_some() {
+                self.add(Flaw::Caveat(own), lone.or(own.claim), gap);
+            }
+        }
+    }
+
+    fn add_references(&mut self, result: &'a RunResult) {
+        // The caller said that references were no part of this check.
+        let is_waived = result.has_caveat(CaveatCode::ReferencesNotLookedUp);
+        let gap = |status| (status == ReferenceStatus::NotChecked).then_some(Gap::References);
+        let counts =
+            |status: ReferenceStatus| status.is_faulty() || gap(status).is_some() && !is_waived;
+        for claim in result.body.claims() {
+            let at = Some(claim.position);
+            for own in claim
+                .verdict
+                .reference_checks
+                .iter()
+                .filter(|own| counts(own.status))
+            {
+                self.add(Flaw::Identifier(own), at, gap(own.status));
+            }
+            let is_due = !is_waived && !claim.verdict.is_no_claim();
+            for own in claim
+                .cites
+                .iter()
+                .filter(|own| is_due && own.finding == Support::NotRead)
+            {
+                self.add(Flaw::CitationUnread(own), at, Some(Gap::Citations));
+            }
+        }
+        let all = result.body.references().iter().enumerate();
+        for (at, own) in all.filter(|(_, own)| counts(own.status)) {
+            self.add(Flaw::Reference(at, own), None, gap(own.status));
+        }
+    }
+
+    fn add_sentences_left(&mut self, document: &'a DocumentVerdicts) {
+        for own in &document.unchecked_claims {
+            self.add(Flaw::NotTakenUp(own), None, Some(Gap::Claims));
+        }
+        // Either count is believed, whatever the lists hold.
+        let unjudged = document
+            .claims
+            .iter()
+            .filter(|own| own.verdict.is_unjudged());
+        let counted = document.coverage.unwrap_or_default().unchecked;
+        let left = counted
+            .saturating_sub(unjudged.count())
+            .max(document.claims_not_checked);
+        if let more @ 1.. = left.saturating_sub(document.unchecked_claims.len()) {
+            self.add(Flaw::Unlisted(more), None, Some(Gap::Claims));
+        }
+    }
+
+    fn add(
+        &mut self,
+        kind: Flaw<'a>,
+        position: Option<usize>,
+        gap: Option<Gap>,
+    ) -> &mut Finding<'a> {
+        let claim = position.and_then(|at| self.claims.get(&at));
+        let (sentence, copy) = claim.map_or(("", 0), |(own, copy)| (&own.verdict.claim, *copy));
+        let about = serde_json::json!([sentence, copy, kind.about()]).to_string();
+        let repeats = self.said.entry(about.clone()).or_default();
+        *repeats += 1;
+        let digest = Sha256::digest(format!("{about}{repeats}"));
+        let id = format!("{digest:.ID_DIGITS$x}");
+        let (claim, at) = (claim.map(|own| own.0), self.findings.len());
+        self.findings.push(Finding {
+            id,
+            kind,
+            claim,
+            gap,
+            edit: None,
+        });
+        &mut self.findings[at]
+    }
+}
+
+impl Flaw<'_> {
+    /// The name of what it is, as results spell it, such as `contradicted` or `link_dead`.
+    pub fn rule(self) -> String {
+        use serde_json::json;
+        let name = match self {
+            Self::Problem(own) => json!(own.kind),
+            Self::Verdict(own) => json!(own.verdict),
+            Self::Caveat(own) => json!(own.code),
+            Self::Identifier(own) => json!(own.status),
+            Self::Reference(_, own) => json!(own.status),
+            Self::Seat(own) => json!(own.kind),
+            Self::Advice(advice, _) => json!(advice),
+            Self::NothingConfirmed => json!("nothing_checked"),
+            Self::Incomplete
+            | Self::Unread(_)
+            | Self::NoVerdict(_)
+            | Self::CitationUnread(_)
+            | Self::NotTakenUp(_)
+            | Self::Unlisted(_) => json!(ReferenceStatus::NotChecked),
+        };
+        name.as_str().unwrap_or_default().to_owned()
+    }
+
+    /// What tells it from the other findings of its sentence.
+    fn about(self) -> String {
+        let words = match self {
+            Self::Problem(own) => &own.words,
+            Self::Caveat(own) => &own.message,
+            Self::Identifier(own) => &own.reference,
+            Self::CitationUnread(own) => &own.reference,
+            Self::NotTakenUp(own) => &own.claim,
+            Self::Reference(_, own) => &own.text,
+            Self::Seat(own) => &own.text,
+            _ => "",
+        };
+        format!("{} {words}", self.rule())
+    }
+}
