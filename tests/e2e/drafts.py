@@ -72,7 +72,11 @@ class Draft:
 
     def _markdown(self):
         sections = self.dice.sample(SECTIONS, len(SECTIONS))
-        text = "\n\n".join(["# {}", *sections, self.dice.choice(ENDINGS)])
+        sections.append(self.dice.choice(ENDINGS))
+        if self.ending == "srt":
+            # Nobody speaks a footnote or a list of references.
+            sections = [own for own in sections if "[^1]" not in own and "Quill" not in own]
+        text = "\n\n".join(["# {}", *sections])
         while "{cells}" in text:
             text = text.replace("{cells}", "{} | {} metres".format(*self._fact()), 1)
         facts = ("{} is {} metres long".format(*self._fact()) for _ in range(text.count("{}")))

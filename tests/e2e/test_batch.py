@@ -88,7 +88,7 @@ def test_a_bad_row_fails_with_its_line_and_the_rest_go_on(terminal):
         "line 4: the row is not JSON",
         "40.0%",
         "contradicted: 1 row",
-        "600 tokens",
+        "300 tokens",
     ]:
         assert words in ran.stderr
     terminal("batch", "a.jsonl", "--min-pass", "40%")

@@ -73,7 +73,10 @@ def test_a_result_that_did_not_pass_never_reads_as_clean(project, counting):
     counting.script = {"judge": lambda *_: NO_CLAIM}
     project.write("drafts/a é.md", "Bridges are lovely.")
     project(*CHECK, "-o", "a.sarif", "-o", "a.xml")
-    assert sarif(project, "a.sarif")["results"] and cases(project, "a.xml") == ["Failure"]
+    assert sarif(project, "a.sarif")["results"] and cases(project, "a.xml") == [
+        "Skipped",
+        "Failure",
+    ]
 
 
 def test_reviews_references_and_batches_have_both_too(project):

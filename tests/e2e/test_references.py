@@ -153,7 +153,8 @@ def test_the_command_gates_on_a_status_and_lists_the_worst_first(tribunal, index
     for flags, code in [([], 0), (["--fail-on", "not_found"], 3), (["--fail-on=not_checked"], 0)]:
         ran = tribunal("references", SAVED / "paper.pdf", "-o", "r.md", *flags, **keyless)
         assert ran.returncode == code, ran
-    rows = [line.split(" | ")[0] for line in (tmp_path / "r.md").read_text().splitlines()]
+    table = (tmp_path / "r.md").read_text().rpartition("## References")[2]
+    rows = [line.split(" | ")[0] for line in table.splitlines()]
     worst = ["| ✗ Retracted", *["| ✗ Not found"] * 2, "| ! Differs", *["| • Found"] * 2]
     assert [row for row in rows if row in worst] == worst
     assert "cited “Herons of the inner islands”, found “Silt in river mouths”" in ran.stdout

@@ -66,6 +66,7 @@ fn value_of(value: Value, schema: &Value, path: &str) -> Result<Value, Refusal> 
     let wrong = || Refusal::invalid(format!("{path} must be {}.", expected(schema)));
     match (schema["type"].as_str(), schema.as_object()) {
         (Some("integer"), _) => integer(&value, schema, path),
+        (Some("number"), _) => number(&value).map(Value::from).ok_or_else(wrong),
         (Some("boolean"), _) => boolean(&value).ok_or_else(wrong),
         (Some("array"), _) => {
             let items = items(value, &schema["items"])?.ok_or_else(wrong)?;
@@ -104,12 +105,19 @@ fn boolean(value: &Value) -> Option<Value> {
     value.as_bool().or_else(written).map(Value::Bool)
 }
 
+fn number(value: &Value) -> Option<f64> {
+    let written = || value.as_str()?.trim().parse().ok();
+    value
+        .as_f64()
+        .or_else(written)
+        .filter(|own| own.is_finite())
+}
+
 fn integer(value: &Value, schema: &Value, path: &str) -> Result<Value, Refusal> {
     let message = format!("{path} must be {}.", expected(schema));
-    let written = || value.as_str()?.trim().parse().ok();
     let least = schema["minimum"].as_f64().unwrap_or(0.0);
     let most = schema["maximum"].as_f64().unwrap_or(u32::MAX.into());
-    match value.as_f64().or_else(written) {
+    match number(value) {
         Some(number) if number > most => Err(Refusal::too_large(message)),
         Some(number) if number >= least && number.fract() == 0.0 => Ok((number as u64).into()),
         _ => Err(Refusal::invalid(message)),
@@ -152,6 +160,7 @@ fn expected(schema: &Value) -> String {
             "a whole number from {} to {}",
             schema["minimum"], schema["maximum"]
         ),
+        Some("number") => "a number".to_owned(),
         Some("boolean") => "true or false".to_owned(),
         Some("array") => format!("a JSON list, each item {}", expected(&schema["items"])),
         Some("object") => {

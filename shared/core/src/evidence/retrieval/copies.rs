@@ -1,7 +1,7 @@
 //! Keeps a text from being used as evidence for itself.
 
 use std::collections::HashSet;
-use std::hash::RandomState;
+use std::hash::{BuildHasher, RandomState};
 
 use super::duplicates::Wording;
 use tribunal_text::sentences;
@@ -22,6 +22,7 @@ pub struct Original {
     wording: Wording,
     pivots: HashSet<String>,
     sentences: usize,
+    neighbours: HashSet<u64>,
     spaced: String,
 }
 
@@ -31,6 +32,7 @@ impl Original {
         let hasher = RandomState::new();
         let wording = Wording::new(&text, &hasher);
         Self {
+            neighbours: neighbours(&text, &hasher),
             hasher,
             pivots: wording.pivots.iter().cloned().collect(),
             wording,
@@ -47,6 +49,12 @@ impl Original {
     /// Whether nearly all of `candidate` is this text's own wording.
     pub fn holds_most_of(&self, candidate: &str) -> bool {
         Wording::new(&sentences::visible(candidate), &self.hasher).share_in(&self.wording) >= MOST
+    }
+
+    /// Whether most of `candidate`'s sentences follow each other as they do here.
+    pub fn keeps_order_in(&self, candidate: &str) -> bool {
+        let pairs = neighbours(&sentences::visible(candidate), &self.hasher);
+        2 * pairs.intersection(&self.neighbours).count() >= pairs.len()
     }
 
     /// Whether each is mostly the other, whatever figures were changed between them.
@@ -99,4 +107,10 @@ impl Original {
                     .iter()
                     .all(|pivot| self.pivots.contains(pivot))
     }
+}
+
+/// A hash of each sentence with the next.
+fn neighbours(text: &str, hasher: &RandomState) -> HashSet<u64> {
+    let all = Vec::from_iter(sentences::split(text).into_iter().map(|at| &text[at]));
+    all.windows(2).map(|pair| hasher.hash_one(pair)).collect()
 }

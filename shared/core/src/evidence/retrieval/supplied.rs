@@ -139,7 +139,8 @@ fn set_copies_aside(
         }
         let (holds_draft, adds_little) = (draft.is_held_by(text), draft.holds_most_of(text));
         // What it has besides the draft could be a correction, and is not read.
-        if holds_draft != adds_little || !holds_draft && is_version() {
+        let is_earlier = || adds_little && draft.keeps_order_in(text) || is_version();
+        if holds_draft && !adds_little || !holds_draft && is_earlier() {
             versions.push(title());
         }
         copies.extend(holds_draft.then(title));
