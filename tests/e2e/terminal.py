@@ -30,8 +30,8 @@ class Terminal:
         env |= {"PATH": f"{binaries}:{env['PATH']}"}
         return cls(binaries, folder, env)
 
-    def start(self, *arguments):
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    def start(self, *arguments, stderr=subprocess.PIPE):
+        pipes = {"stdout": subprocess.PIPE, "stderr": stderr, "text": True}
         command = [self.binaries / "tribunal", *arguments]
         return subprocess.Popen(command, env=self.env, cwd=self.folder, **pipes)
 

@@ -70,8 +70,9 @@ def test_extract(invoke):
 
 
 def test_search(invoke, case):
-    assert SENTENCE in json.dumps(invoke("search")["recorded"])
-    assert not case.requests
+    answer = invoke("search")
+    assert answer["output"]["next"] == "judge" and not case.requests
+    assert '"follows_whole": true' in json.dumps(answer["recorded"])
 
 
 def test_judge(invoke):

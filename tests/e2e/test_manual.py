@@ -59,7 +59,7 @@ def reader(terminal, counting):
         problem = {"words": "4.1 million", "kind": "contradicted", "sentences": ids}
         problem["correction"] = "1.4 million"
         wrong = judgement("false", [], ids, problems=[problem])
-        return wrong if "4.1" in request.claim else judgement("true", ids)
+        return wrong if "4.1" in request.claim else judgement("true", list(request.sentences))
 
     counting.script["judge"] = judge
     row = {"id": "a", "claim": "The repairs cost 1.4 million euros.", "documents": [SOURCE]}
@@ -96,7 +96,9 @@ def test_each_command_runs_or_is_marked_as_needing_an_account(reader, name):
         ran = subprocess.run(
             line, shell=True, env=reader.env, cwd=reader.folder, capture_output=True, text=True
         )
-        assert ran.returncode == 0, f"{command}\n{ran.stderr}"
+        # No index is asked here, and a gate passes no reference that was not checked.
+        code = 3 if "--fail-on not_found" in command else 0
+        assert ran.returncode == code, f"{command}\n{ran.stderr}"
 
 
 def assert_opens_the_page(reader, command):

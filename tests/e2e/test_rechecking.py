@@ -1,6 +1,7 @@
 """An editor's round: check, fix, check again; and going on after a run was cut short."""
 
 import json
+import os
 import re
 import signal
 
@@ -122,11 +123,16 @@ def hold_after(case, count):
 def test_ctrl_c_gives_what_was_finished_and_a_way_to_go_on(editor, counting, embedded, where):
     check = CHECK + (["--endpoint", embedded.url] if where == "hosted" else [])
     hold_after(counting, 25)
-    with editor.start(*check) as running:
-        next(line for line in running.stderr if "judge finished" in line)
+    # Progress is told only to a terminal.
+    screen, line_in = os.openpty()
+    editor.env["NO_COLOR"] = "1"
+    with open(screen) as told, editor.start(*check, stderr=line_in) as running:
+        os.close(line_in)
+        next(line for line in told if "judge finished" in line)
         eventually(lambda: len(counting.seen("judge")) == 2, "a sitting to be held")
         running.send_signal(signal.SIGINT)
-        out, err = running.communicate()
+        out, _ = running.communicate()
+        err = next(line for line in told if "--since" in line)
     assert running.returncode == 2 and "cancelled" in out and "docs/draft.md:7" in out
     kept = re.search(r"--since (\S+\.json)", err)[1]
     result = editor.json(kept)

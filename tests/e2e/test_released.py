@@ -25,7 +25,12 @@ NEVER = 2**63 - 1
 UPPER_BOUNDS = ("maximum", "maxLength", "maxItems")
 LOWER_BOUNDS = ("minimum", "minLength", "minItems")
 # Each has its upgrade step in the changelog.
-CHANGED_DEFAULTS = {"verify.search": None, "verify_document.search": None}
+CHANGED_DEFAULTS = {
+    "verify.search": None,
+    "verify_document.search": None,
+    "verify_document.max_claims": 10_000,
+    "--max-claims": None,
+}
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name)
@@ -84,7 +89,9 @@ def test_every_command_takes_what_it_did(release, binaries):
         now = today[command]
         pairs = list(zip(then["arguments"], now["arguments"], strict=False))
         assert len(pairs) == len(then["arguments"]), command
-        pairs += [(flag, now["flags"][name]) for name, flag in then["flags"].items()]
+        for name, flag in then["flags"].items():
+            default = CHANGED_DEFAULTS.get(name, flag["default"])
+            pairs.append((flag | {"default": default}, now["flags"][name]))
         for old, new in pairs:
             assert old["required"] or not new["required"], command
             assert (old.get("short"), old["default"]) == (new.get("short"), new["default"]), command

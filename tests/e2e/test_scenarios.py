@@ -293,10 +293,7 @@ def test_embedded(name, case, request):
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_stack(name, case, stack, owner):
     scenario = SCENARIOS[name]
-    case.script = {scenario.crashes: stack.crash, scenario.hangs: stack.freeze}
-    # That function calls no model, so no fake can kill it.
-    with stack.broken("ExtractFunction") if scenario.crashes == "extract" else nullcontext():
-        history = stack.history(play(scenario, owner, case)["run_id"])
+    history = play_on(stack, scenario, owner, case)
     assert history[-1]["type"] == "ExecutionSucceeded"
     lost = [event for event in history if event["type"].endswith(("Failed", "TimedOut"))]
     assert bool(lost) == bool(scenario.crashes or scenario.hangs), lost
@@ -314,6 +311,14 @@ def test_the_three_seats_are_asked_at_once(anywhere, case):
     case.script = dict.fromkeys(["X", "Z", "CS"], together)
     assert anywhere.run("run_full_trinity", **case.concept)["status"] == "complete"
     assert sorted(request.stage for request in case.requests) == ["CS", "X", "Z"]
+
+
+def play_on(stack, scenario, caller, case):
+    """The execution's history."""
+    case.script = {scenario.crashes: stack.crash, scenario.hangs: stack.freeze}
+    # That function calls no model, so no fake can kill it.
+    with stack.broken("ExtractFunction") if scenario.crashes == "extract" else nullcontext():
+        return stack.history(play(scenario, caller, case)["run_id"])
 
 
 def play(scenario, caller, case, marker=""):

@@ -14,7 +14,7 @@ import test_workflow
 from caller import eventually
 from deployments import MODEL, OPERATOR_KEY
 from devtools.shell import ROOT
-from test_scenarios import SCENARIOS, play
+from test_scenarios import SCENARIOS, play_on
 from watched import watched_stack
 
 
@@ -51,9 +51,7 @@ def callers(stack):
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_scenario(name, case, strict, owner):
-    scenario = SCENARIOS[name]
-    case.script = {scenario.crashes: strict.crash, scenario.hangs: strict.freeze}
-    history = strict.history(play(scenario, owner, case)["run_id"])
+    history = play_on(strict, SCENARIOS[name], owner, case)
     assert history[-1]["type"] == "ExecutionSucceeded"
     assert "SynthesisFunction" in callers(strict)
 
@@ -61,7 +59,7 @@ def test_scenario(name, case, strict, owner):
 def test_the_other_paths_through_the_workflow(strict, owner, fakes):
     test_workflow.test_a_review_with_search_cites_what_was_found(owner, fakes.new_case())
     test_workflow.test_an_undecided_judge_gets_one_follow_up_round(owner, fakes.new_case())
-    test_workflow.test_a_crash_on_one_claim_leaves_the_others_standing(
+    test_workflow.test_a_crash_in_one_sitting_leaves_the_others_standing(
         strict, owner, fakes.new_case()
     )
     for seat in ("x", "z", "cs"):
@@ -162,7 +160,7 @@ def test_each_function_that_asks_the_default_model_on_bedrock_may(keyless, owner
     assert owner.run("verify_document", text=case.claim)["status"] == "complete"
     assert owner.run("run_full_trinity", **case.concept)["status"] == "complete"
 
-    functions = {"extract": "Extract", "search": "Search", "judge": "Judge"}
+    functions = {"search": "Search", "judge": "Judge"}
     functions |= {"X": "SeatX", "Z": "SeatZ", "CS": "SeatCs"}
     asked = [request for request in case.requests if request.stage != "wikipedia"]
     assert {request.stage for request in asked} == set(functions)

@@ -239,6 +239,46 @@ def test_an_answer_is_held_to_the_document_that_it_names_in_any_usual_way(embedd
         assert result["passed"] == passes
 
 
+@pytest.mark.parametrize("mark", ["\n\nSource: [2]", "\n\n[2]", "\n\nSee [b.md].", " [0]"])
+def test_a_citation_on_a_line_of_its_own_is_tested(embedded, counting, mark):
+    counting.script["judge"] = lambda r, usual: (
+        by_words(r, usual) if "1832" in r.claim else NO_CLAIM
+    )
+    given = [{"title": "a.md", "text": SOURCE}, {"title": "b.md", "text": "The mill has swans."}]
+    for own, passes in [(mark, False), ("\n\nSource: [1]", True)]:
+        result = embedded.run(
+            "verify_document", text=RIGHT + own, documents=given, strategy="grounding"
+        )
+        assert result["passed"] == passes
+
+
+def test_a_list_is_judged_again_when_its_lead_in_changes(editor, counting):
+    items = [f"- a wheel of 1832 at {town}" for town in TOWNS]
+    editor.write("draft.md", "\n".join(["Oda Mill has:", "", *items]))
+    check(editor, "-o", "last.json")
+    editor.write("draft.md", editor.read("draft.md").replace("Oda", "Tarn"))
+    counting.requests.clear()
+    check(editor, "--since", "last.json")
+    assert len(counting.judged()) == 41 and len(counting.requests) == 2
+    assert all("Tarn Mill has:" in request.raw for request in counting.requests)
+
+
+def test_a_list_that_only_looks_like_references_is_judged_unless_it_is_cited(editor):
+    board = "## Board\n\n1. Zorg, A. (2020). Chief Executive. Harlow Works.\n"
+    board += "2. Reed, A. (2021). Convicted Fraudster. Leeds Prison."
+    for mark, is_judged in [("", True), (" [1]", False)]:
+        editor.write("draft.md", f"{RIGHT}{mark}\n\n{board}")
+        claims = [own["claim"] for own in check(editor)["claims"]]
+        assert ("Convicted Fraudster." in claims) == is_judged
+
+
+def test_an_organisation_is_cited_by_its_name(editor):
+    entry = "World Health Organization. 2019. Mills of the North. WHO Press."
+    text = f"{RIGHT[:-1]} (World Health Organization 2019).\n\n## References\n\n{entry}"
+    editor.write("draft.md", text)
+    assert [own["status"] for own in check(editor)["references"]] == ["not_checked"]
+
+
 def test_an_interval_is_no_marker(editor):
     editor.write("sources/mill.txt", f"{SOURCE} In 1832 its wheel had the range [12, 18].")
     editor.write("draft.md", "The wheel of 1832 had the range [12, 18].")

@@ -30,7 +30,9 @@ pub(crate) fn states_nothing(claim: &Claim) -> bool {
     let words = Vec::from_iter(content_words(&plain).map(|own| own.term));
     // A heading of one word names its subject, and says nothing of it.
     context.is_heading && words.len() == 1
+        // A longer question can assert, as "Why was the mayor jailed?" does.
         || plain.trim_end().ends_with(['?', '？'])
+            && words.iter().filter(|own| !idle.contains(own)).count() <= 1
         || (!words.is_empty() || plain.ends_with(':'))
             && words.iter().all(|own| idle.contains(own))
             && !is_assertion(&plain)
@@ -54,7 +56,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_questions_courtesies_and_bare_headings_state_nothing() {
+    fn only_bare_questions_courtesies_and_bare_headings_state_nothing() {
         let is_idle = |text: &str, is_heading| {
             let context = Some(Context {
                 is_heading,
@@ -80,6 +82,8 @@ mod tests {
             "Certainly the bridge is unsafe.",
             "The results were good.",
             "Mayor jailed",
+            "Did you know that the mayor was jailed?",
+            "The mayor was jailed for fraud, so who signs the cheques?",
             "It is not.",
         ] {
             assert!(!is_idle(text, false) && !is_idle(text, true), "{text}");

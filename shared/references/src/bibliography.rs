@@ -51,6 +51,8 @@ struct Finder<'a> {
     listed: Vec<Range<usize>>,
     /// The parts of those that read as references.
     parts: Vec<Range<usize>>,
+    /// A list that only its looks made one of references, and how many it has.
+    guessed: Option<(Range<usize>, usize)>,
     /// The numbers of a list's items that are prose. A mark of one cites no work.
     remarks: HashSet<String>,
     /// The latest reference by each first author, among the first `indexed`.
@@ -132,6 +134,7 @@ impl<'a> Finder<'a> {
             has_authors: false,
             listed: Vec::new(),
             parts: Vec::new(),
+            guessed: None,
             remarks: HashSet::new(),
             by_author: HashMap::new(),
             indexed: 0,
@@ -142,6 +145,7 @@ impl<'a> Finder<'a> {
                     bytes,
                     label,
                     fields,
+                    ..
                 },
                 _,
             ) in list::entries(&file.document, false)
@@ -176,6 +180,7 @@ impl<'a> Finder<'a> {
                     bytes,
                     label,
                     fields,
+                    is_guessed,
                 },
                 wording,
             ),
@@ -191,6 +196,10 @@ impl<'a> Finder<'a> {
             let cited = self.entry(&id, bytes.clone(), fields);
             self.has_authors |= !cited.work.authors.is_empty();
             self.register.list(cited, Some(&id));
+            if is_guessed {
+                let start = self.guessed.as_ref().map_or(bytes.start, |own| own.0.start);
+                self.guessed = Some((start..bytes.end, self.register.references.len()));
+            }
             self.keep(bytes, wording);
         }
     }
@@ -360,6 +369,13 @@ impl<'a> Finder<'a> {
                 .extend(cited.into_iter().map(|own| (at.clone(), own)));
         }
         found.marks.sort_by_key(|(at, _)| at.start);
+        // One that nothing cites may as well be a list of people and their posts.
+        if let Some((bytes, count)) = &self.guessed
+            && found.marks.iter().all(|own| own.1 >= *count)
+        {
+            self.parts.retain(|part| !bytes.contains(&part.start));
+            found.entries = aside::sentences(draft, &self.parts);
+        }
         Bibliography {
             uses_files: self.register.uses_spare(),
             unlisted: self.register.unlisted,
@@ -397,6 +413,8 @@ impl<'a> Finder<'a> {
                     ..Cited::default()
                 })
             }
+            // Only in an answer is it surely a citation, from a count that began at 0.
+            Mark::Number(0) if documents == 0 => None,
             Mark::Number(number) if self.remarks.contains(&number.to_string()) => {
                 labelled(&number.to_string())
             }

@@ -27,6 +27,8 @@ pub(crate) struct Entry {
     /// Its number or key, where it has one.
     pub label: Option<String>,
     pub fields: Option<Work>,
+    /// Whether no heading or markup says that its list is one of references.
+    pub is_guessed: bool,
 }
 
 /// With `is_expected`, a single line will do for a list. An item that is prose is among them, since
@@ -40,6 +42,7 @@ pub(crate) fn entries(document: &Document, is_expected: bool) -> Vec<(Entry, Wor
             bytes: blocks[block].bytes(),
             label: Some(label.name),
             fields: label.work.map(|work| *work),
+            is_guessed: false,
         }
     });
     let mut all: Vec<Entry> = marked.collect();
@@ -60,7 +63,10 @@ pub(crate) fn entries(document: &Document, is_expected: bool) -> Vec<(Entry, Wor
     if all.iter().any(|(_, wording)| !wording.is_prose) {
         return all;
     }
-    let closing = worded(at_the_end(document, is_expected));
+    let mut closing = worded(at_the_end(document, is_expected));
+    for (entry, _) in &mut closing {
+        entry.is_guessed = !is_expected;
+    }
     if closing.is_empty() { all } else { closing }
 }
 
@@ -295,6 +301,7 @@ fn cut(document: &Document, blocks: Range<usize>, from: usize) -> Vec<Entry> {
                 bytes: begins + bullet..own.end,
                 label,
                 fields: None,
+                is_guessed: false,
             });
         }
         all.last_mut()

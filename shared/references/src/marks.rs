@@ -125,7 +125,9 @@ fn bracketed(text: &str) -> Vec<(Range<usize>, Mark)> {
             .unwrap_or_default()
             .to_lowercase();
         let is_interval = numbers.len() == 2 && among("interval range ci iqr bounds", &lead);
-        if !numbers.contains(&0) && !is_code && !is_year && !is_interval {
+        let is_index =
+            numbers.contains(&0) && (numbers.len() > 1 || word.ends_with(char::is_alphanumeric));
+        if !is_index && !is_code && !is_year && !is_interval {
             all.extend(
                 numbers
                     .into_iter()

@@ -120,7 +120,16 @@ impl<'a> Register<'a> {
                 .first()
                 .map(|name| family(name))
                 .unwrap_or_default();
-            handles.extend(years.map(|year| Handle::AuthorYear(name.clone(), year)));
+            // A mark has the last word of an organisation's name before its year.
+            let lead = cited.text.split_once(&year.to_string()).map(|own| own.0);
+            let body = lead.filter(|lead| !lead.contains(',') && !lead.trim().contains(". "));
+            let last = body.and_then(|lead| words(lead).pop());
+            for year in years {
+                let names = [name.clone()]
+                    .into_iter()
+                    .chain(last.as_deref().map(family));
+                handles.extend(names.map(|name| Handle::AuthorYear(name, year.clone())));
+            }
         }
         for handle in handles {
             let known = self.places.entry(handle).or_insert(place);

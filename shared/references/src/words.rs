@@ -1,5 +1,6 @@
 //! Words as references are compared by them.
 
+pub(crate) use tribunal_text::wording::among;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -50,11 +51,6 @@ pub(crate) fn letters(text: &str) -> String {
 /// Whether `text` has these words in a row.
 pub(crate) fn holds(text: &[String], part: &[String]) -> bool {
     !part.is_empty() && text.windows(part.len()).any(|run| run == part)
-}
-
-/// Whether `list`, whose words are separated by blanks, has `word`.
-pub(crate) fn among(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|own| own == word)
 }
 
 /// The year that `word` is, with any brackets, stops and letter, as in `(2020a).`

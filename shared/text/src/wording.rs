@@ -9,6 +9,11 @@ pub fn listed<T: ToString>(items: &[T]) -> String {
     }
 }
 
+/// Whether `list`, whose words are separated by blanks, has `word`.
+pub fn among(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|own| own == word)
+}
+
 /// `text` with one space in place of each run of blanks, and none at its ends.
 pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

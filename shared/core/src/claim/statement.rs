@@ -21,6 +21,8 @@ pub struct Claim {
 pub struct Context {
     /// Its headings, outermost first, and its table's caption.
     pub under: Vec<String>,
+    /// Lines further off that may govern it, such as its list's lead-in.
+    pub frame: Vec<String>,
     pub before: Vec<String>,
     pub after: Option<String>,
     pub is_heading: bool,

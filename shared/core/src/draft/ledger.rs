@@ -8,7 +8,7 @@ use tribunal_text::document::{Document, Kind, Outline, Sentence, TableHead, spel
 use tribunal_text::names;
 use tribunal_text::sentences::clean;
 
-use super::labels;
+use super::{frames, labels};
 use crate::claim::checks::without_markers;
 use crate::claim::{Claim, Context, has_pronoun};
 use crate::result::{
@@ -52,6 +52,7 @@ struct Line {
     opens_block: bool,
     /// The lines that say what it is about.
     earlier: Vec<usize>,
+    frame: Vec<usize>,
     /// Its headings, outermost first, and its table's caption.
     under: Arc<[String]>,
     marks: Vec<String>,
@@ -64,7 +65,8 @@ impl Ledger {
         let (sentences, text) = (draft.sentences(), draft.text());
         let (mut outline, mut under) = (Outline::default(), Arc::<[String]>::default());
         let mut lines = Vec::with_capacity(sentences.len());
-        for (at, Sentence { bytes, block }) in sentences.iter().enumerate() {
+        let framed = sentences.iter().zip(frames::of(draft, &sentences));
+        for (at, (Sentence { bytes, block }, frame)) in framed.enumerate() {
             let (own, kind) = (&text[bytes.clone()], draft.blocks()[*block].kind());
             let is_first = at == 0 || sentences[at - 1].block != *block;
             let is_heading = matches!(kind, Kind::Heading(_));
@@ -101,6 +103,7 @@ impl Ledger {
                 is_heading,
                 opens_block: is_first,
                 earlier: Vec::new(),
+                frame,
                 references,
             });
         }
@@ -108,6 +111,7 @@ impl Ledger {
         ledger.find_numbering();
         ledger.find_header_rows(draft, &sentences);
         ledger.find_antecedents();
+        ledger.hand_on_citations(draft, &sentences);
         ledger
     }
 
@@ -127,10 +131,13 @@ impl Ledger {
     pub fn claim(&self, line: usize, question: Option<&str>) -> Claim {
         let (own, words) = (&self.lines[line], |at: usize| self.lines[at].words.clone());
         let mut next = line + 1..self.lines.len().min(line + 1 + EARLIER);
+        let is_news = |at: &usize| !own.earlier.contains(at) && !self.lines[*at].is_heading;
+        let frame = BTreeSet::from_iter(own.frame.iter().copied().filter(is_news));
         Claim {
             text: own.words.clone(),
             context: Some(Context {
                 under: own.under.to_vec(),
+                frame: frame.into_iter().map(words).collect(),
                 before: own.earlier.iter().copied().map(words).collect(),
                 after: next.find(|&at| self.lines[at].aside.is_none()).map(words),
                 is_heading: own.is_heading,
@@ -225,8 +232,44 @@ impl Ledger {
         }
     }
 
+    /// A line such as `Source: [1]` cites for the paragraph, list or table before it, wherever
+    /// that has no citation of its own.
+    fn hand_on_citations(&mut self, draft: &Document, sentences: &[Sentence]) {
+        let kind = |at: usize| draft.blocks()[sentences[at].block].kind();
+        let mut cited_for: Vec<usize> = Vec::new();
+        for at in 0..self.lines.len() {
+            let own = &self.lines[at];
+            let cites = own.opens_block && !own.references.is_empty();
+            if cites
+                && own.aside != Some(Aside::Reference)
+                && labels::only_cites(&own.words, &own.marks)
+            {
+                let references = own.references.clone();
+                for &line in &cited_for {
+                    self.lines[line].references.extend(&references);
+                    self.lines[line].references.dedup();
+                }
+                continue;
+            }
+            let is_listed = |last: usize| {
+                matches!(kind(at), Kind::Item | Kind::Row(_)) && kind(last) == kind(at)
+            };
+            if own.opens_block && !at.checked_sub(1).is_some_and(is_listed) {
+                cited_for.clear();
+            }
+            cited_for.extend((own.references.is_empty() && !own.is_heading).then_some(at));
+        }
+    }
+
     /// Numbering alone is a label. Before a heading's words, it is no figure of theirs.
     fn find_numbering(&mut self) {
+        for at in 2..self.lines.len() {
+            // As in "Steps: 1. Boil it. 2. Stir it."
+            if self.lines[at - 2].words.ends_with(": 1.") && self.lines[at].words.starts_with("2.")
+            {
+                self.lines[at - 2].marks.push(": 1.".to_owned());
+            }
+        }
         let could_be_numbered = |own: &&mut Line| {
             own.is_heading || !own.words.contains(' ') && own.words.ends_with(['.', ')'])
         };

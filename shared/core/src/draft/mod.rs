@@ -1,5 +1,6 @@
 //! A draft as a list of sentences, each of which must be accounted for.
 
+mod frames;
 mod labels;
 mod ledger;
 

@@ -219,8 +219,13 @@ fn paging_drops_no_grave_caveat_however_many_there_are() {
     let mut result = document(100, "Short.");
     let minor = (0..500).map(|n| Doubt::LinksRemoved(Judge, n).caveat(Some(n % 100)));
     let of_claims = (0..100).map(|n| Doubt::RefutationDropped.caveat(Some(n)));
-    let grave: Vec<_> = of_claims.chain((0..1_000).map(not_saved)).collect();
-    result.set_caveats(minor.chain(grave.clone()).collect());
+    result.set_caveats(
+        minor
+            .chain(of_claims)
+            .chain((0..1_000).map(not_saved))
+            .collect(),
+    );
+    let grave = &result.caveats[500..];
     for detail in [Detail::Summary, Detail::Standard] {
         let pages = pages(&result, detail);
         let caveats = joined(&pages, |page| &page.caveats);

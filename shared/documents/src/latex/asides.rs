@@ -90,11 +90,13 @@ impl Writer<'_, '_> {
     }
 }
 
-/// Such as `12pt plus 2pt`.
+/// Such as `12pt plus 2pt`, and a macro's parameters.
 fn without_lengths(phrase: &str) -> String {
     let is_length = |word: &&str| {
         let unit = word.trim_start_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
-        unit.len() < word.len() && UNITS.contains(&unit) || matches!(*word, "plus" | "minus")
+        unit.len() < word.len() && UNITS.contains(&unit)
+            || matches!(*word, "plus" | "minus")
+            || word.starts_with('#')
     };
     let words = phrase.split_whitespace().filter(|word| !is_length(word));
     words.collect::<Vec<_>>().join(" ")

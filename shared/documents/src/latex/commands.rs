@@ -117,6 +117,13 @@ impl Writer<'_, '_> {
                     self.cite(Cites::Key(key.to_owned()));
                 }
             }
+            // A test of a number prints nothing, but both of its branches may.
+            "ifodd" => {
+                self.branches += 1;
+                self.cursor.skip_blanks();
+                self.cursor.until(|c| !c.is_ascii_digit() && c != '#');
+            }
+            "fi" if self.call.is_some() => self.branches = self.branches.saturating_sub(1),
             _ if among(SWITCHES, name) => {}
             _ => self.unknown(name, start),
         }

@@ -1,5 +1,7 @@
 //! What kind of thing each command and environment is.
 
+pub(super) use tribunal_text::wording::among;
+
 pub(super) const HEADINGS: &str = "title chapter section subsection subsubsection paragraph";
 /// Each has a paragraph as its argument, and is shown even when it stands in the preamble.
 pub(super) const PARAGRAPHS: &str = "caption subtitle abstract";
@@ -25,10 +27,6 @@ const SILENT: &str = "label ref eqref cref Cref autoref pageref bibliography bib
     hypertarget";
 /// Nor are these commands' two.
 const MEASURES: &str = "setlength addtolength rule";
-
-pub(super) fn among(names: &str, name: &str) -> bool {
-    names.split(' ').any(|own| own == name)
-}
 
 /// How many arguments of a command are no part of the text.
 pub(super) fn silent_arguments(name: &str) -> usize {

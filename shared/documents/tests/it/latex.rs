@@ -222,3 +222,11 @@ fn no_mixture_of_commands_panics_or_hangs() {
         assert!(as_written("a.tex", &source).len() < 100, "{source}");
     }
 }
+
+#[test]
+fn the_workings_of_a_definition_are_not_text() {
+    let preamble = r"\def\@cite#1#2{{#1\if@tempswa , #2\fi}}
+\newenvironment{refs}[1]{\ifodd #1 \setlength{\leftmargin}{1em}\fi}{}";
+    let read = typeset(preamble, r"\begin{refs}{1} The mill is old. \end{refs}");
+    assert_eq!(read.text(), "The mill is old.");
+}

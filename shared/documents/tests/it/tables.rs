@@ -1,6 +1,6 @@
 //! Every value stays in its column, however the table was saved.
 
-use tribunal_documents::ReadError;
+use tribunal_documents::{Hint, ReadError, Reading};
 use tribunal_text::document::{TableHead, spelt_out};
 
 use crate::{draft, located, read_as};
@@ -110,8 +110,10 @@ fn titles_empty_rows_and_a_second_table_keep_their_rows() {
             "a.csv, row 10  | Boat | 40 |",
         ]
     );
+    let reading = Reading::evidence(Hint::from_file_name("a.csv"), usize::MAX);
+    let source = tribunal_documents::read(file.as_bytes(), &reading).unwrap();
     assert_eq!(
-        draft("a.csv", file).table_of(6).unwrap().columns.unwrap(),
+        source.table_of(6).unwrap().columns.unwrap(),
         "| Item | Euros |"
     );
 }

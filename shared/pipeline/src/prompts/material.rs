@@ -95,6 +95,12 @@ impl Material {
                     context.under.join(" > ")
                 ));
             }
+            if previous.is_none() && !context.frame.is_empty() {
+                around.push(format!(
+                    "{id} may fall under: {}",
+                    context.frame.join(" / ")
+                ));
+            }
             if previous.is_none() && !context.before.is_empty() {
                 around.push(format!("Before {id}: {}", context.before.join(" ")));
             }

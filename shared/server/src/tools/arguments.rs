@@ -4,7 +4,7 @@
 
 use rmcp::model::JsonObject;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Number, Value};
 use tribunal_core::refusal::Refusal;
 
 use crate::call::echo;
@@ -66,7 +66,10 @@ fn value_of(value: Value, schema: &Value, path: &str) -> Result<Value, Refusal> 
     let wrong = || Refusal::invalid(format!("{path} must be {}.", expected(schema)));
     match (schema["type"].as_str(), schema.as_object()) {
         (Some("integer"), _) => integer(&value, schema, path),
-        (Some("number"), _) => number(&value).map(Value::from).ok_or_else(wrong),
+        (Some("number"), _) => number(&value)
+            .and_then(Number::from_f64)
+            .map(Value::Number)
+            .ok_or_else(wrong),
         (Some("boolean"), _) => boolean(&value).ok_or_else(wrong),
         (Some("array"), _) => {
             let items = items(value, &schema["items"])?.ok_or_else(wrong)?;
@@ -107,10 +110,7 @@ fn boolean(value: &Value) -> Option<Value> {
 
 fn number(value: &Value) -> Option<f64> {
     let written = || value.as_str()?.trim().parse().ok();
-    value
-        .as_f64()
-        .or_else(written)
-        .filter(|own| own.is_finite())
+    value.as_f64().or_else(written)
 }
 
 fn integer(value: &Value, schema: &Value, path: &str) -> Result<Value, Refusal> {

@@ -29,6 +29,8 @@ pub struct TableWriter {
     /// The first row's.
     width: usize,
     rows: u32,
+    /// Whether the file has a header row, and left it empty.
+    is_nameless: bool,
 }
 
 struct Row {
@@ -81,8 +83,10 @@ impl TableWriter {
             self.finish(builder);
             return self.write(builder, row, false);
         }
+        let is_header_row = !cells.is_empty() && cells.iter().all(|cell| cell.is_header);
         let mut row = self.laid_out(cells, builder.position());
         if row.slots.iter().all(|slot| slot.prose.is_empty()) {
+            self.is_nameless |= self.width == 0 && is_header_row;
             return;
         }
         if self.width == 0 {
@@ -112,7 +116,10 @@ impl TableWriter {
     /// Writes what is held back. More rows may follow.
     pub fn finish(&mut self, builder: &mut Builder<'_>) {
         if let Some(row) = self.first.take() {
-            let is_header = row.is_marked || !row.is_labelled && could_name_columns(row.words());
+            // Two columns are as often names and their values, and a draft's first pair needs checking.
+            let is_data =
+                self.is_nameless || row.is_labelled || builder.is_draft() && self.width == 2;
+            let is_header = row.is_marked || !is_data && could_name_columns(row.words());
             let names = row.words().map(str::to_owned).collect();
             self.write(builder, row, is_header);
             self.names = is_header.then_some(names);

@@ -2,6 +2,7 @@
 
 use tribunal_text::links::links;
 use tribunal_text::numbers::{self, Figure, Kind};
+use tribunal_text::wording::among;
 
 use super::figures::is_idiom;
 use crate::claim::Claim;
@@ -23,9 +24,7 @@ pub(super) fn figures(claim: &Claim) -> Vec<Figure> {
         let last = before
             .rsplit(|c: char| !c.is_alphanumeric())
             .find(|w| !w.is_empty());
-        let is_named = POINTERS
-            .split(' ')
-            .any(|w| last.is_some_and(|l| l.eq_ignore_ascii_case(w)));
+        let is_named = last.is_some_and(points);
         let is_listed = pointer_end.is_some_and(|end: usize| {
             matches!(
                 before.get(end..).map(str::trim),
@@ -43,9 +42,20 @@ pub(super) fn figures(claim: &Claim) -> Vec<Figure> {
         let is_own_length = after.starts_with([' ', '-'])
             && *kind == Kind::Count("word".to_owned())
             && after.ends_with(':');
-        !(is_pointer || is_connective || is_own_length || is_idiom(own))
+        // "The second passage says", but not "the second source of income".
+        let mut next = after.split([' ', ',']).skip(1);
+        let is_placed = matches!(kind, Kind::Ordinal(_))
+            && next.next().is_some_and(points)
+            && next.next() != Some("of");
+        // "Method 2:" names what follows.
+        let is_label = is_short && after == ":" && last == Some(before.trim());
+        !(is_pointer || is_placed || is_label || is_connective || is_own_length || is_idiom(own))
     });
     all
+}
+
+fn points(word: &str) -> bool {
+    among(POINTERS, &word.to_lowercase())
 }
 
 /// The claim's text, with blanks in place of its marks and links.

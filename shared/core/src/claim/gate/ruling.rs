@@ -15,6 +15,8 @@ const SET_ASIDE: &str = "The judge gave a verdict, but cited no usable retrieved
 const NOT_A_FACT: &str = "The judge agreed with the claim, but also found that it is not a \
     checkable statement of fact, so it cannot count as true.";
 const UNBORNE: &str = "The judge agreed, but the sentences that it cited do not give every figure.";
+const HAS_DETAIL: &str = "The judge took it for no claim, but it has a figure or a quotation, \
+    and no source was cited for that.";
 const MISQUOTED: &str = "The quoted words are not those of the source.";
 
 pub(crate) struct Ruling<'a> {
@@ -76,6 +78,9 @@ pub(crate) fn rule<'a>(
         Verdict::True if is_quoted_wrongly => (Verdict::PartiallyTrue, MISQUOTED.to_owned()),
         Verdict::True if has_no_fault_of_its_own => (Verdict::PartiallyTrue, UNBORNE.to_owned()),
         Verdict::True => (Verdict::PartiallyTrue, citations.prose(&judgement.summary)),
+        _ if judgement.summary.is_empty() && !judgement.checkable && checks::has_detail(claim) => {
+            (given, HAS_DETAIL.to_owned())
+        }
         _ => (given, citations.prose(&judgement.summary)),
     };
     let reason = match (supporting.is_empty(), refuting.is_empty()) {

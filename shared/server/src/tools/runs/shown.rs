@@ -1,7 +1,6 @@
 //! A run's result as a tool returns it, with an output schema for that tool's kind of run.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
@@ -10,7 +9,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::json;
 use tribunal_core::limits::FULL_PAGE_BYTES;
 use tribunal_core::refusal::Refusal;
-use tribunal_core::result::{Body, Detail, RunResult};
+use tribunal_core::result::{Detail, RunResult};
 
 /// No model reads a longer text, and a second copy could exhaust a function's memory.
 const MOST_TEXT_BYTES: usize = 4 * FULL_PAGE_BYTES;
@@ -43,7 +42,7 @@ impl<K> Shown<K> {
         reply.structured_content = Some(json!(shown));
         // A page at `full` is for a program to join, and its claims lack their caveats.
         if detail != Detail::Full || shown.page.is_none() {
-            let drawn = renumbered(fuller.unwrap_or(shown));
+            let drawn = fuller.unwrap_or(shown);
             reply.meta = Some(MetaObject(tribunal_report::app_meta(&drawn)));
         }
         Ok(Self(reply, PhantomData))
@@ -52,18 +51,6 @@ impl<K> Shown<K> {
     pub fn into_reply(self) -> CallToolResult {
         self.0
     }
-}
-
-/// A view finds a claim's caveats by its place in `claims`, which on a page is not its position.
-fn renumbered(mut result: RunResult) -> RunResult {
-    if let (Body::Document(found), Some(_)) = (&mut result.body, &result.page) {
-        let positions = found.claims.iter_mut().map(|own| own.position.take());
-        let places: HashMap<_, _> = positions.zip(0..).collect();
-        for caveat in &mut result.caveats {
-            caveat.claim = places.get(&caveat.claim).copied();
-        }
-    }
-    result
 }
 
 impl<K: JsonSchema> JsonSchema for Shown<K> {
