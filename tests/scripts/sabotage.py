@@ -82,7 +82,7 @@ BREAKS = [
     Break(
         "a key",
         FINISH,
-        "if input.save_to_history {",
+        "if input.save_to_history && !input.request.is_dry_run() {",
         "if ON && let Some(keys) = store.caller_keys(run).await? {"
         " result.cuts.push(String::from_utf8_lossy(&keys).into()); } SOUND",
     ),
@@ -144,8 +144,8 @@ BREAKS = [
     Break(
         "a complete run with a gap",
         f"{PIPELINE}/finish/claims.rs",
-        "!conclusion.is_complete",
-        FALSE,
+        "builder.is_incomplete |= !conclusion.is_complete;",
+        SKIPPED,
     ),
     Break(
         "a bare verdict",

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use tribunal_text::tokens;
 
 use crate::catalogue::Price;
+use crate::extras::{Mark, Refused, Sharing};
 use crate::key::short_digest;
 use crate::lineage::{self, Generation, Lineage};
-use crate::options::Refused;
 use crate::prompt::Prompt;
 use crate::provider::{MISTRAL, OPENAI, OPENROUTER, Wire};
 use crate::route::Route;
@@ -23,26 +23,6 @@ const USUAL_MINIMUM: usize = 1_024;
 const HIGH_MINIMUM: usize = 4_096;
 const MISTRAL_MINIMUM: usize = 64;
 const NOVA_MAXIMUM: usize = 20_000;
-
-/// What a request says of the opening that it shares with others.
-#[derive(Debug, Clone)]
-pub(crate) struct Sharing {
-    /// Of the first turn. It ends between two characters.
-    pub bytes: usize,
-    pub mark: Option<Mark>,
-    /// A field, and the value in it that leads equal openings to the same cache.
-    pub key: Option<(&'static str, String)>,
-    pub asks_brief_retention: bool,
-}
-
-/// None names a lifetime, since the default is the shortest everywhere.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Mark {
-    /// Anthropic's, which OpenRouter translates for OpenAI's models too.
-    CacheControl,
-    Breakpoint,
-    CachePoint,
-}
 
 struct Cache {
     /// In tokens, from the start of the request.

@@ -12,6 +12,7 @@ mod choice;
 mod classify;
 mod exchange;
 mod explain;
+mod extras;
 mod fault;
 mod key;
 mod limits;

@@ -1,31 +1,13 @@
-//! The parts of a request that save money or time, and that a server may refuse.
+//! Chooses a request's extras, and tells which of them a server refused.
 
-use serde::{Deserialize, Serialize};
-
-use crate::caching::{self, Sharing};
+use crate::caching;
 use crate::cause::Cause;
+use crate::extras::{Options, Refused};
 use crate::lineage::{self, Lineage};
 use crate::prompt::Prompt;
 use crate::provider::{MISTRAL, OPENROUTER, Wire};
 use crate::route::Route;
 use crate::target::Target;
-
-#[derive(Debug, Clone)]
-pub(crate) struct Options {
-    /// Nothing is to be cached but what is marked.
-    pub declines_caching: bool,
-    pub marks_instructions: bool,
-    pub sharing: Option<Sharing>,
-    pub asks_low_effort: bool,
-}
-
-/// Each is given up alone, so that a refused mark does not leave whole prompts to be cached.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Refused {
-    pub cache_option: bool,
-    pub sharing: bool,
-    pub effort: bool,
-}
 
 impl Options {
     pub fn new(route: &Route, prompt: &Prompt, refused: Refused) -> Self {
@@ -50,16 +32,6 @@ impl Options {
                 && self.asks_low_effort,
         };
         (blamed != Refused::default()).then_some(blamed)
-    }
-}
-
-impl Refused {
-    pub fn and(self, other: Self) -> Self {
-        Self {
-            cache_option: self.cache_option || other.cache_option,
-            sharing: self.sharing || other.sharing,
-            effort: self.effort || other.effort,
-        }
     }
 }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 use tribunal_core::limits::RUN_TIME;
 
-use crate::options::Refused;
+use crate::extras::Refused;
 use crate::pace::{Pace, REMEMBERED, Seconds};
 
 /// How long other requests wait for the first one to bring back the key's limits.

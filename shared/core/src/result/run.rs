@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::change::{Fixed, Since};
-use super::detail::Page;
 use super::estimate::Estimate;
+use super::page::Page;
 use super::reference::{Reference, ReferenceAudit};
 use super::source::{ShownPassage, Source};
 use super::verdict::{ClaimVerdict, DocumentVerdicts};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tribunal_core::run::failure::{Failure, FailureCode};
 
-use crate::options::Refused;
+use crate::extras::Refused;
 use crate::route::Route;
 use crate::usage::Usage;
 

@@ -9,9 +9,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::caching::Mark;
 use crate::cause::Cause;
-use crate::options::Options;
+use crate::extras::{Mark, Options};
 use crate::prompt::Prompt;
 use crate::provider::{JsonMode, Wire};
 use crate::target::Target;

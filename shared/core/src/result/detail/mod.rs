@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-pub use self::pages::Page;
+use super::page::Page;
 use super::run::{Body, RunResult};
 use crate::evidence::search::ReferenceStatus;
 use crate::limits::RESULT_BYTES;

@@ -5,8 +5,7 @@
 use std::collections::{HashMap, HashSet};
 use std::mem::{swap, take};
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Detail, parts, shorten, size, soundness};
 use crate::evidence::search::ReferenceStatus;
@@ -14,7 +13,8 @@ use crate::limits::{FULL_PAGE_BYTES, RESULT_BYTES};
 use crate::refusal::Refusal;
 use crate::result::caveat::{self, Caveat};
 use crate::result::{
-    Body, DocumentClaim, Fixed, FoundClaim, Reference, RunResult, SetAside, Status, UnreadPart,
+    Body, DocumentClaim, Fixed, FoundClaim, Page, Reference, RunResult, SetAside, Status,
+    UnreadPart,
 };
 
 /// For `page` and the notes in `cuts`, which are written once the pages are counted.
@@ -24,16 +24,6 @@ const OWN_CAVEATS_BYTES: usize = RESULT_BYTES / 4;
 const MESSAGE_BYTES: usize = 1_000;
 /// Short enough to fit a page even if every character is escaped.
 const PIECE_BYTES: usize = FULL_PAGE_BYTES / 16;
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Page {
-    /// From 1.
-    pub number: usize,
-    pub of: usize,
-    /// How to get the next page. Absent from the last.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub next: Option<String>,
-}
 
 impl RunResult {
     /// Adds the next page at `detail: full`. After the last, this is the whole result again.
