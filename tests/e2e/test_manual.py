@@ -66,6 +66,7 @@ def reader(terminal, counting):
     for name, text in {
         "draft.md": (ROOT / "infra/sample/draft.md").read_text(),
         "sources/footbridge.md": SOURCE,
+        "sources/ceremony.md": "At the reopening, guests heard a brass band.",
         "idea.md": "Neighbours lend each other tools.",
         "refs.bib": "@article{a, title = {Tides of the lakes}}",
         "answers.jsonl": json.dumps(row),
@@ -98,7 +99,7 @@ def test_each_command_runs_or_is_marked_as_needing_an_account(reader, name):
         )
         # No index is asked here, and a gate passes no reference that was not checked.
         code = 3 if "--fail-on not_found" in command else 0
-        assert ran.returncode == code, f"{command}\n{ran.stderr}"
+        assert ran.returncode == code, f"{command}\n{ran.stdout}{ran.stderr}"
 
 
 def assert_opens_the_page(reader, command):

@@ -40,7 +40,7 @@ STATUSES = ["found", "found", "not_found", "differs", "retracted", "not_found"]
 
 @pytest.fixture
 def indexes(fakes):
-    if not fakes.indexes.works:
+    if WORKS[0].doi not in fakes.indexes.by_doi:
         fakes.indexes.add(*WORKS)
     fakes.indexes.asked.clear()
     yield fakes.indexes

@@ -26,6 +26,7 @@ pub(crate) fn states_nothing(claim: &Claim) -> bool {
         .iter()
         .fold(claim.text.clone(), |text, mark| text.replacen(mark, "", 1));
     let plain = without_markers(&unmarked);
+    let plain = without_own_length(&plain);
     let idle = Vec::from_iter(content_words(IDLE_WORDS).map(|own| own.term));
     let words = Vec::from_iter(content_words(&plain).map(|own| own.term));
     // A heading of one word names its subject, and says nothing of it.
@@ -36,6 +37,20 @@ pub(crate) fn states_nothing(claim: &Claim) -> bool {
         || (!words.is_empty() || plain.ends_with(':'))
             && words.iter().all(|own| idle.contains(own))
             && !is_assertion(&plain)
+}
+
+/// "Here is a summary in 80 words:" counts only itself.
+fn without_own_length(text: &str) -> String {
+    let lead = [" words:", " words or less:"]
+        .iter()
+        .find_map(|end| text.strip_suffix(end));
+    let lead = lead.map(|lead| {
+        lead.trim_end_matches(|c: char| c.is_ascii_digit())
+            .trim_end()
+    });
+    lead.map_or(text.to_owned(), |lead| {
+        format!("{}:", lead.trim_end_matches(" within"))
+    })
 }
 
 /// "The results were good" is made of idle words too.
@@ -72,6 +87,7 @@ mod tests {
             "Here is a brief summary:",
             "I hope this helps!",
             "Sure!",
+            "Here's the summary within 70 words:",
             "Here is why:",
         ] {
             assert!(is_idle(text, false), "{text}");
@@ -82,6 +98,7 @@ mod tests {
             "Certainly the bridge is unsafe.",
             "The results were good.",
             "Mayor jailed",
+            "The mayor confessed in 70 words:",
             "Did you know that the mayor was jailed?",
             "The mayor was jailed for fraud, so who signs the cheques?",
             "It is not.",

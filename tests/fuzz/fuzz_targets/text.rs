@@ -5,11 +5,13 @@
 use std::collections::HashSet;
 
 use libfuzzer_sys::fuzz_target;
-use tribunal_core::claim::checks::Submission;
+use tribunal_core::claim::checks::without_markers;
+use tribunal_core::draft::{Cited, Ledger};
 use tribunal_core::evidence::Exhibit;
-use tribunal_core::evidence::citation::{positions, without_invented_links};
+use tribunal_core::evidence::citation::positions;
 use tribunal_core::evidence::retrieval::{Index, Original, Search, select};
 use tribunal_text::date::PartialDate;
+use tribunal_text::document::Document;
 use tribunal_text::scope;
 use tribunal_text::sentences;
 use tribunal_text::words::keywords;
@@ -30,6 +32,7 @@ fuzz_target!(|input: &[u8]| {
     let documents = [1, 2].map(|_| Exhibit::plain(tribunal_fuzz::origin(query), text));
     let search = Search {
         queries: &[query],
+        are_even: false,
         tokens: 400,
         seen: &HashSet::new(),
         fills_up: true,
@@ -40,7 +43,6 @@ fuzz_target!(|input: &[u8]| {
         assert!(shown.iter().all(|sentence| whole.contains(sentence)));
     }
 
-    without_invented_links(text, &[]);
     let _ = (
         Original::new(text).is_copied_by(query),
         keywords(text),
@@ -48,6 +50,10 @@ fuzz_target!(|input: &[u8]| {
     );
     let _ = scope::domain_of(query);
     PartialDate::parse(query);
-    Submission::new(text).is_faithful(query, text, query);
+    without_markers(text);
+    let ledger = Ledger::of(&Document::plain(text), |_, _| Cited::default());
+    for line in ledger.open_lines() {
+        ledger.claim(line, None);
+    }
     assert!(!tribunal_report::plain(text).contains('\u{1b}'));
 });
