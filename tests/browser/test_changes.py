@@ -19,7 +19,7 @@ from reader import (
     press,
     serve,
 )
-from terminal import lamps
+from terminal import by_figures, lamps
 
 WRONG = "Ashton's bridge has 7 lamps."
 RIGHT = "Ashton's bridge has 101 lamps."
@@ -237,7 +237,7 @@ def test_a_failed_check_does_not_cost_the_next_one_its_comparison(page, case):
     press(page, "Check again")
     expect(page.get_by_role("status")).to_contain_text("It ended early")
     expect(page.locator("#result header")).not_to_contain_text("Still open: 0")
-    del case.script["judge"]
+    case.script["judge"] = by_figures
     check(page, "Check again")
     for words in ["Fixed: 1", "Still open: 1"]:
         expect(page.locator("#result header")).to_contain_text(words)

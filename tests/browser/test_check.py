@@ -160,12 +160,14 @@ def test_a_reload_picks_the_run_up_and_cancelling_keeps_what_was_finished(page, 
     case.script["judge"] = lambda r, usual: by_figures(
         r, gate(r, usual) if "Ashley" in r.claim else usual
     )
-    enter(page)
+    # The last sentence falls to a second sitting.
+    draft = "Ashby's bridge has 100 lamps. " * 23 + DRAFT
+    enter(page, draft)
     press(page, "Check")
-    expect(page.get_by_role("status")).to_contain_text("Judge: 2 done")
+    expect(page.get_by_role("status")).to_contain_text("Judge: 25 done")
     page.reload()
-    expect(page.get_by_role("status")).to_contain_text("Judge: 2 done")
-    expect(page.locator("#text")).to_have_value(DRAFT)
+    expect(page.get_by_role("status")).to_contain_text("Judge: 25 done")
+    expect(page.locator("#text")).to_have_value(draft)
     assert_accessible(page, "running")
     press(page, "Cancel")
     expect(page.locator(".lead")).to_contain_text("cancelled")
@@ -174,7 +176,7 @@ def test_a_reload_picks_the_run_up_and_cancelling_keeps_what_was_finished(page, 
 
     case.requests.clear()
     press(page, "Check again")
-    expect(page.get_by_role("status")).to_contain_text("Judge: 2 done")
+    expect(page.get_by_role("status")).to_contain_text("Search: 1 done")
     page.reload()
     eventually(lambda: case.requests, "the last claim to be asked about")
     gate.open()

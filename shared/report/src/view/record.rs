@@ -115,9 +115,14 @@ fn quoted_sources(body: &Body) -> HashSet<&str> {
 
 pub(super) fn progress(result: &Indexed) -> Vec<Item> {
     let tally = |stage| {
-        let records = || result.stages.iter().filter(move |r| r.stage == stage);
-        let failed = records().filter(|r| r.error.is_some()).count();
-        let counts = [(records().count() - failed, "done"), (failed, "failed")];
+        // A sitting counts for each of its claims.
+        let count = |has_failed: bool| -> usize {
+            let records = result.stages.iter();
+            let records = records.filter(|r| r.stage == stage && r.error.is_some() == has_failed);
+            let further = |r: &StageRecord| Some(r.last_claim?.saturating_sub(r.claim?));
+            records.map(|r| 1 + further(r).unwrap_or(0)).sum()
+        };
+        let counts = [(count(false), "done"), (count(true), "failed")];
         let parts: Vec<String> = counts
             .into_iter()
             .filter(|(count, _)| *count > 0)
