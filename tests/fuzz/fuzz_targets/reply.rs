@@ -9,7 +9,7 @@ use tribunal_core::claim::Claim;
 use tribunal_core::claim::case::{CaseFile, Entry, Found, Gathered, Policy, Shown, conclude};
 use tribunal_core::evidence::Passage;
 use tribunal_core::evidence::search::SearchTool;
-use tribunal_core::reply::{Judgement, parse_claims, parse_plan};
+use tribunal_core::reply::{Judgement, parse_plan};
 use tribunal_core::result::{SourceList, Verdict};
 use tribunal_core::review::Seat;
 use tribunal_core::review::SeatReply;
@@ -47,7 +47,10 @@ fuzz_target!(|bytes: &[u8]| {
 
 fn read_as_each_stage(reply: &Value) {
     let tools = [SearchTool::Web, SearchTool::News];
-    let _ = (parse_claims(reply), parse_plan(reply, &tools));
+    let _ = parse_plan(reply, &tools, 4);
+    if let Ok(rulings) = Judgement::parse_rulings(reply, &[0, 2], &tools) {
+        assert_eq!(rulings.len(), 2);
+    }
     for seat in Seat::ALL {
         let _ = SeatReply::parse(seat, reply);
     }
