@@ -46,7 +46,7 @@ BREAKS = [
     Break(
         "a run that never ends",
         FINISH,
-        "let mut builder = ResultBuilder::default();",
+        "let mut result = assemble(&docket, false).await?;",
         "if ON { return Ok(()); } SOUND",
         seeds=4,
     ),
@@ -59,7 +59,12 @@ BREAKS = [
     ),
     Break("text that is left behind", MEMORY, "open.work = None;", SKIPPED),
     # Two guards hold each of these two rules, and both have to go.
-    Break("a saved gap", FINISH, "result.status != Status::Complete =>", f"{FALSE} =>"),
+    Break(
+        "a saved gap",
+        FINISH,
+        "_ if result.status != Status::Complete =>",
+        "_ if !ON && result.status != Status::Complete =>",
+    ),
     Break("a saved gap", "shared/store/src/history.rs", "result.status != Status::Complete", FALSE),
     Break(
         "a false claim to be saved",
