@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ignore::{DirEntry, WalkBuilder};
 use tribunal_core::files::Skipped;
+use tribunal_text::wording::among;
 
 /// Lists what the user leaves out on purpose, as `.gitignore` would.
 pub const OWN_RULES: &str = ".tribunalignore";
@@ -148,7 +149,7 @@ fn is_litter(entry: &DirEntry) -> bool {
         || name.ends_with('~')
         || name.starts_with('~') && name.ends_with(".tmp")
         || matches!(&*name, "thumbs.db" | "desktop.ini")
-        || TOOLS_FOLDERS.split(' ').any(|own| own == name)
+        || among(TOOLS_FOLDERS, &name)
         || is_patch && entry.metadata().is_ok_and(|own| own.len() == 0)
 }
 

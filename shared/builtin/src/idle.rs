@@ -1,7 +1,7 @@
 //! Knows the few sentences that surely state nothing. Any other is weighed.
 
 use tribunal_core::claim::Claim;
-use tribunal_core::claim::checks::without_markers;
+use tribunal_core::claim::checks::without_marks;
 use tribunal_text::words::content_words;
 
 /// A sentence made only of these, and of words such as "the", speaks to the reader or of the text.
@@ -21,12 +21,7 @@ pub(crate) fn states_nothing(claim: &Claim) -> bool {
     else {
         return false;
     };
-    let unmarked = context
-        .marks
-        .iter()
-        .fold(claim.text.clone(), |text, mark| text.replacen(mark, "", 1));
-    let plain = without_markers(&unmarked);
-    let plain = without_own_length(&plain);
+    let plain = without_own_length(&without_marks(&claim.text, &context.marks));
     let idle = Vec::from_iter(content_words(IDLE_WORDS).map(|own| own.term));
     let words = Vec::from_iter(content_words(&plain).map(|own| own.term));
     // A heading of one word names its subject, and says nothing of it.

@@ -1,5 +1,6 @@
 //! Notices text that is not English, about which the model would be confidently wrong.
 
+use tribunal_text::wording::among;
 use tribunal_text::words::is_function_word;
 use whatlang::{Lang, Script};
 
@@ -38,7 +39,7 @@ pub(crate) fn is_foreign(text: &str) -> bool {
     let common: Vec<String> = common.map(|at| words[at].to_lowercase()).collect();
     let count = |is: &dyn Fn(&str) -> bool| common.iter().filter(|word| is(word)).count();
     let english = count(&|word| word.len() > 1 && is_function_word(word));
-    let foreign = count(&|word| FOREIGN_WORDS.split(' ').any(|known| known == word));
+    let foreign = count(&|word| among(FOREIGN_WORDS, word));
     let accented = count(&|word| !word.is_ascii());
     let is_surely_other = guess.is_reliable() && common.len() >= 5 && english == 0;
     match guess.lang() {

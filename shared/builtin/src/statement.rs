@@ -5,6 +5,7 @@ use std::ops::Range;
 use tribunal_core::claim::checks::only_declines;
 use tribunal_core::claim::{Claim, Context};
 use tribunal_text::sentences;
+use tribunal_text::wording::among;
 use tribunal_text::words::{content_words, is_function_word};
 
 use crate::answers;
@@ -98,8 +99,7 @@ fn subject(sentence: &str) -> Option<Vec<&str>> {
     };
     let is_verb = |word: &str| {
         let word = word.trim_end_matches('.');
-        word.starts_with(char::is_lowercase)
-            && (word.ends_with("ed") || VERBS.split(' ').any(|verb| verb == word))
+        word.starts_with(char::is_lowercase) && (word.ends_with("ed") || among(VERBS, word))
     };
     let words: Vec<&str> = main.split(' ').take(LONGEST_SUBJECT + 1).collect();
     let verb = words.iter().position(|word| is_verb(word));

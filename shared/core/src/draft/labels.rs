@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tribunal_text::document::cells;
 use tribunal_text::wording::among;
 
-use crate::claim::checks::without_markers;
+use crate::claim::checks::without_marks;
 
 const SECTIONS: &str = "abstract aims appendix background conclusion conclusions discussion \
     introduction method methods overview references results scope summary";
@@ -55,8 +55,7 @@ pub(super) fn numbering<'a>(texts: &[&'a str]) -> Vec<Option<&'a str>> {
 
 /// Whether `text` is no more than its citation `marks`, and words such as "Source:".
 pub(super) fn only_cites(text: &str, marks: &[String]) -> bool {
-    let rest = (marks.iter()).fold(text.to_owned(), |rest, mark| rest.replacen(mark, "", 1));
-    let rest = without_markers(&rest).to_lowercase();
+    let rest = without_marks(text, marks).to_lowercase();
     let mut words = rest.split(|c: char| !c.is_alphanumeric());
     words.all(|word| word.is_empty() || among(CITING, word))
 }

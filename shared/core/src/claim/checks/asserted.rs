@@ -74,6 +74,12 @@ pub fn without_markers(text: &str) -> String {
     kept.map(|(_, own)| own).collect()
 }
 
+/// As [`without_markers`], and without the `marks` that a draft's ledger found in it.
+pub fn without_marks(text: &str, marks: &[String]) -> String {
+    let remove = |rest: String, mark: &String| rest.replacen(mark, "", 1);
+    without_markers(&marks.iter().fold(text.to_owned(), remove))
+}
+
 fn blank_markers(text: &str) -> String {
     let mut plain = links(text).fold(text.to_owned(), |rest, link| blanked(&rest, link.as_str()));
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();

@@ -6,7 +6,7 @@ mod figures;
 mod quotations;
 mod wording;
 
-pub use self::asserted::without_markers;
+pub use self::asserted::{without_markers, without_marks};
 pub(crate) use self::corrections::is_borne_out;
 pub use self::figures::{Conflict, absent_figures, conflicts};
 pub(crate) use self::quotations::{Misquote, misquotes};

@@ -14,6 +14,7 @@ use crate::files::File;
 use crate::result::caveat::Doubt;
 use crate::task::Task;
 use tribunal_text::scope::is_excluded;
+use tribunal_text::wording::among;
 
 /// Below this share of a claim's words in any one passage, the source probably uses others.
 const POOR_MATCH: f64 = 0.6;
@@ -166,9 +167,7 @@ fn is_named_as_version(title: &str, draft: Option<&str>) -> bool {
     };
     let own = words(title);
     draft.is_some_and(|draft| !own.is_empty() && words(draft).first() == own.first())
-        || own
-            .iter()
-            .any(|word| VERSIONS.split(' ').any(|known| known == word))
+        || own.iter().any(|word| among(VERSIONS, word))
 }
 
 /// A source is known by its title and URL, so two files of one name would be cited as one.
