@@ -25,7 +25,7 @@ pub(crate) fn states_nothing(claim: &Claim) -> bool {
     let idle = Vec::from_iter(content_words(IDLE_WORDS).map(|own| own.term));
     let words = Vec::from_iter(content_words(&plain).map(|own| own.term));
     // A heading of one word names its subject, and says nothing of it.
-    context.is_heading && words.len() == 1
+    context.is_heading && words.len() == 1 && !is_assertion(&plain)
         // A longer question can assert, as "Why was the mayor jailed?" does.
         || plain.trim_end().ends_with(['?', '？'])
             && words.iter().filter(|own| !idle.contains(own)).count() <= 1
@@ -53,7 +53,9 @@ fn is_assertion(text: &str) -> bool {
     let lower = text.to_lowercase();
     let is_verb =
         |word: &str| ["is", "are", "was", "were", "has", "had", "not", "no"].contains(&word);
-    !lower.contains("here")
+    !lower
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| word == "here")
         && !lower.contains("follow")
         && !lower.contains(" if ")
         && lower.split(' ').any(is_verb)
@@ -97,6 +99,7 @@ mod tests {
             "Did you know that the mayor was jailed?",
             "The mayor was jailed for fraud, so who signs the cheques?",
             "It is not.",
+            "There were no results.",
         ] {
             assert!(!is_idle(text, false) && !is_idle(text, true), "{text}");
         }
