@@ -72,12 +72,16 @@ pub(crate) fn write(builder: &mut Builder<'_>, source: &SourceText<'_>) -> Resul
                 .iter()
                 .map(literal)
                 .map(traced)
-                .map(Cell::new)
+                .zip(0..)
+                .map(|(prose, column)| Cell {
+                    column: Some(column),
+                    ..Cell::new(prose)
+                })
                 .collect();
             if cells.iter().any(|cell| !cell.prose.is_empty()) {
                 let follows_gap = std::mem::replace(&mut last_filled, number) + 1 < number;
                 return Some(GridRow {
-                    position: Position::Record(number, line),
+                    position: Some(Position::Record(number, line)),
                     cells,
                     follows_gap,
                 });

@@ -2,10 +2,13 @@
 
 use tribunal_text::document::{Builder, Cell, Kind, Prose, TableWriter, reads_as_prose};
 
+use crate::grid::{is_spaced, write_spaced};
 use crate::scripts::{grouped, lowered, raised};
 
 /// A row with more text than this, in a table without column names, lays out a page.
 const LONGEST_BARE_ROW: usize = 1_500;
+/// A longer table was not set out for print, and is written as it comes.
+const MOST_HELD_ROWS: usize = 500;
 
 pub struct Flow<'a> {
     builder: Builder<'a>,
@@ -19,6 +22,8 @@ pub struct Flow<'a> {
 #[derive(Default)]
 struct Table {
     writer: TableWriter,
+    /// The rows that wait until it is known whether the table was set out for print.
+    held: Option<Vec<Vec<Cell>>>,
     /// The open row's cells, each with its blocks.
     cells: Vec<(Cell, Vec<(Kind, Prose)>)>,
     is_in_cell: bool,
@@ -95,15 +100,24 @@ impl<'a> Flow<'a> {
     pub fn open_table(&mut self, is_layout: bool) {
         self.begin(Kind::Paragraph);
         if let Some(outer) = self.tables.last_mut() {
-            outer.writer.finish(&mut self.builder);
+            outer.finish(&mut self.builder);
             outer.is_layout = true;
             outer.spill(&mut self.builder);
         }
         self.tables.push(Table {
             is_layout,
             is_all_layout: is_layout,
+            held: Some(Vec::new()),
             ..Table::default()
         });
+    }
+
+    /// For a table whose author has said which row names its columns. Its cells stay as they are.
+    pub(crate) fn open_ruled_table(&mut self) {
+        self.open_table(false);
+        if let Some(table) = self.tables.last_mut() {
+            table.held = None;
+        }
     }
 
     pub fn open_cell(&mut self, across: usize, down: usize, is_header: bool) {
@@ -113,7 +127,7 @@ impl<'a> Flow<'a> {
                 across: across.max(1),
                 down: down.max(1),
                 is_header,
-                prose: Prose::default(),
+                ..Cell::new(Prose::default())
             };
             table.cells.push((cell, Vec::new()));
             table.is_in_cell = true;
@@ -130,7 +144,7 @@ impl<'a> Flow<'a> {
     pub fn close_table(&mut self) {
         self.close_row();
         if let Some(mut table) = self.tables.pop() {
-            table.writer.finish(&mut self.builder);
+            table.finish(&mut self.builder);
         }
     }
 
@@ -185,6 +199,15 @@ impl Table {
         let bytes: usize = blocks().map(|(_, prose)| prose.as_str().len()).sum();
         let is_page =
             bytes > LONGEST_BARE_ROW || self.cells.iter().any(|(_, blocks)| is_article(blocks));
+        if self.is_layout
+            || is_page
+            || self
+                .held
+                .as_ref()
+                .is_some_and(|rows| rows.len() >= MOST_HELD_ROWS)
+        {
+            self.release(builder);
+        }
         if self.is_layout || is_page && !self.writer.has_columns() {
             self.spill(builder);
         } else if !self.cells.is_empty() {
@@ -195,10 +218,27 @@ impl Table {
                 }
                 cell
             };
-            self.writer
-                .row(builder, self.cells.drain(..).map(joined).collect());
+            let row = self.cells.drain(..).map(joined).collect();
+            match &mut self.held {
+                Some(rows) => rows.push(row),
+                None => self.writer.row(builder, row),
+            }
         }
         (self.is_in_cell, self.is_layout) = (false, self.is_all_layout);
+    }
+
+    fn release(&mut self, builder: &mut Builder<'_>) {
+        for row in self.held.take().into_iter().flatten() {
+            self.writer.row(builder, row);
+        }
+    }
+
+    fn finish(&mut self, builder: &mut Builder<'_>) {
+        match self.held.take_if(|rows| is_spaced(rows)) {
+            Some(rows) => write_spaced(builder, rows),
+            None => self.release(builder),
+        }
+        self.writer.finish(builder);
     }
 
     fn spill(&mut self, builder: &mut Builder<'_>) {

@@ -19,6 +19,7 @@ mod mail;
 mod markdown;
 mod markup;
 mod packed;
+mod pipes;
 mod plain;
 mod reading;
 mod ris;

@@ -1,13 +1,15 @@
-//! Plain text, in which rows that were pasted from a spreadsheet may stand.
+//! Plain text, in which rows that were pasted from a spreadsheet, or set between bars, may stand.
 
 use std::ops::Range;
 
 use tribunal_text::document::{Builder, Cell, Prose, TableWriter, write_plain};
 
+use crate::pipes;
+
 pub(crate) fn write(builder: &mut Builder<'_>, text: &str) {
     let mut written = 0;
     for rows in tables(text) {
-        write_plain(builder, text, written..rows[0].start);
+        write_untabbed(builder, text, written..rows[0].start);
         let mut writer = TableWriter::default();
         for row in rows {
             let cell = |value| Cell::new(Prose::from(value).traced(row.clone()));
@@ -16,7 +18,16 @@ pub(crate) fn write(builder: &mut Builder<'_>, text: &str) {
         }
         writer.finish(builder);
     }
-    write_plain(builder, text, written..text.len());
+    write_untabbed(builder, text, written..text.len());
+}
+
+fn write_untabbed(builder: &mut Builder<'_>, text: &str, mut part: Range<usize>) {
+    for rows in pipes::tables(text, part.clone()) {
+        write_plain(builder, text, part.start..rows[0].start);
+        part.start = rows[rows.len() - 1].end;
+        pipes::write(builder, text, rows);
+    }
+    write_plain(builder, text, part);
 }
 
 /// The runs of lines that have tabs between their values, and not only before them.
@@ -28,6 +39,7 @@ fn tables(text: &str) -> Vec<Vec<Range<usize>>> {
         let is_marker =
             |first: &str| first.len() <= 4 && first.ends_with(['.', ')', '-', '*', '•']);
         let is_row = match values.split_once('\t') {
+            _ if values.starts_with('|') => false,
             Some((first, rest)) => (is_open || !rest.trim().is_empty()) && !is_marker(first),
             None => is_open && line.starts_with('\t') && !values.is_empty(),
         };

@@ -1,12 +1,14 @@
 //! What a reader of rendered Markdown sees.
 
 mod front_matter;
+mod unruled;
 
 use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 use tribunal_text::document::{Cites, Kind, Label, Omission, reads_as_prose};
 
+use self::unruled::Unruled;
 use crate::flow::Flow;
 use crate::html::{is_picture, write_html};
 use crate::markup::Tags;
@@ -40,8 +42,10 @@ pub(crate) fn write(flow: &mut Flow<'_>, source: &str) {
         formula: None,
         captions: Vec::new(),
         rest_of_row: 0..0,
+        unruled: Unruled::of(source, skipped..source.len()),
     };
     while let Some((event, at)) = events.next().filter(|_| !writer.flow.builder().is_full()) {
+        writer.follow_unruled(&event, at.start);
         match event {
             Event::Start(Tag::Image { title, .. }) => {
                 writer.picture(&title, at, inside(&mut events))
@@ -72,6 +76,7 @@ struct Writer<'a, 'b> {
     captions: Vec<Events<'a>>,
     /// What follows the open row's last cell.
     rest_of_row: Range<usize>,
+    unruled: Unruled,
 }
 
 #[derive(Default)]
@@ -88,6 +93,18 @@ struct Element {
 }
 
 impl<'a> Writer<'a, '_> {
+    fn follow_unruled(&mut self, event: &Event<'_>, byte: usize) {
+        let is_code = self.open.last().is_some_and(|open| open.is_code);
+        match event {
+            Event::Start(Tag::Image { .. }) => self.unruled.reach(self.flow, self.source, byte),
+            Event::Start(tag) if is_block(tag.to_end()) => self.unruled.close(self.flow),
+            Event::End(tag) if is_block(*tag) => self.unruled.close(self.flow),
+            Event::End(_) => {}
+            _ if is_code || self.flow.is_in_table() => {}
+            _ => self.unruled.reach(self.flow, self.source, byte),
+        }
+    }
+
     fn take(&mut self, event: Event<'_>, at: Range<usize>) {
         let (source, prose) = (self.source, self.flow.prose());
         match event {
@@ -110,7 +127,8 @@ impl<'a> Writer<'a, '_> {
             Event::Text(text) if self.open.last().is_some_and(|open| open.is_code) => {
                 prose.push_lines(&text, source, at)
             }
-            Event::Text(text) | Event::Code(text) => prose.push_from(&text, source, at),
+            Event::Text(text) => self.unruled.text(self.flow, &text, source, at),
+            Event::Code(text) => prose.push_from(&text, source, at),
             Event::FootnoteReference(label) => prose.cite(Cites::Footnote(label.to_string())),
             Event::TaskListMarker(is_done) => {
                 prose.push_from(if is_done { "[x] " } else { "[ ] " }, source, at)
@@ -152,7 +170,7 @@ impl<'a> Writer<'a, '_> {
             Tag::Item => element.kind = Kind::Item,
             Tag::FootnoteDefinition(_) => element.kind = Kind::Note,
             Tag::CodeBlock(_) => element.is_code = true,
-            Tag::Table(_) => self.flow.open_table(false),
+            Tag::Table(_) => self.flow.open_ruled_table(),
             Tag::TableHead => element.is_header = true,
             Tag::TableRow => self.rest_of_row = at.clone(),
             Tag::TableCell => {

@@ -2,14 +2,16 @@
 
 mod chapters;
 mod encodings;
+mod filings;
 mod formats;
+mod heads;
 mod latex;
 mod places;
 mod shown;
 mod tables;
 
 use tribunal_documents::{Hint, ReadError, Reading};
-use tribunal_text::document::{Document, Outline, Unread};
+use tribunal_text::document::{Document, Outline, Unread, spelt_out};
 use tribunal_text::sentences::clean;
 
 /// Every format and encoding of this text has to give exactly this text.
@@ -51,4 +53,31 @@ fn stops(document: &Document) -> Vec<String> {
         .iter()
         .filter(|own| !matches!(own, Unread::LeftOut(_)));
     grave.map(ToString::to_string).collect()
+}
+
+fn source(name: &str, text: &str) -> Document {
+    let reading = Reading::evidence(Hint::from_file_name(name), usize::MAX);
+    tribunal_documents::read(text.as_bytes(), &reading).unwrap()
+}
+
+/// Each row but the columns' names, with its values after their names where they have any.
+fn rows(document: &Document) -> Vec<String> {
+    let row = |block| {
+        let (columns, row) = (document.table_of(block)?.columns, document.words_of(block));
+        match columns {
+            Some(columns) => (columns != row).then(|| spelt_out(&columns, row)),
+            None => Some(row.to_owned()),
+        }
+    };
+    (0..document.blocks().len()).filter_map(row).collect()
+}
+
+/// Of the first row that has these words.
+fn caption(document: &Document, words: &str) -> Option<String> {
+    let having = (0..document.blocks().len()).filter(|&at| document.words_of(at).contains(words));
+    having
+        .filter_map(|at| document.table_of(at))
+        .next()
+        .unwrap()
+        .caption
 }

@@ -76,7 +76,7 @@ impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
             let mut writer = Writer::new(flow, self.package, self.styles);
             spreadsheet::shapes(table).for_each(|shape| writer.whole(shape, None));
         });
-        spreadsheet::write(self.flow.builder(), table, boxes);
+        spreadsheet::write(self.flow.builder(), table, self.styles, boxes);
     }
 
     fn slide(&mut self, page: Node<'a, 'a>) {
@@ -178,7 +178,7 @@ impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
     /// The contents of a paragraph or a span.
     fn styled(&mut self, node: Node<'a, 'a>) {
         let property = |name| self.styles.property(node, name);
-        if property("text-line-through-style").is_some_and(|line| line != "none") {
+        if self.styles.is_struck(node) {
             return self.flow.builder().leave_out(Omission::Deletions);
         }
         if property("display") == Some("none") {

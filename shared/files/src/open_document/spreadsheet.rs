@@ -3,17 +3,25 @@
 use roxmltree::Node;
 use tribunal_text::document::{Builder, Omission, Unread};
 
-use crate::sheets::{Merge, Sheet};
+use super::styles::Styles;
+use crate::sheets::{Merge, Sheet, Veil, with_scale};
 use crate::xml::Element;
 
 /// Equal rows and cells are stored once with a count, which can be in the millions.
 const MOST_CELLS: usize = 10_000_000;
 
 /// `boxes` hold the text of its [`shapes`].
-pub(super) fn write(builder: &mut Builder<'_>, table: Node<'_, '_>, boxes: Vec<String>) {
+pub(super) fn write<'a>(
+    builder: &mut Builder<'_>,
+    table: Node<'a, 'a>,
+    styles: &Styles<'a>,
+    boxes: Vec<String>,
+) {
     let mut sheet = Sheet::named(table.get("name").unwrap_or_default());
     sheet.boxes = boxes;
     let (mut row, mut column) = (0_u32, 0_u32);
+    // Each run of columns after its end, for the style of the cells that name none.
+    let mut columns = Vec::new();
     // How many nodes there are up to the end of the last closed group.
     let mut closed_until = 0;
     for (nth, node) in table.descendants().enumerate() {
@@ -27,13 +35,14 @@ pub(super) fn write(builder: &mut Builder<'_>, table: Node<'_, '_>, boxes: Vec<S
             "table-column" => {
                 let end = column.saturating_add(repeats(node, "number-columns-repeated"));
                 sheet.columns.mark(column..end, is_hidden(), 0);
+                columns.push((end, node));
                 column = end;
             }
             "table-row" => {
                 let end = row.saturating_add(repeats(node, "number-rows-repeated"));
                 sheet.rows.mark(row..end, is_hidden(), 0);
                 for own in row..end {
-                    if !add_row(&mut sheet, node, own) {
+                    if !add_row(&mut sheet, node, own, styles, &columns) {
                         break;
                     }
                 }
@@ -46,11 +55,12 @@ pub(super) fn write(builder: &mut Builder<'_>, table: Node<'_, '_>, boxes: Vec<S
             {
                 builder.skip(Unread::Formulas);
             }
+            "span" if styles.is_struck(node) => builder.leave_out(Omission::Deletions),
             "annotation" => builder.leave_out(Omission::Comments),
             _ => {}
         }
     }
-    if sheet.cells.len() >= MOST_CELLS {
+    if sheet.count() >= MOST_CELLS {
         builder.skip(Unread::Sheets(vec![sheet.name]));
     } else {
         sheet.write(builder);
@@ -78,18 +88,25 @@ pub(super) fn shapes<'a>(table: Node<'a, 'a>) -> impl Iterator<Item = Node<'a, '
 }
 
 /// False when the row is empty, or the sheet is full.
-fn add_row(sheet: &mut Sheet, row: Node<'_, '_>, number: u32) -> bool {
-    let (before, mut column) = (sheet.cells.len(), 0_u32);
+fn add_row<'a>(
+    sheet: &mut Sheet,
+    row: Node<'a, 'a>,
+    number: u32,
+    styles: &Styles<'a>,
+    columns: &[(u32, Node<'a, 'a>)],
+) -> bool {
+    let (before, mut column) = (sheet.count(), 0_u32);
     for cell in row.parts() {
         let end = column.saturating_add(repeats(cell, "number-columns-repeated"));
-        let text = shown(cell);
+        let above = columns.get(columns.partition_point(|own| own.0 <= column));
+        let styled = above
+            .filter(|_| cell.get("style-name").is_none())
+            .map_or(cell, |own| own.1);
+        let (text, veil) = shown(cell, styled, styles);
         if cell.name() == "table-cell" && !text.trim().is_empty() {
-            let room = MOST_CELLS - sheet.cells.len();
-            sheet.cells.extend(
-                (column..end)
-                    .take(room)
-                    .map(|column| (number, column, text.clone())),
-            );
+            for column in (column..end).take(MOST_CELLS - sheet.count()) {
+                sheet.add(number, column, (text.clone(), veil));
+            }
             let (down, across) = (
                 repeats(cell, "number-rows-spanned"),
                 repeats(cell, "number-columns-spanned"),
@@ -104,15 +121,21 @@ fn add_row(sheet: &mut Sheet, row: Node<'_, '_>, number: u32) -> bool {
         }
         column = end;
     }
-    sheet.cells.len() > before
+    sheet.count() > before
 }
 
-/// A program that writes no text leaves only the value.
-fn shown(cell: Node<'_, '_>) -> String {
+/// A program that writes no text leaves only the value. `styled` names the cell's style.
+fn shown<'a>(
+    cell: Node<'a, 'a>,
+    styled: Node<'a, 'a>,
+    styles: &Styles<'a>,
+) -> (String, Option<Veil>) {
     let paragraphs = cell
         .parts()
         .filter(|part| part.name() == "p")
         .flat_map(|own| own.descendants());
+    let is_struck = |own: Node<'a, 'a>| own.name() == "span" && styles.is_struck(own);
+    let live = paragraphs.filter(|own| !own.ancestors().any(is_struck));
     let piece = |node: Node<'_, '_>| match node.name() {
         "p" | "s" | "tab" | "line-break" => " ".to_owned(),
         _ => node
@@ -121,17 +144,19 @@ fn shown(cell: Node<'_, '_>) -> String {
             .unwrap_or_default()
             .to_owned(),
     };
-    let text: String = paragraphs.map(piece).collect();
+    let text: String = live.map(piece).collect();
     let value = || {
         ["value", "date-value", "string-value", "boolean-value"]
             .iter()
             .find_map(|name| cell.get(name))
     };
-    if text.is_empty() {
-        value().unwrap_or_default().to_owned()
-    } else {
-        text
+    let struck = styles.is_struck(styled).then_some(Veil::Struck);
+    if !text.trim().is_empty() {
+        let thousands = cell.get("value").and_then(|_| styles.thousands(styled));
+        return (with_scale(text, thousands.unwrap_or(0)), struck);
     }
+    let blank = cell.part("p").map(|_| Veil::Blank);
+    (value().unwrap_or_default().to_owned(), struck.or(blank))
 }
 
 fn repeats(node: Node<'_, '_>, attribute: &str) -> u32 {

@@ -20,7 +20,7 @@ impl<'a> Styles<'a> {
             .chain(content.part("automatic-styles"));
         let styles = lists
             .flat_map(Element::parts)
-            .filter(|style| style.name() == "style");
+            .filter(|style| matches!(style.name(), "style" | "number-style" | "currency-style"));
         Self(
             styles
                 .filter_map(|style| Some((style.get("name")?, style)))
@@ -32,6 +32,20 @@ impl<'a> Styles<'a> {
         self.chain(node)
             .flat_map(Element::parts)
             .find_map(|properties| properties.get(name))
+    }
+
+    pub fn is_struck(&self, node: Node<'a, 'a>) -> bool {
+        self.property(node, "text-line-through-style")
+            .is_some_and(|line| line != "none")
+    }
+
+    /// How often a cell's number is divided by a thousand to be shown.
+    pub fn thousands(&self, cell: Node<'a, 'a>) -> Option<usize> {
+        let name = self
+            .chain(cell)
+            .find_map(|style| style.get("data-style-name"))?;
+        let factor = self.0.get(name)?.part("number")?.number("display-factor")?;
+        Some(factor.checked_ilog(1000)? as usize)
     }
 
     pub fn master_page(&self, node: Node<'a, 'a>) -> Option<&'a str> {
@@ -46,7 +60,10 @@ impl<'a> Styles<'a> {
 
     fn chain(&self, node: Node<'a, 'a>) -> impl Iterator<Item = Node<'a, 'a>> {
         let named = |name: Option<&str>| self.0.get(name?).copied();
-        let first = named(node.get("style-name"));
+        let first = named(
+            node.get("style-name")
+                .or(node.get("default-cell-style-name")),
+        );
         std::iter::successors(first, move |style| named(style.get("parent-style-name")))
             .take(LONGEST_CHAIN)
     }

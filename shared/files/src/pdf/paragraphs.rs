@@ -70,10 +70,10 @@ fn write_rows(builder: &mut Builder<'_>, writer: &mut TableWriter, table: Table,
         // A bold row further down is a total.
         let may_be_header = !writer.has_columns();
         let cell = |entry: Entry| Cell {
-            prose: Prose::from(&*entry.text),
             across: entry.further_across + 1,
             down: entry.further_down + 1,
             is_header: entry.is_bold && may_be_header,
+            ..Cell::new(Prose::from(&*entry.text))
         };
         writer.row(builder, row.into_iter().map(cell).collect());
     }

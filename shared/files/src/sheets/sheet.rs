@@ -17,7 +17,8 @@ const LONGEST_MERGE: usize = 1_000;
 pub(crate) struct Sheet {
     pub name: String,
     /// Row, column and text.
-    pub cells: Vec<(u32, u32, String)>,
+    cells: Vec<(u32, u32, String)>,
+    veiled: Vec<(Veil, (u32, u32, String))>,
     pub merges: Vec<Merge>,
     pub rows: Lines,
     pub columns: Lines,
@@ -25,6 +26,14 @@ pub(crate) struct Sheet {
     pub boxes: Vec<String>,
     /// What is printed above and below each of its pages.
     pub margins: Vec<String>,
+}
+
+/// Why a reader does not take a cell for live.
+#[derive(Clone, Copy)]
+pub(crate) enum Veil {
+    /// Its format shows nothing.
+    Blank,
+    Struck,
 }
 
 pub(crate) struct Merge {
@@ -40,8 +49,27 @@ impl Sheet {
         }
     }
 
+    pub fn add(&mut self, row: u32, column: u32, (text, veil): (String, Option<Veil>)) {
+        match veil {
+            _ if text.trim().is_empty() => {}
+            Some(veil) => self.veiled.push((veil, (row, column, text))),
+            None => self.cells.push((row, column, text)),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.cells.len() + self.veiled.len()
+    }
+
     pub fn write(mut self, builder: &mut Builder<'_>) {
-        self.cells.retain(|(_, _, text)| !text.trim().is_empty());
+        for (veil, cell) in std::mem::take(&mut self.veiled) {
+            match veil {
+                // Whoever gets the draft sees the value on selecting its cell.
+                Veil::Blank if builder.is_draft() => self.cells.push(cell),
+                Veil::Blank => builder.leave_out(Omission::HiddenText),
+                Veil::Struck => builder.leave_out(Omission::Deletions),
+            }
+        }
         self.cells.sort_by_key(|&(row, column, _)| (row, column));
         let ends = self.fill_merges();
         let before = self.cells.len();
@@ -89,12 +117,16 @@ impl Sheet {
             for (_, column, text) in row {
                 let own = place(*column);
                 if own >= filled {
-                    cells.extend((filled..own).map(|_| Cell::new(Prose::default())));
+                    cells.extend(columns[filled..own].iter().map(|&column| Cell {
+                        column: Some(column),
+                        ..Cell::new(Prose::default())
+                    }));
                     filled = ends
                         .get(&(number, *column))
                         .map_or(own + 1, |&end| place(end));
                     cells.push(Cell {
                         across: filled - own,
+                        column: Some(*column),
                         ..Cell::new(Prose::from(&**text))
                     });
                 }
@@ -102,7 +134,7 @@ impl Sheet {
             let follows_gap =
                 std::mem::replace(&mut last, number) + 1 < number && !hidden_rows.holds(number - 1);
             GridRow {
-                position: Position::SheetRow(sheet, number.saturating_add(1)),
+                position: Some(Position::SheetRow(sheet, number.saturating_add(1))),
                 cells,
                 follows_gap,
             }

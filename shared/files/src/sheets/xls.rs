@@ -9,12 +9,13 @@ use calamine::{Reader, SheetType, SheetVisible, Xls, XlsError};
 use tribunal_documents::ReadError;
 use tribunal_text::document::{Builder, Omission, Unread};
 
-use super::formats::Formats;
+use super::formats::{Formats, Style};
 use super::printed;
 use super::records::{
-    BOX_TEXT, COLUMNS, CONDITION, CONTINUED, DRAWING, FILTER, FILTERED, FOOTER, FORMAT, FORMULA,
-    HEADER, NAME, NOTE, NUMBER, ROW, SHEET, SHORT_NUMBER, SHORT_NUMBERS, STYLE, TABLE, characters,
-    every_record, is_unicode, records, string, word,
+    BOX_TEXT, COLUMNS, CONDITION, CONTINUED, DRAWING, FILTER, FILTERED, FONT, FOOTER, FORMAT,
+    FORMULA, HEADER, LABEL, NAME, NOTE, NUMBER, ROW, SHARED_LABEL, SHEET, SHORT_NUMBER,
+    SHORT_NUMBERS, STYLE, TABLE, TRUTH, characters, every_record, is_unicode, records, string,
+    word,
 };
 use super::sheet::{Merge, Sheet};
 
@@ -61,9 +62,7 @@ pub(crate) fn write(
                 let style = styles
                     .get(&(row, column))
                     .map_or(usize::MAX, |&style| style.into());
-                sheet
-                    .cells
-                    .push((row, column, formats.shown(value.clone(), style)));
+                sheet.add(row, column, formats.shown(value.clone(), style));
             }
             let merges = workbook
                 .merge_cells_by_sheet_name(&about.name)
@@ -91,20 +90,28 @@ fn formats(all: &[u8], is_1904: bool) -> Formats {
     let codes: HashMap<u16, String> = of_kind(FORMAT)
         .filter_map(|own| Some((word(own, 0), code(own)?)))
         .collect();
-    let ids = of_kind(STYLE).map(|own| word(own, 1));
-    Formats::new(
-        ids.map(|id| (Some(id.into()), codes.get(&id).map(String::as_str))),
-        is_1904,
-    )
+    let struck = Vec::from_iter(of_kind(FONT).map(|own| word(own, 1) & 0x08 != 0));
+    let style = |own: &[u8]| {
+        let (font, id) = (usize::from(word(own, 0)), word(own, 1));
+        Style {
+            id: Some(id.into()),
+            code: codes.get(&id).map(String::as_str),
+            // No font has the number 4.
+            is_struck: struck.get(font - usize::from(font > 4)) == Some(&true),
+        }
+    };
+    Formats::new(of_kind(STYLE).map(style), is_1904)
 }
 
-/// Notes what is hidden, and gives the style of each number.
+/// Notes what is hidden, and gives the style of each cell.
 fn survey(own: &[u8], sheet: &mut Sheet) -> HashMap<(u32, u32), u16> {
     let mut styles = HashMap::new();
     for (kind, record) in records(own) {
         let (first, second) = (u32::from(word(record, 0)), u32::from(word(record, 1)));
         match kind {
-            NUMBER | SHORT_NUMBER | FORMULA => styles.extend([((first, second), word(record, 2))]),
+            NUMBER | SHORT_NUMBER | FORMULA | LABEL | SHARED_LABEL | TRUTH => {
+                styles.extend([((first, second), word(record, 2))])
+            }
             SHORT_NUMBERS => {
                 let each = record.get(4..).unwrap_or_default().chunks_exact(6);
                 styles.extend(

@@ -6,7 +6,7 @@ use calamine::{Reader, SheetType, SheetVisible, Xlsx};
 use tribunal_documents::ReadError;
 use tribunal_text::document::{Builder, Omission, Unread};
 
-use super::formats::Formats;
+use super::formats::{Formats, Style};
 use super::sheet::{Merge, Sheet};
 use super::survey::survey;
 use crate::package::Package;
@@ -65,25 +65,22 @@ fn values(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Option<Sheet> {
         .map(Merge::from)
         .collect();
     let mut cells = workbook.worksheet_cells_reader(name).ok()?;
-    let styles = cells
-        .styles()
-        .iter()
-        .map(|style| style.number_format.as_ref());
-    let styles = styles.map(|own| {
-        (
-            own.and_then(|own| own.format_id),
-            own.map(|own| &*own.format_code),
-        )
+    let styles = cells.styles().iter().map(|style| {
+        let format = style.number_format.as_ref();
+        Style {
+            id: format.and_then(|own| own.format_id),
+            code: format.map(|own| &*own.format_code),
+            is_struck: style.font.as_ref().is_some_and(|font| font.strikethrough),
+        }
     });
     let formats = Formats::new(styles, is_1904);
     while let Some((cell, style)) = cells.next_cell_with_style_id().ok()? {
-        let ((row, column), text) = (
-            cell.get_position(),
+        let (row, column) = cell.get_position();
+        sheet.add(
+            row,
+            column,
             formats.shown(cell.get_value().clone().into(), style),
         );
-        sheet
-            .cells
-            .extend((!text.is_empty()).then_some((row, column, text)));
     }
     Some(sheet)
 }

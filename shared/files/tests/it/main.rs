@@ -1,5 +1,6 @@
 #![cfg(test)]
 
+mod cells;
 mod corpus;
 mod office;
 mod pdf;

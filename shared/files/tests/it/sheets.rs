@@ -167,16 +167,16 @@ fn an_ods_sheets_filtered_and_folded_rows_are_read() {
     }
 }
 
-fn words(all: &[u16]) -> Vec<u8> {
+pub fn words(all: &[u16]) -> Vec<u8> {
     all.iter().flat_map(|word| word.to_le_bytes()).collect()
 }
 
-fn record(kind: u16, content: &[u8]) -> Vec<u8> {
+pub fn record(kind: u16, content: &[u8]) -> Vec<u8> {
     [&words(&[kind, content.len() as u16]), content].concat()
 }
 
 /// `flags` are those of the row 3.
-fn xls(book: &[u8], flags: u16, sheet: &[u8]) -> Vec<u8> {
+pub fn xls(book: &[u8], flags: u16, sheet: &[u8]) -> Vec<u8> {
     let begin = |kind| record(0x0809, &words(&[0x0600, kind, 0, 0, 0, 0, 0, 0]));
     let globals = |start: u16| {
         let listed = record(0x0085, &[&words(&[start, 0, 0])[..], b"\x02\0Q3"].concat());

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Document;
+use super::captions::{self, Kin};
+use super::columns;
 use super::layout::{Block, Citation, Kind, Layout, Table};
 use super::locator::Position;
 use super::prose::{Prose, Spot};
@@ -39,6 +41,21 @@ pub struct Builder<'a> {
     paragraphs: Option<u32>,
     /// They are one cause, however many there are.
     included: BTreeSet<String>,
+    /// For each table, what it comes of, and its number among those that the file has.
+    kin: Vec<Option<Kin>>,
+    numbers: Vec<u32>,
+    /// Those that were last noted for a row.
+    columns: Vec<u32>,
+}
+
+pub(super) struct RowFacts<'a> {
+    pub is_header: bool,
+    /// Counts the file's rows.
+    pub number: u32,
+    /// Of its table.
+    pub kin: Option<Kin>,
+    /// In its sheet, one for each of its first cells.
+    pub columns: &'a [u32],
 }
 
 /// The text passed the limit, and the rest was not read.
@@ -56,6 +73,9 @@ impl<'a> Builder<'a> {
             position: None,
             paragraphs: None,
             included: BTreeSet::new(),
+            kin: Vec::new(),
+            numbers: Vec::new(),
+            columns: Vec::new(),
         }
     }
 
@@ -150,7 +170,7 @@ impl<'a> Builder<'a> {
         if self.is_full() {
             return Err(TooLong);
         }
-        self.give_captions();
+        captions::give(&mut self.layout, &self.text, &self.kin);
         if !self.included.is_empty() {
             let names = self.included.into_iter().collect();
             self.layout.unread.push(Unread::Included(names));
@@ -166,14 +186,8 @@ impl<'a> Builder<'a> {
         Ok(document)
     }
 
-    /// Adds a row to `table`, or begins a table with it. `number` counts the file's rows.
-    pub(super) fn row(
-        &mut self,
-        table: &mut Option<u32>,
-        row: Prose,
-        is_header: bool,
-        number: u32,
-    ) {
+    /// Adds a row to `table`, or begins a table with it.
+    pub(super) fn row(&mut self, table: &mut Option<u32>, row: Prose, about: RowFacts<'_>) {
         if self.is_full() {
             return;
         }
@@ -182,17 +196,26 @@ impl<'a> Builder<'a> {
             tables.push(Table {
                 first_row: block,
                 last_row: block,
-                has_header: is_header,
+                has_header: about.is_header,
                 caption: None,
+                leads: Vec::new(),
             });
+            let last = self.numbers.last().copied().unwrap_or(0);
+            self.numbers.push(last + u32::from(about.kin.is_none()));
+            self.kin.push(about.kin);
             tables.len() as u32 - 1
         });
         tables[own as usize].last_row = block;
-        let counted = self.paragraphs.map(|_| Position::TableRow(own + 1, number));
+        let in_file = self.numbers[own as usize];
+        let counted = self
+            .paragraphs
+            .map(|_| Position::TableRow(in_file, about.number));
+        let length = row.text.len();
         self.write(Kind::Row(own), row, counted);
+        self.mark_columns(self.text.len() - length, about.columns);
     }
 
-    pub(super) fn position(&self) -> Option<Position> {
+    pub fn position(&self) -> Option<Position> {
         self.position
     }
 
@@ -244,22 +267,17 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A caption between two tables belongs to the one that the document's habit says.
-    fn give_captions(&mut self) {
-        let Layout { blocks, tables, .. } = &mut self.layout;
-        let caption_at = |at: Option<u32>| {
-            at.filter(|&at| {
-                blocks
-                    .get(at as usize)
-                    .is_some_and(|b| b.kind() == Kind::Caption)
-            })
+    /// Notes the columns of the row that begins at this byte.
+    fn mark_columns(&mut self, at: usize, columns: &[u32]) {
+        // A row that only ends sooner, as many do in a large file, needs no note of its own.
+        let is_known = match columns {
+            [] => self.columns.is_empty(),
+            _ => self.columns.starts_with(columns) && self.columns.is_sorted_by(u32::lt),
         };
-        let above = |table: &Table| caption_at(table.first_row.checked_sub(1));
-        let below = |table: &Table| caption_at(Some(table.last_row + 1));
-        let is_above =
-            tables.iter().filter_map(above).count() >= tables.iter().filter_map(below).count();
-        for table in tables {
-            table.caption = if is_above { above(table) } else { below(table) };
+        if !is_known {
+            self.columns = columns.to_vec();
+            let listed = columns::listed(columns).into();
+            self.layout.columns.push((at as u32, listed));
         }
     }
 }

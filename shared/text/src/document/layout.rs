@@ -11,6 +11,9 @@ use super::unread::Unread;
 
 /// A longer row is too much for one quotation, and is written as sentences under its columns' names.
 pub(super) const LONGEST_ROW: usize = 2_400;
+/// What is said again with each row must stay short.
+pub(super) const LONGEST_LEAD: usize = 400;
+pub(super) const MOST_LEADS: usize = 6;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,6 +23,9 @@ pub(super) struct Layout {
     pub marks: Vec<(u32, Position)>,
     pub tables: Vec<Table>,
     pub sheets: Vec<String>,
+    /// Each byte from which rows stand in other columns of their sheet, and those as `B:D,F`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<(u32, Box<str>)>,
     /// The files that a draft takes in.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub chapters: Vec<String>,
@@ -58,13 +64,16 @@ pub enum Kind {
     Entry,
 }
 
-/// Each figure is a position among the blocks.
+/// Its rows and its caption are positions among the blocks.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Table {
     pub first_row: u32,
     pub last_row: u32,
     pub has_header: bool,
     pub caption: Option<u32>,
+    /// The bytes of what introduces it, or gives its units.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leads: Vec<Range<u32>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,6 +96,7 @@ pub enum Cites {
 /// What a row needs above it to be understood.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TableHead {
+    /// With the lines that introduce the table or give its units.
     pub caption: Option<String>,
     /// As a row.
     pub columns: Option<String>,
@@ -146,6 +156,7 @@ impl Layout {
             last.1 = end;
         }
         self.marks.retain(|mark| mark.0 < end);
+        self.columns.retain(|columns| columns.0 < end);
         self.citations.retain(|citation| citation.at <= end);
         self.labels.retain(|label| label.0 < count);
         self.written.retain(|written| written.bytes.end <= end);
@@ -153,6 +164,7 @@ impl Layout {
         for table in &mut self.tables {
             table.last_row = table.last_row.min(count - 1);
             table.caption.take_if(|caption| *caption >= count);
+            table.leads.retain(|lead| lead.end <= end);
         }
     }
 
@@ -164,13 +176,23 @@ impl Layout {
                 && (block.table()).is_none_or(|table| table < self.tables.len() && is_row(block))
         };
         let block = |at: u32| self.blocks.get(at as usize);
+        let is_lead = |lead: &Range<u32>| {
+            text.get(bytes(lead))
+                .is_some_and(|own| own.len() <= LONGEST_LEAD)
+        };
         let is_table = |table: &Table| {
             block(table.first_row).is_some_and(is_row)
                 && table.caption.is_none_or(|at| block(at).is_some())
+                && table.leads.len() <= MOST_LEADS
+                && table.leads.iter().all(is_lead)
         };
         self.blocks.iter().all(is_block)
             && self.blocks.windows(2).all(|pair| pair[0].1 <= pair[1].0)
             && self.tables.iter().all(is_table)
+            && self
+                .columns
+                .iter()
+                .all(|own| own.1.len() <= 2 * LONGEST_ROW)
             && self.citations.iter().all(|c| c.at as usize <= text.len())
             && (self.sheets.iter().chain(&self.chapters)).all(|name| name.len() <= LONGEST_ROW)
     }

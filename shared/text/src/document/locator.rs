@@ -5,6 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::columns;
+
 /// Counted from 1.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Locator {
@@ -23,6 +25,13 @@ pub struct Locator {
     pub table: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub row: Option<u32>,
+    // Such as `D14`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<String>,
+    // The sheet's columns in which the row's cells stand, as `B:D,F`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub row_columns: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub section: Option<String>,
     // Within the section.
@@ -93,7 +102,26 @@ impl Position {
 }
 
 impl Locator {
-    /// As `report.pdf, p. 14`, `sales.xlsx, Q3 row 121` or `draft.md:37`.
+    /// The place of one of a row's [`cells`](super::cells), where its file has lettered columns.
+    pub fn at_cell(&self, position: usize) -> Locator {
+        let listed = self.row_columns.as_deref();
+        let column = listed.and_then(|listed| columns::nth(listed, position));
+        let mut at = self.clone();
+        if let Some((column, row)) = column.zip(self.row) {
+            (at.cell, at.row_columns) = (Some(format!("{column}{row}")), None);
+        }
+        at
+    }
+
+    /// The place of the whole row, without what only [`Locator::at_cell`] needs.
+    pub fn at_row(&self) -> Locator {
+        Self {
+            row_columns: None,
+            ..self.clone()
+        }
+    }
+
+    /// As `report.pdf, p. 14`, `sales.xlsx, Q3 row 121`, `sales.xlsx, Q3!D14` or `draft.md:37`.
     pub fn within(&self, name: &str) -> String {
         let folder = &name[..name.rfind('/').map_or(0, |at| at + 1)];
         match (self.line, self.row, &self.file) {
@@ -107,6 +135,11 @@ impl Locator {
 /// Names the section only where nothing surer leads to the place.
 impl fmt::Display for Locator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.sheet, &self.cell) {
+            (Some(sheet), Some(cell)) => return write!(f, "{}!{cell}", quoted(sheet)),
+            (None, Some(cell)) => return f.write_str(cell),
+            _ => {}
+        }
         let counted = |what, number: Option<u32>| number.map(|number| format!("{what} {number}"));
         let row = [
             self.sheet.clone(),
@@ -132,4 +165,13 @@ impl fmt::Display for Locator {
         };
         f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
+}
+
+/// A sheet's name as a formula has it.
+fn quoted(sheet: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.');
+    if sheet.starts_with(|c: char| c.is_alphabetic() || c == '_') && sheet.chars().all(is_plain) {
+        return sheet.to_owned();
+    }
+    format!("'{}'", sheet.replace('\'', "''"))
 }

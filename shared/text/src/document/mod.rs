@@ -1,6 +1,8 @@
 //! A text with its structure: what every reader gives, and all that the stages take.
 
 mod builder;
+mod captions;
+mod columns;
 mod label;
 mod layout;
 mod locator;
@@ -8,6 +10,7 @@ mod plain;
 mod prose;
 mod source;
 mod table;
+mod units;
 mod unread;
 mod whole;
 mod wordy;
@@ -20,7 +23,10 @@ pub use self::locator::{Locator, Position};
 pub use self::plain::write_plain;
 pub use self::prose::Prose;
 pub use self::source::SourceText;
-pub use self::table::{Cell, TableWriter, cells, could_name_columns, spelt_out};
+pub use self::table::{
+    Cell, MOST_HEADER_ROWS, TableWriter, cells, could_name_columns, is_year, spelt_out,
+};
+pub use self::units::states_units;
 pub use self::unread::{Omission, Unread};
 pub use self::whole::{Document, Outline, Sentence};
 pub use self::wordy::{is_wordy, reads_as_prose};

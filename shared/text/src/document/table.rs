@@ -1,12 +1,13 @@
 //! Writes a table's rows so that every value stays in its column.
 
-use super::builder::Builder;
+use super::builder::{Builder, RowFacts};
+use super::captions::Kin;
 use super::layout::{Kind, LONGEST_ROW};
 use super::locator::Position;
 use super::prose::Prose;
 
 const MOST_COLUMNS: usize = 1_000;
-const MOST_HEADER_ROWS: usize = 4;
+pub const MOST_HEADER_ROWS: usize = 6;
 
 #[derive(Debug, Clone)]
 pub struct Cell {
@@ -16,11 +17,17 @@ pub struct Cell {
     pub down: usize,
     /// Whether the file marks it as a heading.
     pub is_header: bool,
+    /// Where it begins in a sheet, from 0.
+    pub column: Option<u32>,
 }
 
 #[derive(Default)]
 pub struct TableWriter {
     table: Option<u32>,
+    /// The table of the rows that fit no columns.
+    loose: Option<u32>,
+    /// The table with which the file's own began.
+    opening: Option<u32>,
     /// For each column, a merged cell's words and the rows that it has still to fill.
     hanging: Vec<(String, usize)>,
     /// The first row waits for the next, which may go on naming the columns.
@@ -49,6 +56,7 @@ struct Slot {
     prose: Prose,
     /// Whether its cell fills several columns.
     is_wide: bool,
+    column: Option<u32>,
 }
 
 impl Cell {
@@ -58,6 +66,7 @@ impl Cell {
             across: 1,
             down: 1,
             is_header: false,
+            column: None,
         }
     }
 }
@@ -113,6 +122,35 @@ impl TableWriter {
         }
     }
 
+    /// For a row of which it cannot be told in which columns its values stand. They get no names.
+    pub fn loose_row(&mut self, builder: &mut Builder<'_>, cells: Vec<Cell>) {
+        self.finish(builder);
+        let mut apart = Self {
+            table: self.loose,
+            rows: self.rows + 1,
+            ..Self::default()
+        };
+        let row = apart.laid_out(cells, builder.position());
+        let kin = self.table.map(Kin::Part).or(self.opening.map(Kin::Sequel));
+        apart.write_as(builder, row, false, kin);
+        (self.loose, self.rows) = (apart.table, apart.rows);
+    }
+
+    /// The rows that follow have other columns, within what the file has as one table.
+    pub fn begin_anew(&mut self, builder: &mut Builder<'_>) {
+        self.finish(builder);
+        *self = Self {
+            opening: self.opening.or(self.table).or(self.loose),
+            rows: self.rows,
+            ..Self::default()
+        };
+    }
+
+    /// Counts a row of the file that is not written as one.
+    pub fn pass_row(&mut self) {
+        self.rows += 1;
+    }
+
     /// Writes what is held back. More rows may follow.
     pub fn finish(&mut self, builder: &mut Builder<'_>) {
         if let Some(row) = self.first.take() {
@@ -141,7 +179,7 @@ impl TableWriter {
                 *rows -= 1;
                 slots.push(Slot {
                     prose: Prose::from(&**words),
-                    is_wide: false,
+                    ..Slot::empty()
                 });
             } else if let Some(cell) = cells.next() {
                 self.fill(&mut slots, cell);
@@ -183,6 +221,7 @@ impl TableWriter {
         let slot = |prose| Slot {
             prose,
             is_wide: across > 1,
+            column: cell.column,
         };
         slots.push(slot(cell.prose));
         slots.extend((1..across).map(|_| slot(Prose::from(&*words))));
@@ -194,6 +233,10 @@ impl TableWriter {
     }
 
     fn write(&mut self, builder: &mut Builder<'_>, row: Row, is_header: bool) {
+        self.write_as(builder, row, is_header, self.opening.map(Kin::Sequel));
+    }
+
+    fn write_as(&mut self, builder: &mut Builder<'_>, row: Row, is_header: bool, kin: Option<Kin>) {
         if row.slots.iter().all(|slot| slot.prose.is_empty()) {
             return;
         }
@@ -202,12 +245,21 @@ impl TableWriter {
         let bytes: usize = row.words().map(|words| words.len() + 3).sum();
         let mut line = Prose::default();
         if bytes < LONGEST_ROW {
+            // Names that were joined from several rows stand in no one cell.
+            let known = row.slots.iter().filter(|_| row.depth == 1);
+            let columns = &Vec::from_iter(known.map_while(|slot| slot.column));
             for slot in row.slots {
                 line.push(" | ");
                 line.append(slot.prose);
             }
             line.push(" |");
-            builder.row(&mut self.table, line, is_header, row.number);
+            let about = RowFacts {
+                is_header,
+                number: row.number,
+                kin,
+                columns,
+            };
+            builder.row(&mut self.table, line, about);
         } else {
             let names = self.names.as_deref().unwrap_or_default();
             let filled = row
@@ -233,6 +285,7 @@ impl Slot {
         Self {
             prose: Prose::default(),
             is_wide: false,
+            column: None,
         }
     }
 
@@ -274,10 +327,6 @@ impl Row {
 
 /// Whether a row holds no amount. Years, and figures among words, can name columns.
 pub fn could_name_columns<'a>(mut cells: impl Iterator<Item = &'a str>) -> bool {
-    let is_year = |cell: &str| {
-        cell.parse()
-            .is_ok_and(|year: u16| (1800..2200).contains(&year))
-    };
     let is_date =
         |cell: &str| cell.matches(['-', '/']).count() > 0 && cell.starts_with(char::is_numeric);
     cells.all(|cell| {
@@ -286,6 +335,11 @@ pub fn could_name_columns<'a>(mut cells: impl Iterator<Item = &'a str>) -> bool 
             || is_year(cell)
             || is_date(cell)
     })
+}
+
+pub fn is_year(cell: &str) -> bool {
+    cell.parse()
+        .is_ok_and(|year: u16| (1800..2200).contains(&year))
 }
 
 /// Of a row as a document's text has it.

@@ -147,10 +147,15 @@ impl Document {
     /// The table of which `block` is a row.
     pub fn table_of(&self, block: usize) -> Option<TableHead> {
         let table = &self.layout.tables[self.layout.blocks[block].table()?];
-        let caption = |at: u32| shortened(self.words_of(at as usize), LONGEST_CAPTION);
+        let caption = table.caption.map(|at| self.blocks()[at as usize].bytes());
+        let mut parts = Vec::from_iter(table.leads.iter().map(bytes).chain(caption));
+        parts.sort_by_key(|part| part.start);
+        let parts = parts
+            .into_iter()
+            .map(|at| shortened(&self.text[at], LONGEST_CAPTION));
         let first_row = table.first_row as usize;
         Some(TableHead {
-            caption: table.caption.map(caption),
+            caption: parts.reduce(|all, part| format!("{all} {part}")),
             columns: table
                 .has_header
                 .then(|| self.words_of(first_row).to_owned()),
@@ -163,6 +168,7 @@ impl Document {
         let mut locator = position.locator(&self.layout.sheets, &self.layout.chapters);
         let is_news = |section: &&str| locator.sheet.as_deref() != Some(section);
         locator.section = section.filter(is_news).map(str::to_owned);
+        locator.row_columns = self.columns_at(byte).map(str::to_owned);
         (locator != Locator::default()).then_some(locator)
     }
 
@@ -184,6 +190,16 @@ impl Document {
         self.text.truncate(end);
         self.layout.cut(blocks, end);
         self
+    }
+
+    fn columns_at(&self, byte: usize) -> Option<&str> {
+        let Layout {
+            blocks, columns, ..
+        } = &self.layout;
+        let block = blocks.get(blocks.partition_point(|block| block.bytes().end <= byte))?;
+        let earlier = columns.partition_point(|own| own.0 as usize <= byte);
+        let listed = &*columns[..earlier].last()?.1;
+        (block.table().is_some() && !listed.is_empty()).then_some(listed)
     }
 
     fn position(&self, byte: usize) -> Option<Position> {
