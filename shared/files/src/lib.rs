@@ -26,13 +26,22 @@ const COMPOUND: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 
 /// Reads a file of any format in this process. Its content decides which, and not its name.
 pub fn read(bytes: &[u8], reading: &Reading) -> Result<Document, ReadError> {
+    read_reporting(bytes, reading, &|| {})
+}
+
+/// Calls `progress` after each step of a file that is read in many.
+fn read_reporting(
+    bytes: &[u8],
+    reading: &Reading,
+    progress: &dyn Fn(),
+) -> Result<Document, ReadError> {
     let mut flow = Flow::new(reading.builder().counting_paragraphs());
     let is_read = if bytes.starts_with(ZIP) {
         read_package(&mut flow, bytes)?
     } else if bytes.starts_with(COMPOUND) {
         read_compound(&mut flow, bytes)?
     } else if is_pdf(bytes) {
-        pdf::write(flow.builder(), bytes)?;
+        pdf::write(flow.builder(), bytes, progress)?;
         true
     } else {
         false

@@ -7,6 +7,7 @@ mod forms;
 mod fragments;
 mod ink;
 mod items;
+mod line_numbers;
 mod margins;
 mod paragraphs;
 mod ruled;
@@ -42,7 +43,11 @@ struct Sheet {
     omissions: Vec<Omission>,
 }
 
-pub(crate) fn write(builder: &mut Builder<'_>, bytes: &[u8]) -> Result<(), ReadError> {
+pub(crate) fn write(
+    builder: &mut Builder<'_>,
+    bytes: &[u8],
+    progress: &dyn Fn(),
+) -> Result<(), ReadError> {
     let pdf = Pdf::new(bytes.to_vec()).map_err(|error| match error {
         LoadPdfError::Decryption(_) => ReadError::Encrypted,
         LoadPdfError::Invalid => ReadError::damaged("PDF"),
@@ -58,6 +63,7 @@ pub(crate) fn write(builder: &mut Builder<'_>, bytes: &[u8]) -> Result<(), ReadE
         .pages()
         .iter()
         .map(|page| read(page).unwrap_or_else(failed))
+        .inspect(|_| progress())
         .collect();
     // The library passes over a page that it cannot find, and then every later number is wrong.
     if sheets.is_empty() || stated_pages(&pdf).is_some_and(|count| count > sheets.len()) {
@@ -79,14 +85,12 @@ pub(crate) fn write(builder: &mut Builder<'_>, bytes: &[u8]) -> Result<(), ReadE
         .flat_map(|sheet| &sheet.omissions)
         .for_each(|&omission| builder.leave_out(omission));
 
-    margins::remove(
-        sheets
-            .iter_mut()
-            .map(|sheet| sheet.layers.first_mut())
-            .collect(),
-    );
+    let mut layers = Vec::from_iter(sheets.iter_mut().map(|sheet| sheet.layers.first_mut()));
+    line_numbers::remove(&mut layers);
+    margins::remove(layers);
     let mut items: Vec<Item> = Vec::new();
     for (number, sheet) in (1..).zip(sheets) {
+        progress();
         for (nth, layer) in sheet.layers.into_iter().enumerate() {
             for region in columns::regions(layer) {
                 items.extend(aligned::items(region, number, nth > 0));
@@ -94,6 +98,7 @@ pub(crate) fn write(builder: &mut Builder<'_>, bytes: &[u8]) -> Result<(), ReadE
         }
     }
     footnotes::link(&mut items);
+    progress();
     paragraphs::write(builder, items);
     Ok(())
 }

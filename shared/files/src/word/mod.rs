@@ -1,16 +1,19 @@
 //! Word: the text as it would stand with every tracked change accepted.
 
 mod fields;
+mod numbering;
 mod styles;
 mod table;
+mod white;
 
 use std::collections::{HashMap, HashSet};
 
 use roxmltree::Node;
 use tribunal_documents::{Flow, ReadError};
-use tribunal_text::document::{Builder, Cites, Kind, Omission, Position, Prose, Unread};
+use tribunal_text::document::{Builder, Cites, Kind, Label, Omission, Position, Prose, Unread};
 
 use self::fields::{Fields, counts_pages};
+use self::numbering::{Number, Numbering};
 use self::styles::Styles;
 use crate::apart::{self, PAGE_FIELD};
 use crate::package::{Links, Package, linked};
@@ -34,6 +37,7 @@ pub(crate) fn write(
         text("styles")?,
         text(NOTES[0])?,
         text(NOTES[1])?,
+        text("numbering")?,
     ];
     let trees = texts
         .iter()
@@ -53,6 +57,7 @@ pub(crate) fn write(
     write_margins(flow.builder(), package, &links, &styles)?;
     let mut writer = Writer::new(flow, package, &links, &styles);
     writer.notes = [Some(notes(0)), Some(notes(1))];
+    writer.numbering = Numbering::new(trees[4].root_element());
     writer.write_all(trees[0].root_element().part("body"))
 }
 
@@ -95,6 +100,7 @@ struct Writer<'a, 'b, 'c> {
     /// Of the part that is being read.
     links: &'a Links,
     styles: &'a Styles<'a>,
+    numbering: Numbering<'a>,
     notes: [Option<Notes<'a>>; 2],
     /// Notes and text boxes wait for the end of the block that they hang on.
     asides: Vec<Aside<'a>>,
@@ -131,6 +137,7 @@ impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
             package,
             links,
             styles,
+            numbering: Numbering::default(),
             notes: [None, None],
             asides: Vec::new(),
             fields: Fields::default(),
@@ -208,15 +215,51 @@ impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
         }
         node.parts().for_each(|part| self.walk(part));
         self.is_joined = node.at(&["pPr", "rPr", "del"]).is_some();
+        if let Some(number) = self.count(node) {
+            self.write_number(number, kind);
+        }
         if !self.is_joined {
             self.flow.begin(Kind::Paragraph);
+        }
+    }
+
+    /// The number of a paragraph whose words have been written, if it shows one.
+    fn count(&mut self, node: Node<'a, 'a>) -> Option<Number> {
+        // The number belongs to the mark that ends the paragraph, and is formatted as that is.
+        let own = node.part("pPr")?;
+        let is_gone = self.is_joined
+            || own.at(&["rPr", "moveFrom"]).is_some()
+            || self.styles.of_run(own, Some(own), "vanish").is_some();
+        let listed = self.styles.listed(Some(own)).filter(|_| !is_gone)?;
+        let number = self.numbering.next(listed, self.styles)?;
+        let has_words = || node.descendants().any(|part| part.name() == "t");
+        (!self.flow.prose().is_empty() || !has_words()).then_some(number)
+    }
+
+    fn write_number(&mut self, number: Number, kind: Kind) {
+        // In a draft's list, a bare count would be checked as a figure of its item.
+        let is_count = self.flow.builder().is_draft() && kind == Kind::Item && !number.is_worded;
+        let prose = self.flow.prose();
+        if !is_count {
+            let words = std::mem::replace(prose, Prose::from(&*number.shown));
+            prose.space();
+            prose.append(words);
+        } else if !prose.is_empty() {
+            let name = number.shown.trim_matches(|c: char| !c.is_alphanumeric());
+            prose.label(Label::named(name));
         }
     }
 
     fn run(&mut self, run: Node<'a, 'a>) {
         let property = |name| self.styles.of_run(run, self.paragraph, name);
         let is_struck = property("strike").or(property("dstrike")).is_some();
-        let (is_hidden, shift) = (property("vanish").is_some(), property("vertAlign"));
+        // A draft's white text is checked, since it may stand on a ground that is not known here.
+        let is_white =
+            !self.flow.builder().is_draft() && white::is_unseen(run, self.paragraph, self.styles);
+        let (is_hidden, shift) = (
+            is_white || property("vanish").is_some(),
+            property("vertAlign"),
+        );
         let from = self.flow.here();
         for part in run.parts() {
             match part.name() {

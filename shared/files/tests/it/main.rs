@@ -2,11 +2,13 @@
 
 mod cells;
 mod corpus;
+mod isolated;
 mod office;
 mod pdf;
 mod saved;
 mod sheets;
 mod shown;
+mod word;
 
 use std::io::{Cursor, Write};
 

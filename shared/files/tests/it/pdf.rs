@@ -245,3 +245,62 @@ fn a_running_footer_is_read_once_and_only_page_numbers_are_dropped() {
     let totals = text(700, &["It is old."]) + &at(72.0, 40, "120") + &at(300.0, 40, "120");
     assert!(pages(&[&totals]).text().contains("120"));
 }
+
+const MANUSCRIPT: [&str; 11] = [
+    "The survey of the northern lakes began in the spring and",
+    "went on until the ice came, by which time the team had",
+    "measured 41 of them from the shore and another 12 from",
+    "a boat that was lent by the village. The deepest of all was",
+    "found in the last week, when the line ran out to a depth of",
+    "88 metres before it touched the bed, which surprised even",
+    "the guides who had fished there since they were children and",
+    "who had always put the depth at no more than a half of that",
+    "figure, as had the authors of the only earlier map, which was",
+    "drawn in 1911 by a party that never went out on the water and",
+    "left no notes.",
+];
+
+/// Each line after the number that `label` gives it, which stands at `x`.
+fn numbered(lines: &[&str], x: f64, label: impl Fn(u32) -> Option<u32>) -> String {
+    let line = |(nth, words): (u32, &&str)| {
+        let number = label(nth).map(|number| at(x, 700 - 24 * nth, &number.to_string()));
+        number.unwrap_or_default() + &at(72.0, 700 - 24 * nth, words)
+    };
+    (0..).zip(lines).map(line).collect()
+}
+
+#[test]
+fn a_manuscripts_line_numbers_are_no_part_of_its_text() {
+    for (x, first, step) in [(40.0, 1, 1), (40.0, 95, 1), (560.0, 1, 1), (40.0, 5, 5)] {
+        let label = |nth| Some(first + nth).filter(|number: &u32| number.is_multiple_of(step));
+        let prose = numbered(&MANUSCRIPT, x, label) + &text(40, &["1"]);
+        let last = numbered(&["Thanks", "We thank the guides."], x, |nth| {
+            label(nth + 14)
+        });
+        assert_eq!(
+            sentences(&pages(&[&prose, &last])).join(" "),
+            MANUSCRIPT.join(" ") + " Thanks We thank the guides.",
+            "{x} {first} {step}"
+        );
+        assert_eq!(sentences(&pages(&[&prose])).len(), 2);
+    }
+}
+
+#[test]
+fn numbers_that_label_rows_or_paragraphs_stay() {
+    let ranks = numbered(&["Long Water in the northern valley"; 8], 40.0, |nth| {
+        Some(nth + 1)
+    });
+    let items = numbered(&MANUSCRIPT, 40.0, |nth| {
+        nth.is_multiple_of(3).then_some(nth / 3 + 1)
+    });
+    let years = numbered(&MANUSCRIPT, 30.0, |nth| Some(2001 + nth));
+    for (page, kept) in [(ranks, "7"), (items, "3"), (years, "2007")] {
+        assert!(
+            pages(&[&page])
+                .text()
+                .split_whitespace()
+                .any(|word| word == kept)
+        );
+    }
+}

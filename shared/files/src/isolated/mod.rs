@@ -1,29 +1,35 @@
 //! Reads each file in a child process, under caps on time and memory and with no environment.
 //!
 //! The child is this same program. It is sent one line of JSON and the file, and answers in JSON.
+//! Until then it sends a space now and then, to show that it is getting on.
 
+mod stream;
+
+use std::cell::Cell;
 use std::io::{self, BufRead, BufWriter, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::process::{ExitCode, Stdio};
 use std::thread::available_parallelism;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use rlimit::Resource;
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 use tokio::sync::Semaphore;
-use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 use tribunal_documents::{ReadError, Reader, Reading, TextOnly, is_text};
 use tribunal_text::document::Document;
 
 const ARGUMENT: &str = "--read-one-file";
 const MEGABYTES: usize = 768;
-/// A file that hangs or inflates is small, so only a large one is given longer.
+/// Without progress. A file that hangs or inflates is small, so only a large one is given longer.
 const LEAST_SECONDS: u64 = 8;
 const SECONDS_A_MEGABYTE: u64 = 2;
+/// With progress, so that endless slow pages cannot keep every other file waiting.
+const MOST_SECONDS: u64 = 300;
+const BETWEEN_SIGNS: Duration = Duration::from_millis(250);
 /// Text up to this size costs less to read than a process does to start.
 const SMALL_TEXT: usize = 256 * 1024;
 const MOST_AT_ONCE: usize = 4;
@@ -70,13 +76,20 @@ impl Isolated {
                 .ok()?;
             input.write_all(&bytes).await.ok()
         };
-        let exchange = async { tokio::join!(send, child.wait_with_output()).1 };
-        let output = timeout(Duration::from_secs(seconds), exchange).await;
-        let output = output
-            .map_err(|_| ReadError::TooSlow { seconds })?
-            .map_err(|_| CRASHED)?;
-        let answer = spawn_blocking(move || serde_json::from_slice(&output.stdout).ok()).await;
-        answer.ok().flatten().unwrap_or(Err(CRASHED))
+        let output = child.stdout.take().ok_or(CRASHED)?;
+        let exchange = async {
+            let mut answer = std::pin::pin!(stream::receive(output, seconds));
+            // A child that stalls may never take all of its input.
+            tokio::select! {
+                answer = &mut answer => answer,
+                _ = send => answer.await,
+            }
+        };
+        let seconds = seconds.max(MOST_SECONDS);
+        let answer = timeout(Duration::from_secs(seconds), exchange).await;
+        // Its memory must be free before the next child starts.
+        let _ = child.kill().await;
+        answer.unwrap_or(Err(ReadError::TooSlow { seconds }))
     }
 }
 
@@ -119,10 +132,27 @@ fn answer() -> io::Result<()> {
     input.read_line(&mut request)?;
     input.read_to_end(&mut bytes)?;
     bytes.shrink_to_fit();
-    // This ends a child whose parent was killed first. The request holds any chapters.
-    cap(Resource::CPU, seconds_for(bytes.len() + request.len()) + 2);
+    // The request holds any chapters.
+    let (seconds, began) = (seconds_for(bytes.len() + request.len()), Instant::now());
+    let most = Resource::CPU.get().map_or(u64::MAX, |(soft, _)| soft);
+    // This ends a child whose parent was killed first.
+    let allow = || Resource::CPU.set(most.min(began.elapsed().as_secs() + seconds + 2), most);
+    let (_, last) = (allow(), Cell::new(began));
+    let progress = || {
+        if last.get().elapsed() >= BETWEEN_SIGNS {
+            last.set(Instant::now());
+            let mut output = io::stdout();
+            let _ = output
+                .write_all(b" ")
+                .and_then(|()| output.flush())
+                .and_then(|()| allow());
+        }
+    };
     let reading: Reading = serde_json::from_str(&request)?;
-    let read = panic::catch_unwind(AssertUnwindSafe(|| crate::read(&bytes, &reading)));
+    let read = || crate::read_reporting(&bytes, &reading, &progress);
+    let read = panic::catch_unwind(AssertUnwindSafe(read));
+    drop(bytes);
+    progress();
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     serde_json::to_writer(&mut output, &read.unwrap_or(Err(CRASHED)))?;
     output.flush()
