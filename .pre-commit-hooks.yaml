@@ -5,4 +5,4 @@
   language: script
   types: [markdown]
   require_serial: true
-  args: [--max-claims=100, "--fail-on=contradicted,misquoted,miscited"]
+  args: [--max-claims=100, "--fail-on=contradicted,misquoted,miscited,inconsistent"]

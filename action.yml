@@ -12,7 +12,7 @@ inputs:
     default: "false"
   fail-on:
     description: As --fail-on. Empty fails only on a draft that could not be checked.
-    default: contradicted,misquoted,miscited
+    default: contradicted,misquoted,miscited,inconsistent
   max-claims:
     description: The most sentences of one draft to check. Empty checks them all.
     default: ""

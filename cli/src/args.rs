@@ -98,8 +98,8 @@ pub struct Verify {
     /// Leave out a site, such as the one that made the claim (repeatable)
     #[arg(long, value_name = "DOMAIN", value_delimiter = ',')]
     pub exclude_domain: Vec<String>,
-    /// Exit with 3 on any of these: a problem (contradicted, misquoted, miscited, unconfirmed), a
-    /// verdict (true, false, partially_true, inconclusive), a reference's status (not_found, differs,
+    /// Exit with 3 on any of these: a problem (contradicted, misquoted, miscited, inconsistent,
+    /// unconfirmed), a verdict (true, false, partially_true, inconclusive), a reference's status (not_found, differs,
     /// retracted, not_checked), a caveat's code, or new: any problem that --since lacked. What was
     /// not checked counts as all that it could have been
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = fail_on::of_verify(), hide_possible_values = true)]

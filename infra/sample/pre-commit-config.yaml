@@ -5,4 +5,4 @@ repos:
     hooks:
       - id: tribunal
         files: ^drafts/
-        args: [--evidence=sources, --no-search, --max-claims=100, "--fail-on=contradicted,misquoted,miscited"]
+        args: [--evidence=sources, --no-search, --max-claims=100, "--fail-on=contradicted,misquoted,miscited,inconsistent"]

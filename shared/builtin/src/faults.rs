@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use tribunal_core::claim::checks::conflicts;
 use tribunal_core::reply::RawProblem;
 use tribunal_core::result::ProblemKind;
 use tribunal_entailment::ModelError;
@@ -88,10 +87,22 @@ fn contradiction(hearing: &Hearing, unit: usize) -> Result<Option<RawProblem>, M
         sentences: hearing.evidence.ids(&[unit]),
         correction: correction.map(str::to_owned),
     };
-    let rivals = conflicts(own, &hearing.evidence.texts(&hearing.narrow));
-    if let Some(rival) = rivals.iter().find(|rival| source.contains(rival.cited)) {
-        let is_mended = hearing.entailment() <= 1.0 - CLEAR && mends((rival.claimed, rival.cited))?;
-        let found = problem(rival.claimed, is_mended.then_some(rival.cited));
+    let rivals = hearing
+        .figures
+        .rivals(own, &hearing.evidence.texts(&hearing.narrow));
+    if let Some(rival) = rivals
+        .iter()
+        .find(|rival| hearing.narrow[rival.sentence] == unit)
+    {
+        let correction = match rival.correction.as_deref() {
+            Some(other)
+                if hearing.entailment() <= 1.0 - CLEAR && mends((rival.claimed, other))? =>
+            {
+                Some(other)
+            }
+            _ => None,
+        };
+        let (is_mended, found) = (correction.is_some(), problem(rival.claimed, correction));
         return Ok((is_mended || is_against).then_some(found));
     }
     if !is_against {
@@ -113,7 +124,11 @@ fn contradiction(hearing: &Hearing, unit: usize) -> Result<Option<RawProblem>, M
 /// The stretches of the statement whose words these units lack.
 fn absent_runs(hearing: &Hearing, units: &[usize]) -> Vec<Range<usize>> {
     let words = Vec::from_iter(content_words(hearing.statement.words));
-    let is_absent = |term: &str| hearing.terms.has(term) && !hearing.evidence.holds(units, term);
+    let is_absent = |term: &str| {
+        hearing.terms.has(term)
+            && !hearing.evidence.holds(units, term)
+            && !hearing.figures.has_proved(term)
+    };
     let runs = words.split(|word| !is_absent(&word.term));
     runs.filter_map(|run| Some(run.first()?.bytes.start..run.last()?.bytes.end))
         .collect()

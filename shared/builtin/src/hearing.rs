@@ -1,10 +1,10 @@
 //! Puts one statement to the model, with the sentences that match it best.
 
-use tribunal_core::claim::checks::{absent_figures, conflicts};
 use tribunal_entailment::{ModelError, Pair, Probabilities};
 use tribunal_text::words::{content_words, denies};
 
 use crate::Entailer;
+use crate::figures::Figures;
 use crate::language::is_foreign;
 use crate::premises::{Evidence, Terms};
 use crate::probability::log_odds;
@@ -27,6 +27,7 @@ pub(crate) struct Hearing<'a> {
     model: &'a dyn Entailer,
     pub evidence: &'a Evidence,
     pub statement: &'a Statement<'a>,
+    pub figures: &'a Figures<'a>,
     pub terms: Terms,
     /// The units that hold its words, best first, and then those with their neighbours.
     pub narrow: Vec<usize>,
@@ -48,6 +49,7 @@ impl<'a> Hearing<'a> {
         model: &'a dyn Entailer,
         evidence: &'a Evidence,
         statement: &'a Statement<'a>,
+        figures: &'a Figures<'a>,
     ) -> Result<Result<Self, Obstacle>, ModelError> {
         let terms = evidence.weigh(&statement.hypothesis);
         let ranked = evidence.ranked(&terms, &evidence.weigh(&statement.earlier));
@@ -57,7 +59,7 @@ impl<'a> Hearing<'a> {
         }
         let room = model
             .window()
-            .saturating_sub(model.count_tokens(&statement.hypothesis)?);
+            .saturating_sub(model.count_tokens(&(figures.proved.clone() + &statement.hypothesis))?);
         let fitting = |order: &[usize]| {
             let (mut chosen, mut used) = (Vec::new(), 0);
             for (place, &at) in order.iter().enumerate() {
@@ -91,6 +93,7 @@ impl<'a> Hearing<'a> {
             model,
             evidence,
             statement,
+            figures,
             terms,
             narrow,
             wide,
@@ -121,9 +124,9 @@ impl<'a> Hearing<'a> {
         let (text, evidence) = (&self.statement.hypothesis, self.evidence);
         let everything = Vec::from_iter(0..evidence.units.len());
         let words = Vec::from_iter(content_words(text));
-        let absent = words
-            .iter()
-            .filter(|word| !evidence.holds(&everything, &word.term));
+        let absent = words.iter().filter(|word| {
+            !evidence.holds(&everything, &word.term) && !self.figures.has_proved(&word.term)
+        });
         let names = words
             .iter()
             .filter(|w| w.bytes.start > 0 && text[w.bytes.clone()].starts_with(char::is_uppercase));
@@ -133,13 +136,13 @@ impl<'a> Hearing<'a> {
             entailment: log_odds(self.entailment()),
             contradiction: log_odds(self.contradiction().max(NEGLIGIBLE)),
             absent_words: absent.count() as f64 / words.len().max(1) as f64,
-            absent_figures: damped(absent_figures(text, &evidence.texts(&everything)).len()),
+            absent_figures: damped(self.figures.absent(text, &evidence.texts(&everything))),
             absent_names: damped(
                 names
                     .filter(|name| !evidence.holds(&self.wide, &name.term))
                     .count(),
             ),
-            rival_figures: damped(conflicts(text, &nearest).len()),
+            rival_figures: damped(self.figures.rivals(text, &nearest).len()),
             lone_denial: f64::from(denies(text) && !nearest.iter().any(|text| denies(text))),
         }
     }
@@ -149,7 +152,8 @@ impl<'a> Hearing<'a> {
         let needs_more = self.answers[0].entailment < ENTAILED && self.entailment() >= ENTAILED;
         let all = if needs_more { &self.wide } else { &self.narrow };
         let lacks = |some: &[usize]| {
-            absent_figures(&self.statement.hypothesis, &self.evidence.texts(some)).len()
+            self.figures
+                .absent(&self.statement.hypothesis, &self.evidence.texts(some))
         };
         let held = |some: &[usize]| self.terms.held_by(self.evidence.of(some));
         for count in (1..all.len()).filter(|&count| count != self.narrow.len()) {
@@ -174,7 +178,8 @@ impl<'a> Hearing<'a> {
         hypothesis: &str,
         chosen: &[usize],
     ) -> Result<Probabilities, ModelError> {
-        let (premise, hypothesis) = (self.evidence.premise(chosen), hypothesis.to_owned());
+        let premise = self.figures.proved.clone() + &self.evidence.premise(chosen);
+        let hypothesis = hypothesis.to_owned();
         let mut answer = self.model.classify(Pair {
             premise,
             hypothesis,

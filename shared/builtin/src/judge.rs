@@ -1,12 +1,14 @@
 //! From a claim's statements to one judgement. A claim is as good as its worst statement.
 
 use tribunal_core::claim::Claim;
+use tribunal_core::claim::checks::tie_out;
 use tribunal_core::evidence::Passage;
 use tribunal_core::reply::{Confidence, Judgement};
 use tribunal_core::result::caveat::Doubt;
 use tribunal_core::result::{ProblemKind, Verdict};
 use tribunal_entailment::ModelError;
 
+use crate::figures::Figures;
 use crate::hearing::{Hearing, Obstacle};
 use crate::premises::Evidence;
 use crate::statement::Statement;
@@ -27,10 +29,14 @@ pub fn judge(
     if idle::states_nothing(claim) {
         return Ok(unheard(None));
     }
+    let tied = tie_out(claim, passages);
+    if tied.found.is_proof {
+        return Ok(by_code(tied.grounds()));
+    }
     let (evidence, statements) = (Evidence::new(passages), Statement::all_of(claim));
-    let mut hearings = Vec::new();
+    let (figures, mut hearings) = (Figures::of(claim, &tied), Vec::new());
     for statement in &statements {
-        match Hearing::hold(model, &evidence, statement)? {
+        match Hearing::hold(model, &evidence, statement, &figures)? {
             Ok(hearing) => hearings.push(hearing),
             Err(obstacle) => return Ok(unheard(Some(obstacle))),
         }
@@ -78,6 +84,20 @@ pub fn judge(
     })
 }
 
+fn by_code(supporting: Vec<String>) -> Judged {
+    Judged {
+        judgement: Judgement {
+            supporting,
+            verdict: Verdict::True,
+            confidence: Confidence::rounded(1.0),
+            is_by_code: true,
+            ..inconclusive("It says nothing but its figures, and the quoted evidence gives them.")
+        },
+        doubt: None,
+        signs: Vec::new(),
+    }
+}
+
 /// Without an obstacle, there was nothing to hear.
 fn unheard(obstacle: Option<Obstacle>) -> Judged {
     let mut judgement = inconclusive(match obstacle {
@@ -109,5 +129,7 @@ fn inconclusive(summary: &str) -> Judgement {
         confidence: Confidence::rounded(0.0),
         checkable: true,
         follow_up: Vec::new(),
+        figures: Vec::new(),
+        is_by_code: false,
     }
 }

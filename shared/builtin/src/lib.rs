@@ -6,6 +6,7 @@ mod calibration;
 mod entailer;
 mod error;
 mod faults;
+mod figures;
 mod hearing;
 mod hub;
 mod idle;

@@ -1,5 +1,7 @@
 //! Times `Index::new` and one `select` on synthetic text, at 0.2 MB, 2 MB and 20 MB.
 
+mod clock;
+
 use std::collections::HashSet;
 use std::hint::black_box;
 use std::io::{self, Write};
@@ -9,6 +11,8 @@ use fastrand::Rng;
 use tribunal_core::evidence::retrieval::{Index, Search, select};
 use tribunal_core::evidence::{Exhibit, Origin};
 use tribunal_core::task::Depth;
+
+use self::clock::cpu_time;
 
 const SIZES: [usize; 3] = [2_097_152 / 10, 2_097_152, 2_097_152 * 10];
 const RUNS: usize = 3;
@@ -103,15 +107,6 @@ fn best_time(documents: &[(Origin, String)], queries: &[&str]) -> f64 {
         cpu.unwrap_or(start.elapsed()).as_secs_f64() * 1000.0
     };
     (0..RUNS).map(time).fold(f64::INFINITY, f64::min)
-}
-
-/// This thread's time on a processor, which other load hardly changes. Only Linux offers it so.
-fn cpu_time() -> Option<Duration> {
-    // The kernel brings the figure up to date when it schedules.
-    std::thread::yield_now();
-    let statistics = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
-    let nanoseconds = statistics.split(' ').next()?.parse().ok()?;
-    (nanoseconds > 0).then(|| Duration::from_nanos(nanoseconds))
 }
 
 fn documents(mut bytes: usize, document_bytes: usize, piece: Piece) -> Vec<(Origin, String)> {

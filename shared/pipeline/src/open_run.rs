@@ -91,7 +91,6 @@ impl OpenRun {
 
     /// The first call builds the index, so keep it off the async threads.
     pub fn supplied(&self) -> &Supplied {
-        let now = || Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true);
         let Request { task, files, .. } = &self.input.request;
         self.supplied.get_or_init(|| {
             let mut all = Files {
@@ -224,4 +223,9 @@ impl OpenRun {
         self.texts
             .get_or_init(|| texts::read(self.input.request.task.documents()))
     }
+}
+
+/// As an origin gives the time at which it was read.
+pub(crate) fn now() -> String {
+    Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true)
 }

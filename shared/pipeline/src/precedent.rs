@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use tribunal_core::result::caveat::{Caveat, CaveatCode};
-use tribunal_core::result::{Body, DocumentClaim, RunResult, Source, SourceList};
+use tribunal_core::result::{Body, DocumentClaim, ProblemKind, RunResult, Source, SourceList};
 
 use crate::reuse;
 
@@ -66,7 +66,13 @@ impl<'a> Precedents<'a> {
                     | StageFailed
             )
         };
-        let is_settled = !self.claims.get(position)?.verdict.is_unjudged()
+        let own = &self.claims.get(position)?.verdict;
+        // An inconsistency rests on other sentences, which may have changed.
+        let is_settled = !own.is_unjudged()
+            && own
+                .problems
+                .iter()
+                .all(|own| own.kind != ProblemKind::Inconsistent)
             && !self.caveats_on(position).iter().any(is_passing);
         Some(Kept(
             position,
@@ -93,7 +99,8 @@ impl<'a> Precedents<'a> {
             .iter_mut()
             .flat_map(|own| &mut own.evidence);
         let ids = verdict.evidence.iter_mut().map(|own| &mut own.source);
-        for id in ids.chain(of_problems.map(|own| &mut own.source)) {
+        let of_figures = verdict.figures.iter_mut().flat_map(|own| &mut own.evidence);
+        for id in ids.chain(of_problems.chain(of_figures).map(|own| &mut own.source)) {
             *id = sources.id_of(&self.sources.get(id.as_str())?.origin);
         }
         verdict.change = None;
@@ -129,7 +136,15 @@ impl<'a> Precedents<'a> {
             )
         });
         let codes = self.caveats_on(position).iter().map(|caveat| caveat.code);
+        let figures = own.figures.iter().map(|one| {
+            let quotes = one
+                .evidence
+                .iter()
+                .map(|said| (&said.quote, title(&said.source)));
+            (&one.words, one.status, &one.working, Vec::from_iter(quotes))
+        });
         let lists = (
+            Vec::from_iter(figures),
             Vec::from_iter(evidence),
             Vec::from_iter(problems),
             Vec::from_iter(codes),

@@ -111,6 +111,7 @@ function problem({ correction, ...one }) {
     el("p", "words", label(one.label), " ", quoted(one.words)),
     quotes(one.quotes),
     paragraph("note", one.note),
+    one.working && el("p", "correction", say("b", "", "Working:"), " ", say("span", "", one.working)),
     correction &&
       el("p", "correction", say("b", "", `${correction.title}:`), " ", quoted(correction.words)),
   );

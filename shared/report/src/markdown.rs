@@ -124,6 +124,12 @@ fn problem(problem: &Problem) -> String {
     let mut parts = vec![format!("- **{kind}:** “{words}”")];
     parts.extend(problem.quotes.iter().map(quote));
     parts.extend(problem.note.as_deref().map(escaped));
+    parts.extend(
+        problem
+            .working
+            .iter()
+            .map(|own| format!("**Working:** {}", escaped(own))),
+    );
     let correction = problem.correction.iter();
     parts.extend(correction.map(|c| format!("**{}:** “{}”", c.title, escaped(&c.words))));
     let parts: Vec<String> = parts.iter().map(|p| p.replace('\n', "\n  ")).collect();

@@ -242,6 +242,13 @@ impl Screen {
         if let Some(note) = &problem.note {
             self.put(indent, &self.paint(DIM, note));
         }
+        if let Some(working) = &problem.working {
+            self.hang(
+                &" ".repeat(indent),
+                indent + 2,
+                &format!("Working: {}", line(working)),
+            );
+        }
         if let Some(correction) = &problem.correction {
             let words = self.paint(BOLD, &format!("“{}”", line(&correction.words)));
             self.put(indent, &format!("{}: {words}", correction.title));

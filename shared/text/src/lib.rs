@@ -2,9 +2,9 @@
 
 pub mod date;
 pub mod document;
+pub mod figures;
 pub mod links;
 pub mod names;
-pub mod numbers;
 pub mod scope;
 pub mod sentences;
 pub mod tokens;

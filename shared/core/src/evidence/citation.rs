@@ -36,15 +36,25 @@ pub fn positions(id: &str) -> Option<(usize, usize)> {
 pub(crate) struct Cited<'a> {
     pub passage: &'a Passage,
     pub position: usize,
+    /// In a row, the one that a figure was found in.
+    pub cell: Option<usize>,
 }
 
 impl<'a> Cited<'a> {
+    pub fn id(self) -> String {
+        sentence_id(self.passage.number, self.position)
+    }
+
     pub fn sentence(self) -> &'a str {
         &self.passage.sentences[self.position]
     }
 
-    pub fn locator(self) -> Option<&'a Locator> {
-        self.passage.locators.get(self.position)?.as_ref()
+    pub fn locator(self) -> Option<Locator> {
+        let row = self.passage.locators.get(self.position)?.as_ref()?;
+        Some(
+            self.cell
+                .map_or_else(|| row.at_row(), |own| row.at_cell(own)),
+        )
     }
 
     pub fn stated(self) -> String {
@@ -140,7 +150,11 @@ impl<'a> Quoter<'a> {
         // Sources that are shown whole are thousands of passages, each in the place of its number.
         let mut likeliest_first = self.passages.get(number).into_iter().chain(self.passages);
         let passage = likeliest_first.find(|p| p.number == number)?;
-        (position < passage.sentences.len()).then_some(Cited { passage, position })
+        (position < passage.sentences.len()).then_some(Cited {
+            passage,
+            position,
+            cell: None,
+        })
     }
 
     fn is_known(&self, link: &str) -> bool {

@@ -1,10 +1,11 @@
 //! Retrieved text, from whole documents down to the passages that a model is shown.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use tribunal_figures::Facts;
 use tribunal_text::document::{self, Locator, TableHead, spelt_out};
 
 /// Where a text came from. Code fills this in; a model never does.
@@ -38,6 +39,24 @@ pub struct Passage {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub locators: Vec<Option<Locator>>,
     pub setting: Setting,
+    #[serde(skip)]
+    pub facts: ReadOnce,
+}
+
+/// A passage's figures, which many claims ask for. A copy reads its own, since it may be changed.
+#[derive(Debug, Default)]
+pub struct ReadOnce(OnceLock<Facts>);
+
+impl Clone for ReadOnce {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl PartialEq for ReadOnce {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// Where a passage stands in its document.
@@ -82,7 +101,15 @@ impl Passage {
             sentences,
             locators: Vec::new(),
             setting: Setting::default(),
+            facts: ReadOnce::default(),
         }
+    }
+
+    pub(crate) fn facts(&self) -> &Facts {
+        let Setting {
+            table, headings, ..
+        } = &self.setting;
+        (self.facts.0).get_or_init(|| Facts::read(&self.sentences, table.as_ref(), headings))
     }
 
     /// The lines that say what the passage stands under, when what precedes it is not shown.

@@ -23,12 +23,17 @@ pub struct Judgement {
     pub supporting: Vec<String>,
     pub refuting: Vec<String>,
     pub problems: Vec<RawProblem>,
+    #[serde(default)]
+    pub figures: Vec<RawFigure>,
     pub summary: String,
     pub verdict: Verdict,
     pub confidence: Confidence,
     /// False for an opinion, a prediction or the like.
     pub checkable: bool,
     pub follow_up: Vec<Query>,
+    /// No model was asked, since the tie-out bore all of the claim out.
+    #[serde(default)]
+    pub is_by_code: bool,
 }
 
 impl Judgement {
@@ -84,6 +89,10 @@ impl Judgement {
             problems: (fields.optional_list("problems")?.iter())
                 .map(RawProblem::parse)
                 .collect::<Result<_, _>>()?,
+            figures: (fields.list("figures").unwrap_or_default().iter())
+                .filter_map(RawFigure::parse)
+                .collect(),
+            is_by_code: false,
             summary,
             verdict: fields.choice("verdict")?,
             confidence: fields.confidence("confidence")?,
@@ -122,6 +131,26 @@ impl RawProblem {
             kind: kind.ok_or("a problem's `kind` must be contradicted or unconfirmed")?,
             sentences: fields.ids("sentences")?,
             correction: fields.text("correction").ok(),
+        })
+    }
+}
+
+/// The working that a model proposes for a figure.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct RawFigure {
+    pub words: String,
+    pub formula: String,
+    pub sentences: Vec<String>,
+}
+
+impl RawFigure {
+    /// Without it the figure is tied by code or not at all, so one that cannot be read is left out.
+    fn parse(figure: &Value) -> Option<Self> {
+        let fields = Fields::of(figure).ok()?;
+        Some(Self {
+            words: fields.text("words").ok()?,
+            formula: fields.text("formula").ok()?,
+            sentences: fields.ids("sentences").ok()?,
         })
     }
 }

@@ -94,10 +94,13 @@ impl SourceList {
         let quotation = |cited: &Cited| Quotation {
             quote: cited.sentence().to_owned(),
             source: self.id_of(&cited.passage.origin),
-            locator: cited.locator().cloned(),
+            locator: cited.locator(),
             columns: cited.columns().map(str::to_owned),
         };
-        sentences.iter().map(quotation).collect()
+        let mut all = Vec::from_iter(sentences.iter().map(quotation));
+        // Two cells of a row are one quotation, where the file has no names for them.
+        all.dedup();
+        all
     }
 
     pub(crate) fn title_of(&self, id: &str) -> Option<&str> {

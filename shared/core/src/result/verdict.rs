@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::change::Change;
 use super::coverage::{Coverage, SetAside};
+use super::figure::Figure;
 use super::reference::{Cite, Reference};
 use super::source::Quotation;
 use crate::evidence::search::ReferenceCheck;
@@ -42,6 +43,9 @@ pub struct ClaimVerdict {
     /// The words of the claim that do not hold.
     #[serde(default)]
     pub problems: Vec<Problem>,
+    /// Each amount, percentage and count, as code found it in the sources.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub figures: Vec<Figure>,
     /// The side that carries the verdict comes first.
     pub evidence: Vec<Evidence>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -89,6 +93,9 @@ pub struct Problem {
     pub words: String,
     /// What the sources say instead.
     pub evidence: Vec<Quotation>,
+    /// Code's own arithmetic, where that shows the problem.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub working: Option<String>,
     /// What could stand in place of `words`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub correction: Option<String>,
@@ -107,14 +114,16 @@ pub enum ProblemKind {
     Unconfirmed,
     Misquoted,
     Miscited,
+    Inconsistent,
 }
 
 impl ProblemKind {
-    pub const ALL: [Self; 4] = [
+    pub const ALL: [Self; 5] = [
         Self::Contradicted,
         Self::Unconfirmed,
         Self::Misquoted,
         Self::Miscited,
+        Self::Inconsistent,
     ];
 }
 

@@ -4,18 +4,21 @@ use tribunal_core::claim::Claim;
 use tribunal_core::claim::case::{
     CaseFile, Conclusion, Entry, Found, Gathered, Policy, Shown, conclude,
 };
+use tribunal_core::draft::{Ledger, Ruled, check_against_itself};
+use tribunal_core::evidence::retrieval::Supplied;
 use tribunal_core::evidence::search::SearchTool;
 use tribunal_core::evidence::{Origin, Passage};
 use tribunal_core::reply::Judgement;
 use tribunal_core::result::caveat::Doubt;
-use tribunal_core::result::{Body, RunResult, SourceList, Status};
+use tribunal_core::result::{Body, Problem, RunResult, SourceList, Status};
 use tribunal_core::review::Seat;
 use tribunal_core::review::SeatReply;
 use tribunal_core::review::synthesis::{self, SeatOutcome, Synthesised};
 use tribunal_core::review::{FindingKind, Review};
 use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::stage::{Provenance, StageRecord};
-use tribunal_core::task::Concept;
+use tribunal_core::task::{CallerDocument, Concept};
+use tribunal_documents::{Hint, read_text};
 
 pub fn seeded() -> Config {
     Config {
@@ -156,4 +159,44 @@ pub fn bench(replies: [&Value; 3]) -> Vec<SeatOutcome> {
 
 pub fn review(outcomes: &[SeatOutcome]) -> Synthesised<Review> {
     synthesis::review("id", &concept(), outcomes, &[], &mut SourceList::default())
+}
+
+/// Each named text, read as its name says, and shown whole.
+pub fn whole(texts: &[(&str, &str)]) -> Vec<Passage> {
+    let file = |(name, text): &(&str, &str)| {
+        let given = CallerDocument {
+            title: Some((*name).to_owned()),
+            url: None,
+            text: String::new(),
+        };
+        given.to_file(read_text(text, Hint::from_file_name(name), false))
+    };
+    Supplied::of_documents(&Vec::from_iter(texts.iter().map(file)))
+        .whole()
+        .collect()
+}
+
+/// What a Markdown draft's own figures show, with the words of each sentence that is at fault.
+pub fn clashes_in(text: &str) -> Vec<(String, Problem)> {
+    let draft = read_text(text, Hint::from_file_name("draft.md"), true);
+    let ledger = Ledger::of(&draft, |_, _| Default::default());
+    let origin = passage(0, "draft.md", &[]).origin;
+    let unjudged = |line| Ruled {
+        line,
+        verdict: concluded(&case(Claim::new(ledger.words(line)), [])).verdict,
+        cites: Vec::new(),
+    };
+    let mut ruled = Vec::from_iter(ledger.open_lines().map(unjudged));
+    check_against_itself(
+        &draft,
+        &ledger,
+        &origin,
+        &mut ruled,
+        &mut SourceList::default(),
+    );
+    let placed = |Ruled { verdict, .. }| {
+        let problems = verdict.problems.into_iter();
+        problems.map(move |own| (verdict.claim.clone(), own))
+    };
+    ruled.into_iter().flat_map(placed).collect()
 }

@@ -4,7 +4,8 @@ use chrono::Utc;
 use serde_json::json;
 use tribunal_core::claim::case::{CaseFile, conclude, weigh_citations};
 use tribunal_core::claim::checks::only_declines;
-use tribunal_core::draft::Ruled;
+use tribunal_core::draft::{Ruled, check_against_itself};
+use tribunal_core::evidence::Origin;
 use tribunal_core::result::caveat::{Caveat, CaveatCode, Doubt};
 use tribunal_core::result::{Body, Cite, ClaimVerdict, DocumentVerdicts, RunResult};
 use tribunal_core::stage::{Stage, StageRecord};
@@ -58,6 +59,22 @@ pub(super) async fn document(
                 cites,
             });
         }
+    }
+    if let Some(draft) = run.draft() {
+        let origin = Origin {
+            title: draft.name.clone().unwrap_or_else(|| "The draft".to_owned()),
+            url: None,
+            published: None,
+            retrieved_at: crate::open_run::now(),
+            retracted: false,
+        };
+        check_against_itself(
+            &draft.document,
+            run.ledger(),
+            &origin,
+            &mut ruled,
+            &mut builder.sources,
+        );
     }
     let mut found = run.ledger().close(ruled);
     found.document_name = run.draft().and_then(|draft| draft.name.clone());

@@ -63,7 +63,7 @@ impl Schemas {
         object([("rulings", rulings)])
     }
 
-    fn ruling(self, passages: &[Passage], tools: &[SearchTool]) -> [(&'static str, Value); 8] {
+    fn ruling(self, passages: &[Passage], tools: &[SearchTool]) -> [(&'static str, Value); 9] {
         use Verdict::{False, Inconclusive, PartiallyTrue, True};
         let verdicts = json!([True, False, PartiallyTrue, Inconclusive]);
         // Providers refuse an empty choice. A query for a tool that the strategy lacks is dropped.
@@ -78,10 +78,16 @@ impl Schemas {
             ("sentences", self.ids(passages)),
             ("correction", self.prose()),
         ]);
+        let figure = object([
+            ("words", self.prose()),
+            ("formula", self.prose()),
+            ("sentences", self.ids(passages)),
+        ]);
         [
             ("summary", self.prose()),
             ("supporting", self.ids(passages)),
             ("refuting", self.ids(passages)),
+            ("figures", list(figure, MAX_PROBLEMS)),
             ("problems", list(problem, MAX_PROBLEMS)),
             ("verdict", one_of(verdicts)),
             ("confidence", self.confidence()),

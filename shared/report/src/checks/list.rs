@@ -173,6 +173,11 @@ fn problem(result: &Indexed, own: &Problem) -> String {
             (quotation.locator.as_ref()).map_or_else(|| title.to_owned(), |at| at.within(title));
         message += &format!(" {place} says: “{}”", quotation.quote);
     }
+    message.extend(
+        own.working
+            .iter()
+            .map(|working| format!(" Working: {working}.")),
+    );
     let correction = own.correction.iter();
     message.extend(correction.map(|words| format!(" Correction: “{words}”.")));
     message

@@ -124,6 +124,9 @@ fn problem(problem: &Problem) -> Markup {
             p.words { (label(&problem.label)) " " (quoted(&problem.words)) }
             (quotes(&problem.quotes))
             (paragraph("note", problem.note.as_deref()))
+            @if let Some(working) = &problem.working {
+                p.correction { b { "Working:" } " " span { (line(working)) } }
+            }
             @if let Some(correction) = &problem.correction {
                 p.correction { b { (correction.title) ":" } " " (quoted(&correction.words)) }
             }

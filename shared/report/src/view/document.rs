@@ -174,7 +174,8 @@ fn claim(
         true => (words::verdict(verdict.verdict), verdict::figures(verdict)),
         false => (Label::plain("No claim"), Vec::new()),
     };
-    let mut checks = references::cites(result, found);
+    let mut checks = grounds::workings(verdict);
+    checks.extend(references::cites(result, found));
     checks.extend(caveats::other_checks(result, Some(position)));
     if all_are_weakened && label.tone == Tone::Good {
         figures.push("see the caveats on the whole document".to_owned());

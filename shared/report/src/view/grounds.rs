@@ -1,11 +1,11 @@
 //! A claim's problems and its evidence, with each quotation shown once.
 
-use tribunal_core::result::{self, ClaimVerdict, ProblemKind};
+use tribunal_core::result::{self, ClaimVerdict, FigureStatus, ProblemKind};
 use tribunal_text::wording::listed;
 
 use super::Indexed;
 use super::label::{Label, Tone};
-use super::model::{Correction, Problem, Quote};
+use super::model::{Correction, Problem, Quote, Remark};
 use super::record::{self, Quoted};
 use super::words;
 
@@ -23,6 +23,21 @@ pub(super) fn of(result: &Indexed, claim: &ClaimVerdict) -> (Vec<Problem>, Vec<Q
     (problems, rest.collect())
 }
 
+/// The working of each figure that code recomputed and found right. A problem shows its own.
+pub(super) fn workings(claim: &ClaimVerdict) -> Vec<Remark> {
+    let derived = claim
+        .figures
+        .iter()
+        .filter(|own| own.status == FigureStatus::Derived);
+    let remark = |own: &result::Figure| {
+        Some(Remark {
+            label: Label::new(Tone::Good, "Worked out"),
+            note: format!("“{}”: {}", own.words, own.working.as_ref()?),
+        })
+    };
+    derived.filter_map(remark).collect()
+}
+
 struct Quoter<'a> {
     result: &'a Indexed<'a>,
     claim: &'a ClaimVerdict,
@@ -38,7 +53,10 @@ impl<'a> Quoter<'a> {
                 above.push(cited.source.clone());
             }
         }
-        let says = Label::plain("The source says");
+        let says = Label::plain(match problem.kind {
+            ProblemKind::Inconsistent => "The draft says",
+            _ => "The source says",
+        });
         let cited = problem.evidence.iter();
         let quotes = cited.filter_map(|q| self.first_time(q.into(), &says));
         let note = match problem.kind {
@@ -46,7 +64,7 @@ impl<'a> Quoter<'a> {
                 Some(format!("See what is quoted from {} above.", listed(&above)))
             }
             ProblemKind::Unconfirmed if problem.evidence.is_empty() => {
-                Some("The judge found nothing in the evidence that states this.".to_owned())
+                Some("Nothing was found in the evidence that states this.".to_owned())
             }
             _ => None,
         };
@@ -60,6 +78,7 @@ impl<'a> Quoter<'a> {
             words: problem.words.clone(),
             quotes: quotes.collect(),
             note,
+            working: problem.working.clone(),
             edit: None,
             correction: correction.map(|words| Correction { title, words }),
         }

@@ -97,6 +97,7 @@ pub(crate) struct Problem {
     /// Only those that no earlier problem of the claim has shown.
     pub quotes: Vec<Quote>,
     pub note: Option<String>,
+    pub working: Option<String>,
     pub correction: Option<Correction>,
     /// What accepting the correction does to the draft.
     pub edit: Option<Edit>,

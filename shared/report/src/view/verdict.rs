@@ -21,6 +21,7 @@ pub(super) fn claim(result: &Indexed, claim: &ClaimVerdict) -> (Head, Vec<Block>
     let checks = caveats::other_checks(result, None);
     let blocks = [
         Block::section("Problems", None, Content::Problems(problems)),
+        Block::section("Figures", None, Content::Remarks(grounds::workings(claim))),
         Block::section(evidence, None, Content::Quotes(quotes)),
         Block::section("Reference checks", None, Content::Remarks(checks)),
         changes::fixed(result),

@@ -57,6 +57,7 @@ pub fn problem(kind: ProblemKind) -> Label {
         ProblemKind::Contradicted => Label::new(Tone::Bad, "Contradicted"),
         ProblemKind::Unconfirmed => Label::new(Tone::Mixed, "Not confirmed"),
         ProblemKind::Misquoted => Label::new(Tone::Bad, "Misquoted"),
+        ProblemKind::Inconsistent => Label::new(Tone::Bad, "At odds with the draft"),
         ProblemKind::Miscited => Label::new(Tone::Mixed, "Not in the source it cites"),
     }
 }

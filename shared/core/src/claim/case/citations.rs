@@ -170,6 +170,7 @@ fn miscite(
         kind: ProblemKind::Miscited,
         words: verdict.claim.clone(),
         evidence,
+        working: None,
         correction: None,
         start: None,
         end: None,

@@ -9,7 +9,9 @@ use crate::claim::gate::{self, Ruling};
 use crate::evidence::Passage;
 use crate::evidence::citation::Cited;
 use crate::result::caveat::Doubt;
-use crate::result::{ClaimVerdict, Evidence, Problem, Quotation, Reason, SourceList, Verdict};
+use crate::result::{
+    ClaimVerdict, Evidence, Figure, Problem, Quotation, Reason, SourceList, Verdict,
+};
 use crate::run::failure::Failure;
 use crate::stage::Stage;
 
@@ -110,7 +112,10 @@ fn without_evidence(case: &CaseFile) -> &'static str {
 }
 
 fn ruled(ruling: Ruling, sources: &mut SourceList) -> ClaimVerdict {
-    let mut sides = [(true, &ruling.supporting), (false, &ruling.refuting)];
+    let rivals = ruling.figures.iter().flat_map(|own| &own.rivals);
+    let rivals = Vec::from_iter(rivals.filter(|own| !ruling.refuting.contains(own)).copied());
+    let against = [&ruling.refuting[..], &rivals].concat();
+    let mut sides = [(true, &ruling.supporting), (false, &against)];
     if ruling.verdict == Verdict::False {
         sides.reverse();
     }
@@ -132,11 +137,18 @@ fn ruled(ruling: Ruling, sources: &mut SourceList) -> ClaimVerdict {
         )
     };
     let evidence = sides.into_iter().flat_map(side).collect();
+    let figures = Vec::from_iter(ruling.figures.into_iter().map(|own| Figure {
+        words: own.words.to_owned(),
+        status: own.status,
+        working: own.working,
+        evidence: sources.quote(&own.evidence),
+    }));
     let problems = ruling.problems.into_iter().map(|fault| Problem {
         id: None,
         kind: fault.kind,
         words: fault.words.to_owned(),
         evidence: sources.quote(&fault.evidence),
+        working: fault.working,
         correction: fault.correction,
         start: None,
         end: None,
@@ -155,6 +167,7 @@ fn ruled(ruling: Ruling, sources: &mut SourceList) -> ClaimVerdict {
         confidence: ruling.confidence,
         evidence,
         problems: problems.collect(),
+        figures,
         ..unruled(ruling.reason, summary)
     }
 }
@@ -168,6 +181,7 @@ fn unruled(reason: Option<Reason>, summary: String) -> ClaimVerdict {
         confidence: None,
         summary,
         problems: Vec::new(),
+        figures: Vec::new(),
         evidence: Vec::new(),
         reference_checks: Vec::new(),
         model: None,

@@ -1,57 +1,74 @@
 //! Tells the figures that a claim asserts from those that only number or cite something.
 
+use std::ops::Range;
+
+use tribunal_text::figures::{self, Figures, Place};
 use tribunal_text::links::links;
-use tribunal_text::numbers::{self, Figure, Kind};
 use tribunal_text::wording::among;
 
-use super::figures::is_idiom;
 use crate::claim::Claim;
 
 /// A short number after one of these points to a part of the text or of its sources.
 const POINTERS: &str = "appendix chapter doc document documents eq equation fig figure figures \
     footnote passage passages section sections source sources step steps table tables";
 
-/// Their bytes are those of the claim's text.
-pub(super) fn figures(claim: &Claim) -> Vec<Figure> {
+/// With the claim's text, in which its marks and links are blank.
+pub(crate) fn figures(claim: &Claim) -> (String, Figures) {
     let text = unmarked(claim);
-    let (mut all, mut pointer_end) = (numbers::read(&text), None);
-    all.retain(|Figure { bytes, kind, .. }| {
-        let (before, own, after) = (
-            &text[..bytes.start],
-            &text[bytes.clone()],
-            &text[bytes.end..],
-        );
-        let last = before
-            .rsplit(|c: char| !c.is_alphanumeric())
-            .find(|w| !w.is_empty());
-        let is_named = last.is_some_and(points);
+    let mut all = figures::read(&text);
+    let mut pointer_end = None;
+    all.quantities.retain(|own| {
+        let (before, words, after) = around(&text, &own.bytes);
         let is_listed = pointer_end.is_some_and(|end: usize| {
             matches!(
                 before.get(end..).map(str::trim),
                 Some("," | "and" | ", and" | "&")
             )
         });
-        let is_short = own
-            .split('.')
-            .all(|part| part.len() <= 2 && part.parse::<u8>().is_ok());
-        let is_pointer = is_short && (is_named || is_listed);
-        pointer_end = is_pointer.then_some(bytes.end);
-        // "Second, boil it", and "Here is a summary in 80 words:".
-        let is_connective =
-            last.is_none() && after.starts_with(',') && !own.contains(char::is_numeric);
-        let is_own_length = after.starts_with([' ', '-'])
-            && *kind == Kind::Count("word".to_owned())
-            && after.ends_with(':');
+        let is_pointer = is_short(words) && (last_word(before).is_some_and(points) || is_listed);
+        pointer_end = is_pointer.then_some(own.bytes.end);
+        // "Here is a summary in 80 words:".
+        let is_own_length = own.noun.as_deref() == Some("word")
+            && after
+                .lines()
+                .next()
+                .is_some_and(|own| own.trim_end().ends_with(':'));
+        // "Method 2:" names what follows.
+        let is_label = is_short(words) && after == ":" && last_word(before) == Some(before.trim());
+        !(is_pointer || is_label || is_own_length || own.is_idiom)
+    });
+    all.placings.retain(|own| {
+        let (before, words, after) = around(&text, &own.bytes);
+        // "Second, boil it".
+        let is_connective = last_word(before).is_none()
+            && after.starts_with(',')
+            && !words.contains(char::is_numeric);
         // "The second passage says", but not "the second source of income".
         let mut next = after.split([' ', ',']).skip(1);
-        let is_placed = matches!(kind, Kind::Ordinal(_))
+        let is_placed = matches!(own.place, Place::Rank(_))
             && next.next().is_some_and(points)
             && next.next() != Some("of");
-        // "Method 2:" names what follows.
-        let is_label = is_short && after == ":" && last == Some(before.trim());
-        !(is_pointer || is_placed || is_label || is_connective || is_own_length || is_idiom(own))
+        !(is_connective || is_placed || is_short(words) && last_word(before).is_some_and(points))
     });
-    all
+    (text, all)
+}
+
+fn around<'a>(text: &'a str, bytes: &Range<usize>) -> (&'a str, &'a str, &'a str) {
+    (
+        &text[..bytes.start],
+        &text[bytes.clone()],
+        &text[bytes.end..],
+    )
+}
+
+fn last_word(text: &str) -> Option<&str> {
+    let mut words = text.rsplit(|c: char| !c.is_alphanumeric());
+    words.find(|word| !word.is_empty())
+}
+
+/// As "3" and "2.1" are.
+fn is_short(number: &str) -> bool {
+    (number.split('.')).all(|part| part.len() <= 2 && part.parse::<u8>().is_ok())
 }
 
 fn points(word: &str) -> bool {
@@ -82,9 +99,15 @@ pub fn without_marks(text: &str, marks: &[String]) -> String {
 
 fn blank_markers(text: &str) -> String {
     let mut plain = links(text).fold(text.to_owned(), |rest, link| blanked(&rest, link.as_str()));
-    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-    if (1..=3).contains(&digits) && matches!(text.get(digits..digits + 2), Some(". " | ") ")) {
-        plain = blanked(&plain, &text[..=digits]);
+    let starts = [0]
+        .into_iter()
+        .chain(text.match_indices('\n').map(|own| own.0 + 1));
+    for start in starts {
+        let digits = text[start..].bytes().take_while(u8::is_ascii_digit).count();
+        let end = start + digits;
+        if (1..=3).contains(&digits) && matches!(text.get(end..end + 2), Some(". " | ") ")) {
+            plain.replace_range(start..=end, &" ".repeat(digits + 1));
+        }
     }
     let is_mark = |inside: &str| {
         inside

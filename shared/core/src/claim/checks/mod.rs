@@ -2,33 +2,39 @@
 
 mod asserted;
 mod corrections;
-mod figures;
+mod placings;
 mod quotations;
+mod tie_out;
 mod wording;
 
+pub(crate) use self::asserted::figures as asserted_figures;
 pub use self::asserted::{without_markers, without_marks};
 pub(crate) use self::corrections::is_borne_out;
-pub use self::figures::{Conflict, absent_figures, conflicts};
+pub use self::placings::{Conflict, absent_placings, conflicts};
 pub(crate) use self::quotations::{Misquote, misquotes};
+pub(crate) use self::tie_out::excerpts;
+pub use self::tie_out::{Tied, tie_out, tie_to_sentences};
 pub use self::wording::only_declines;
 
 use super::Claim;
-use tribunal_text::numbers::Figure;
+use tribunal_text::figures::{Figures, Placing};
 
 /// Whether `claim` has a figure, a date or somebody's quoted words, which a source can bear out.
 pub(crate) fn has_detail(claim: &Claim) -> bool {
-    !asserted::figures(claim).is_empty() || !quotations::attributed(&claim.text).is_empty()
+    asserted::figures(claim).1 != Figures::default()
+        || !quotations::attributed(&claim.text).is_empty()
 }
 
-/// The words of each figure in `claim` that none of `cited` gives. A date may be in what is `near`
-/// them too, since sources date a passage once.
-pub(crate) fn unborne_figures<'a>(
+/// The words of each date or rank in `claim` that none of `cited` gives. A date may be in what is
+/// `near` them too, since sources date a passage once.
+pub(crate) fn unborne_placings<'a>(
     claim: &'a Claim,
     cited: &[String],
     near: &[&str],
 ) -> Vec<&'a str> {
-    let mut own = asserted::figures(claim);
-    figures::strike(&mut own, cited.iter().map(String::as_str), |_| true);
-    figures::strike(&mut own, near.iter().copied(), Figure::is_date);
+    let mut own = asserted::figures(claim).1.placings;
+    placings::strike(&mut own, cited.iter().map(String::as_str), |_| true);
+    placings::strike(&mut own, near.iter().copied(), Placing::is_date);
+    own.dedup_by_key(|own| own.bytes.clone());
     own.into_iter().map(|own| &claim.text[own.bytes]).collect()
 }

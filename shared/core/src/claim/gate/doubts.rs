@@ -28,7 +28,7 @@ pub(super) fn raise(
     match verdict {
         Verdict::True | Verdict::PartiallyTrue => {
             doubts.extend(about_grounds(claim, supporting));
-            doubts.extend(about_figures(&claim.text, supporting, faults));
+            doubts.extend(about_dates(&claim.text, supporting, faults));
         }
         Verdict::False => doubts.extend(about_grounds(claim, refuting)),
         Verdict::Inconclusive => {}
@@ -59,7 +59,7 @@ fn about_grounds(claim: &Claim, grounds: &[Cited]) -> Option<Doubt> {
     }
 }
 
-fn about_figures(claim: &str, supporting: &[Cited], faults: &[Fault]) -> Vec<Doubt> {
+fn about_dates(claim: &str, supporting: &[Cited], faults: &[Fault]) -> Vec<Doubt> {
     let stated: Vec<String> = supporting.iter().map(|cited| cited.stated()).collect();
     let sentences: Vec<&str> = stated.iter().map(String::as_str).collect();
     let is_known = |figure: &str| {

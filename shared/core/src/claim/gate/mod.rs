@@ -2,6 +2,7 @@
 //! its problems allow.
 
 mod doubts;
+mod figures;
 mod problems;
 mod ruling;
 

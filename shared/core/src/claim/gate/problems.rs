@@ -1,5 +1,7 @@
 //! Holds the judge's problems to the claim's own words and to the sentences that it was shown.
 
+use std::ops::Range;
+
 use crate::claim::Claim;
 use crate::claim::checks::{self, Misquote};
 use crate::evidence::Passage;
@@ -15,13 +17,15 @@ pub(crate) struct Fault<'a> {
     pub kind: ProblemKind,
     pub words: &'a str,
     pub evidence: Vec<Cited<'a>>,
+    pub working: Option<String>,
     pub correction: Option<String>,
 }
 
 pub(super) fn listed<'a>(
-    claim: &'a str,
+    claim: &'a Claim,
     judgement: &Judgement,
     refuting: &[Cited<'a>],
+    passages: &[Passage],
     citations: &mut Quoter<'a>,
 ) -> Vec<Fault<'a>> {
     let mut faults: Vec<Fault> = Vec::new();
@@ -30,7 +34,7 @@ pub(super) fn listed<'a>(
             (ProblemKind::Contradicted, []) => refuting.to_vec(),
             (_, ids) => citations.cite(ids),
         };
-        let fault = Fault::checked(claim, raw, evidence);
+        let fault = Fault::checked(claim, raw, evidence, passages);
         let is_same = |f: &Fault| {
             (f.kind, f.words, &f.evidence) == (fault.kind, fault.words, &fault.evidence)
         };
@@ -60,6 +64,7 @@ pub(super) fn complete<'a>(
         kind,
         words: claim,
         evidence: refuting.to_vec(),
+        working: None,
         correction: None,
     });
 }
@@ -101,12 +106,13 @@ pub(super) fn add_misquotes<'a>(
             kind: ProblemKind::Misquoted,
             words,
             evidence: real.map_or_else(|| cited.to_vec(), |(position, _)| vec![cited[position]]),
+            working: None,
             correction: real.map(|(_, wording)| wording.to_owned()),
         });
     }
 }
 
-/// In a sitting a ruling can land on the wrong sentence, so its figures must be in what it cites.
+/// In a sitting a ruling can land on the wrong sentence, so its dates must be in what it cites.
 pub(super) fn add_unborne<'a>(faults: &mut Vec<Fault<'a>>, claim: &'a Claim, cited: &[Cited<'a>]) {
     let stated = Vec::from_iter(cited.iter().map(|own| own.stated()));
     let near = cited.iter().flat_map(|Cited { passage, .. }| {
@@ -118,7 +124,7 @@ pub(super) fn add_unborne<'a>(faults: &mut Vec<Fault<'a>>, claim: &'a Claim, cit
             .chain(&passage.sentences)
     });
     let mut absent =
-        checks::unborne_figures(claim, &stated, &Vec::from_iter(near.map(|own| &**own)));
+        checks::unborne_placings(claim, &stated, &Vec::from_iter(near.map(|own| &**own)));
     if !absent.is_empty() {
         // One that the sentences give otherwise is a conflict, which says more.
         let conflicts = checks::conflicts(
@@ -132,19 +138,29 @@ pub(super) fn add_unborne<'a>(faults: &mut Vec<Fault<'a>>, claim: &'a Claim, cit
         kind: ProblemKind::Unconfirmed,
         words,
         evidence: Vec::new(),
+        working: None,
         correction: None,
     }));
 }
 
 impl<'a> Fault<'a> {
-    fn checked(claim: &'a str, raw: &RawProblem, evidence: Vec<Cited<'a>>) -> Self {
-        let words = raw.words.as_deref().and_then(|words| locate(words, claim));
-        let stated: Vec<String> = evidence.iter().map(|cited| cited.stated()).collect();
-        let sentences: Vec<&str> = stated.iter().map(String::as_str).collect();
+    fn checked(
+        claim: &'a Claim,
+        raw: &RawProblem,
+        evidence: Vec<Cited<'a>>,
+        passages: &[Passage],
+    ) -> Self {
+        let bytes = raw
+            .words
+            .as_deref()
+            .and_then(|words| locate(words, &claim.text));
+        let words = bytes.clone().map(|own| &claim.text[own]);
         // Without its words, nobody can tell what a correction would replace.
         let is_usable = |correction: &String| {
-            words.is_some_and(|words| words != correction)
-                && checks::is_borne_out(correction, &sentences)
+            words != Some(correction)
+                && (bytes.clone()).is_some_and(|at| {
+                    checks::is_borne_out(claim, (at, correction), &evidence, passages)
+                })
         };
         Self {
             // Nothing is contradicted but by a sentence.
@@ -153,15 +169,16 @@ impl<'a> Fault<'a> {
             } else {
                 raw.kind
             },
-            words: words.unwrap_or(claim),
+            words: words.unwrap_or(&claim.text),
+            working: None,
             correction: raw.correction.clone().filter(is_usable),
             evidence,
         }
     }
 }
 
-/// `words` as the claim writes them. A model may change their case, or put marks around them.
-fn locate<'a>(words: &str, claim: &'a str) -> Option<&'a str> {
+/// Where the claim has `words`. A model may change their case, or put marks around them.
+fn locate(words: &str, claim: &str) -> Option<Range<usize>> {
     let (lower, bare) = (
         claim.to_ascii_lowercase(),
         words.trim_matches(['"', '“', '”', '\'', '.']),
@@ -183,7 +200,7 @@ fn locate<'a>(words: &str, claim: &'a str) -> Option<&'a str> {
             .into_iter()
             .find(is_whole)
             .filter(|_| !words.is_empty())?;
-        Some(&claim[start..start + words.len()])
+        Some(start..start + words.len())
     };
     find(words).or_else(|| find(bare))
 }

@@ -1,14 +1,15 @@
 //! Turns one reply of the judge into what a result may say.
 
 use super::doubts;
+use super::figures::{self, Figure};
 use super::problems::{self, Fault};
 use crate::claim::Claim;
-use crate::claim::checks;
+use crate::claim::checks::{self, Tied};
 use crate::evidence::Passage;
 use crate::evidence::citation::{Cited, Quoter};
 use crate::reply::Judgement;
 use crate::result::caveat::{Doubt, Speaker};
-use crate::result::{ProblemKind, Reason, Verdict};
+use crate::result::{FigureStatus, ProblemKind, Reason, Verdict};
 
 const SET_ASIDE: &str = "The judge gave a verdict, but cited no usable retrieved sentence for it, \
     so the verdict was set aside.";
@@ -28,6 +29,7 @@ pub(crate) struct Ruling<'a> {
     pub supporting: Vec<Cited<'a>>,
     pub refuting: Vec<Cited<'a>>,
     pub problems: Vec<Fault<'a>>,
+    pub figures: Vec<Figure<'a>>,
     pub doubts: Vec<Doubt>,
     pub was_set_aside: bool,
 }
@@ -38,37 +40,61 @@ pub(crate) fn rule<'a>(
     passages: &'a [Passage],
 ) -> Ruling<'a> {
     let mut citations = Quoter::new(passages, &claim.text);
-    let supporting = citations.cite(&judgement.supporting);
+    let mut supporting = citations.cite(&judgement.supporting);
     let mut refuting = citations.cite(&judgement.refuting);
-    let is_checkable = is_checkable(claim, judgement);
-    let mut problems = problems::listed(&claim.text, judgement, &refuting, &mut citations);
-    for fault in problems
-        .iter()
-        .filter(|f| f.kind == ProblemKind::Contradicted)
-    {
-        add_new(&mut refuting, &fault.evidence);
-    }
-    let was_set_aside = match judgement.verdict {
+    let mut problems = problems::listed(claim, judgement, &refuting, passages, &mut citations);
+    add_contradicting(&mut refuting, &problems);
+    let is_unfounded = match judgement.verdict {
         Verdict::True | Verdict::PartiallyTrue => supporting.is_empty(),
         Verdict::False => refuting.is_empty(),
         Verdict::Inconclusive => false,
     };
-    let given = if was_set_aside {
+    let given = if is_unfounded {
         Verdict::Inconclusive
     } else {
         judgement.verdict
     };
+    let cited = [&supporting[..], &refuting].concat();
+    let proposed = Vec::from_iter(
+        judgement
+            .figures
+            .iter()
+            .map(|own| (own, citations.cite(&own.sentences))),
+    );
+    let figures = figures::of(claim, &Tied::new(claim, passages, &cited, &proposed));
+    let differs = figures
+        .iter()
+        .any(|own| own.status == FigureStatus::Differs);
+    let is_checkable = is_checkable(claim, judgement) || differs;
+    let was_set_aside = is_unfounded && !differs;
+
+    figures::add_differing(&mut problems, &figures);
+    add_contradicting(&mut refuting, &problems);
     problems::complete(&mut problems, &claim.text, given, &refuting);
     let has_no_fault_of_its_own = problems.is_empty();
-    let cited = [&supporting[..], &refuting].concat();
     problems::add_misquotes(&mut problems, &claim.text, given, &cited, passages);
-
     let is_quoted_wrongly = has_no_fault_of_its_own && !problems.is_empty();
+    let is_agreed = matches!(given, Verdict::True | Verdict::PartiallyTrue);
+    if is_agreed {
+        figures::add_untied(&mut problems, &figures);
+    }
+    let mut holding = figures.iter().filter(|own| own.status.holds()).peekable();
+    let holds_in_part = holding.peek().is_some();
+    for own in holding.filter(|_| is_agreed || differs && given != Verdict::False) {
+        add_new(&mut supporting, &own.evidence);
+    }
     if given == Verdict::True && claim.context.is_some() {
         problems::add_unborne(&mut problems, claim, &supporting);
     }
 
     let (verdict, summary) = match given {
+        Verdict::True | Verdict::Inconclusive if differs && holds_in_part => {
+            (Verdict::PartiallyTrue, figures::summary(&figures))
+        }
+        Verdict::True | Verdict::Inconclusive if differs => {
+            supporting.clear();
+            (Verdict::False, figures::summary(&figures))
+        }
         _ if was_set_aside && !is_checkable => (given, NOT_A_FACT.to_owned()),
         _ if was_set_aside => (given, SET_ASIDE.to_owned()),
         Verdict::True if problems.is_empty() && !is_checkable => {
@@ -94,6 +120,7 @@ pub(crate) fn rule<'a>(
     if verdict == Verdict::True && judgement.refuting.iter().any(|id| !citations.knows(id)) {
         doubts.push(Doubt::RefutationUnplaced);
     }
+    doubts.extend(figures::doubts(&figures, given == Verdict::True));
     doubts.extend(doubts::raise(
         claim,
         verdict,
@@ -104,11 +131,13 @@ pub(crate) fn rule<'a>(
     Ruling {
         verdict,
         reason: (verdict == Verdict::Inconclusive).then_some(reason),
-        confidence: (verdict == judgement.verdict).then(|| judgement.confidence.get()),
+        confidence: (verdict == judgement.verdict && !judgement.is_by_code)
+            .then(|| judgement.confidence.get()),
         summary,
         supporting,
         refuting,
         problems,
+        figures,
         doubts,
         was_set_aside,
     }
@@ -131,6 +160,15 @@ impl<'a> Ruling<'a> {
         if was_left_out && self.verdict != Verdict::False {
             self.doubts.push(Doubt::RefutationDropped);
         }
+    }
+}
+
+fn add_contradicting<'a>(refuting: &mut Vec<Cited<'a>>, faults: &[Fault<'a>]) {
+    for fault in faults
+        .iter()
+        .filter(|own| own.kind == ProblemKind::Contradicted)
+    {
+        add_new(refuting, &fault.evidence);
     }
 }
 

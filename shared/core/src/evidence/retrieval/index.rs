@@ -156,6 +156,7 @@ impl Index {
             locators.clear();
         }
         Passage {
+            facts: Default::default(),
             number: 0,
             origin: origin.clone(),
             sentences,

@@ -30,6 +30,13 @@ pub enum Doubt {
         claimed: String,
         cited: String,
     },
+    FigureOverruled {
+        claimed: String,
+    },
+    SourcesDisagree {
+        claimed: String,
+        other: String,
+    },
     OwnSentenceCited,
     RepeatsClaim,
     UnrelatedEvidence,
@@ -162,7 +169,9 @@ impl Doubt {
             Self::FollowUpFailed(_) => Code::FollowUpFailed,
             Self::BothSidesCited => Code::ConflictingEvidence,
             Self::RefutationDropped | Self::RefutationUnplaced => Code::RefutationDropped,
-            Self::FigureConflict { .. } => Code::FigureConflict,
+            Self::FigureConflict { .. }
+            | Self::FigureOverruled { .. }
+            | Self::SourcesDisagree { .. } => Code::FigureConflict,
             Self::OwnSentenceCited => Code::OwnSentenceCited,
             Self::SmallJudge { .. } => Code::SmallJudge,
             Self::OtherLanguage => Code::OtherLanguage,
@@ -237,6 +246,12 @@ impl fmt::Display for Doubt {
             }
             Self::FigureConflict { claimed, cited } => {
                 format!("The claim has {claimed}, but the sentences cited for it have {cited}.").into()
+            }
+            Self::FigureOverruled { claimed } => {
+                format!("The judge accepted “{claimed}”, but the sources give something else.").into()
+            }
+            Self::SourcesDisagree { claimed, other } => {
+                format!("One source bears out {claimed}, but {} gives another value. Both are quoted.", tribunal_text::wording::brief(other)).into()
             }
             Self::OwnSentenceCited => {
                 "All that was cited is the document's own sentence, found on the web. That page \

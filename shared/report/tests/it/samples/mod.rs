@@ -165,6 +165,7 @@ fn string_pointers(value: &Value, at: &str) -> Vec<String> {
 
 fn passages() -> Vec<Passage> {
     let passage = |title: &str, url: Option<&str>, retracted, sentences: &[&str]| Passage {
+        facts: Default::default(),
         number: 0,
         locators: Vec::new(),
         setting: Setting::default(),

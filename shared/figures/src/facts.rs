@@ -1,0 +1,159 @@
+//! The figures that a stretch of a source gives, each with what it is of and for when.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use tribunal_text::document::TableHead;
+use tribunal_text::figures::{self, Amount, Declared, Period};
+
+use crate::lexicon::{Class, Direction};
+use crate::sentence::{self, Mention, Role};
+use crate::table;
+use crate::term::{Label, Term, terms};
+
+/// Reading is the slow part, so the caller keeps one for each passage.
+#[derive(Debug, Clone, Default)]
+pub struct Facts {
+    pub(crate) all: Vec<Fact>,
+    pub(crate) is_table: bool,
+    /// The words of its headings, and of a table's caption and corner.
+    pub(crate) topic: Vec<Term>,
+    /// Every word of it, in order and once.
+    pub(crate) vocabulary: Vec<Term>,
+    /// What its last such sentence says of the tables that follow, and whether of them all.
+    pub(crate) declares: Option<(Declared, bool)>,
+    /// Whether a table says what scale its amounts have.
+    pub(crate) has_scale: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Fact {
+    pub sentence: usize,
+    /// Its position in its row.
+    pub cell: Option<usize>,
+    /// In its sentence, if that is no row.
+    pub bytes: Range<usize>,
+    pub amount: Amount,
+    pub scaling: Scaling,
+    pub period: Period,
+    pub role: Role,
+    pub direction: Option<Direction>,
+    /// For a sentence's figure, the words of its clause.
+    pub row: Arc<Label>,
+    pub column: Arc<Label>,
+    /// The label that the row stands under, or the other words of the sentence.
+    pub group: Arc<Label>,
+    pub noun: Option<Term>,
+    pub is_idiom: bool,
+    /// Figures of one sentence that speak of one thing share it.
+    pub chain: usize,
+}
+
+/// Where an amount's scale comes from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Scaling {
+    /// Its own words, its row or its column, or it is of a kind that has none.
+    #[default]
+    Own,
+    /// It takes the table's.
+    Table,
+    /// The table's may be meant for its money only.
+    Perhaps,
+}
+
+impl Facts {
+    /// `head` is present when the sentences are rows.
+    pub fn read(
+        sentences: &[impl AsRef<str>],
+        head: Option<&TableHead>,
+        headings: &[String],
+    ) -> Self {
+        let sentences = Vec::from_iter(sentences.iter().map(AsRef::as_ref));
+        let mut facts = match head {
+            Some(head) => table::read(&sentences, head, headings),
+            None => Self::of_prose(&sentences),
+        };
+        facts
+            .topic
+            .extend(headings.iter().flat_map(|own| terms(own)));
+        facts.vocabulary.extend(&facts.topic);
+        facts.vocabulary.sort_unstable();
+        facts.vocabulary.dedup();
+        facts
+    }
+
+    fn of_prose(sentences: &[&str]) -> Self {
+        let mut facts = Self::default();
+        for (position, text) in sentences.iter().enumerate() {
+            let group = Arc::new(Label {
+                needed: Vec::new(),
+                optional: terms(text).collect(),
+            });
+            facts.vocabulary.extend(group.all());
+            facts.declares = table::declaration(text).or(facts.declares);
+            let mut figures = figures::read(text);
+            // A list's number is no figure.
+            figures.quantities.retain(|own| {
+                own.bytes.start > 0
+                    || !text[own.bytes.end..].starts_with(['.', ')'])
+                    || own.bytes.len() > 2
+            });
+            let idioms = Vec::from_iter(figures.quantities.extract_if(.., |own| own.is_idiom));
+            let mut mentions = match figures.quantities.is_empty() {
+                true => Vec::new(),
+                false => sentence::read(text, &figures).mentions,
+            };
+            mentions.extend(idioms.into_iter().map(|quantity| Mention {
+                quantity,
+                subject: sentence::Subject::default(),
+                chain: usize::MAX,
+            }));
+            facts.all.extend(mentions.iter().map(|own| Fact {
+                sentence: position,
+                group: group.clone(),
+                ..Fact::of(own)
+            }));
+        }
+        facts
+    }
+}
+
+impl Fact {
+    pub fn of(
+        Mention {
+            quantity,
+            subject,
+            chain,
+        }: &Mention,
+    ) -> Self {
+        let optional = subject
+            .words
+            .iter()
+            .filter(|own| own.class != Class::Content && !own.is_borrowed);
+        Self {
+            bytes: quantity.bytes.clone(),
+            amount: quantity.amount,
+            period: subject.period().unwrap_or_default(),
+            role: subject.role,
+            direction: subject.way.as_ref().map(|own| own.0.0),
+            row: Arc::new(Label {
+                needed: subject.content().collect(),
+                optional: optional.map(|own| own.term).collect(),
+            }),
+            noun: quantity.noun.as_deref().map(Term::of),
+            is_idiom: quantity.is_idiom,
+            chain: *chain,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_total(&self) -> bool {
+        let is_total = |label: &Label| {
+            ["total", "totals", "subtotal", "sum"]
+                .iter()
+                .any(|word| label.has(word))
+        };
+        self.cell.is_some()
+            && (is_total(&self.row) || self.row.all().next().is_none() && self.period.is_empty())
+    }
+}
