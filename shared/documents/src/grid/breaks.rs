@@ -105,9 +105,17 @@ impl Seen {
         let is_lower = |words: &str| words.starts_with(char::is_lowercase);
         let were_lower = self.names.iter().flatten().any(|own| is_lower(own));
         let width = row.words().count();
+        // A code among numbers is no name, and nor is a word that other rows have too.
+        let is_lone_name = || {
+            let mut others = later.iter().flat_map(GridRow::words);
+            width <= 3
+                && !were_lower
+                && !names[0].contains(char::is_numeric)
+                && !others.any(|own| own == names[0])
+        };
         later.iter().take(2).any(|next| next.words().any(is_value))
             && (were_lower || !row.words().any(is_lower))
-            && (names.len() > 1 || width <= 3 && !were_lower || width > self.columns.len())
+            && (names.len() > 1 || width > self.columns.len() || is_lone_name())
     }
 }
 

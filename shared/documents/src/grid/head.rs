@@ -3,7 +3,7 @@
 use tribunal_text::document::{Cell, MOST_HEADER_ROWS, Prose, is_year, states_units};
 
 use super::GridRow;
-use super::values::{is_completed_by, is_name, is_note, is_value};
+use super::values::{LONGEST_NAME, is_completed_by, is_name, is_note, is_value};
 
 /// Of `rows`, which begin a table. One means only that no second row joins the first.
 pub(super) fn depth(rows: &[GridRow]) -> usize {
@@ -93,6 +93,7 @@ fn carry_right(cells: &mut [Cell], names: &[&str], starts: &mut [bool]) {
         let is_dated = is_completed_by(&words, name(start));
         let is_under = |&at: &usize| {
             cells[at].prose.is_empty()
+                && words.len() <= LONGEST_NAME
                 && !starts[at]
                 && !name(at).is_empty()
                 && !name(start).is_empty()

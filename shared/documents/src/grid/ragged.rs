@@ -4,12 +4,9 @@
 use tribunal_text::document::{Builder, Cell, Kind, MOST_HEADER_ROWS, Prose, TableWriter, is_year};
 
 use super::signs::{Piece, joined};
-use super::spaced::write_spaced;
+use super::spaced::{WIDEST, write_spaced};
 use super::stack::{self, Names, Shape};
-use super::values::{CURRENCY_SIGNS, has_year, is_absence, is_note, is_value};
-
-/// A longer cell is a statement.
-const LONGEST_NAME: usize = 160;
+use super::values::{CURRENCY_SIGNS, LONGEST_NAME, has_year, is_absence, is_note, is_value};
 
 struct Row {
     /// Never empty.
@@ -67,7 +64,7 @@ fn is_rectangular(rows: &[Vec<Prose>]) -> bool {
         .count();
     let lacks_stub = dates == 2 && last.first().is_some_and(|own| !is_value(own.as_str()));
     rows.len() > 1
-        && first.len() > 1
+        && (2..WIDEST).contains(&first.len())
         && rows
             .iter()
             .all(|row| row.len() == first.len() || row.len() == 1)
@@ -160,7 +157,11 @@ struct Fit {
 
 fn fit(rows: &[Row], depth: usize) -> Option<Fit> {
     let (head, body) = rows.split_at(depth);
-    let width = body.iter().map(Row::len).max().filter(|&width| width > 1)?;
+    let width = body
+        .iter()
+        .map(Row::len)
+        .max()
+        .filter(|width| (2..WIDEST).contains(width))?;
     let full = || body.iter().filter(|row| row.len() == width);
     let has_stub = full().all(|row| !is_value(row.first()));
     let keeps_blanks = full().all(|row| row.length == width);

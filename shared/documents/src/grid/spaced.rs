@@ -8,7 +8,7 @@ use super::values::is_value;
 use super::{GridRow, Setting, write};
 
 /// A wider table, or one with a taller cell, is no printed one.
-const WIDEST: usize = 400;
+pub(super) const WIDEST: usize = 400;
 const TALLEST: usize = 60;
 
 pub(crate) fn is_spaced(rows: &[Vec<Cell>]) -> bool {

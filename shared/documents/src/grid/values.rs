@@ -4,8 +4,11 @@ use tribunal_text::document::{could_name_columns, is_year, states_units};
 use tribunal_text::wording::among;
 
 pub(super) const CURRENCY_SIGNS: [char; 6] = ['$', '€', '£', '¥', '₹', '₩'];
+/// A longer cell is a statement.
+pub(super) const LONGEST_NAME: usize = 160;
 const ABSENCES: &str = "n/a n.a. na nm n/m null none nil nan unknown tbd tba tbc pending missing \
-    withheld suppressed closed error yes no";
+    withheld suppressed closed error yes no free varies various variable unlimited absent \
+    unavailable undisclosed confidential redacted cancelled exempt included trace";
 
 /// An amount, or the dash that stands for none.
 pub(super) fn is_value(words: &str) -> bool {

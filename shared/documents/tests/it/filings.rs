@@ -1,5 +1,6 @@
 //! Tables between bars without a rule, and tables that were set out for print.
 
+use tribunal_documents::{Hint, read_text};
 use tribunal_text::document::Cites;
 
 use crate::places::as_written;
@@ -211,4 +212,58 @@ fn a_column_of_units_and_the_rows_under_a_rule_stay_as_they_are() {
         source("a.md", ruled).text(),
         "| | 2023 | |\n| | Q1 | Q2 |\n| Rent | $ | 5 |"
     );
+}
+
+#[test]
+fn no_arrangement_of_cells_loses_a_word_or_a_figure() {
+    let mut dice = fastrand::Rng::with_seed(0);
+    let common = [
+        "",
+        "",
+        "$",
+        ")",
+        "%",
+        ")%",
+        "(",
+        "—",
+        "2023",
+        "2024",
+        "(in millions)",
+        "Year ended",
+    ];
+    for _ in 0..1_500 {
+        let (mut own, width) = (Vec::new(), dice.bool().then(|| dice.usize(1..7)));
+        let mut cell = |dice: &mut fastrand::Rng| {
+            own.push(match dice.u8(..4) {
+                0 => format!("Zoë{}x", own.len()),
+                1 => format!("7{:03}.5", own.len()),
+                _ => return common[dice.usize(..common.len())].to_owned(),
+            });
+            own[own.len() - 1].clone()
+        };
+        let (mut barred, mut page, mut file) = (String::new(), "<table>".to_owned(), String::new());
+        for _ in 0..dice.usize(1..9) {
+            let row =
+                Vec::from_iter((0..width.unwrap_or(dice.usize(1..7))).map(|_| cell(&mut dice)));
+            barred += &format!("| {} |\n", row.join(" | "));
+            file += &format!("{}\n", row.join("\t"));
+            page += "<tr>";
+            for words in row {
+                let [across, down] = [(); 2].map(|()| 1 + dice.u8(..4) / 3);
+                page += &format!("<td colspan={across} rowspan={down}>{words}");
+            }
+        }
+        for (name, text) in [
+            ("a.txt", &barred),
+            ("a.md", &barred),
+            ("a.html", &page),
+            ("a.tsv", &file),
+        ] {
+            for is_draft in [false, true] {
+                let document = read_text(text, Hint::from_file_name(name), is_draft);
+                let lost = own.iter().find(|own| !document.text().contains(*own));
+                assert_eq!(lost, None, "{name}\n{text}\n{}", document.text());
+            }
+        }
+    }
 }

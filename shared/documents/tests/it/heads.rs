@@ -213,6 +213,17 @@ fn a_row_of_words_among_amounts_names_no_columns() {
 }
 
 #[test]
+fn a_word_or_a_code_in_a_lone_column_of_amounts_is_a_value() {
+    for rows_between in ["Car,Free", "Car,A7", "Car,Sold\nVan,3\nBus,Sold"] {
+        let file = format!("Item,Cost\nBoat,40\n{rows_between}\nBike,5\n");
+        assert_eq!(
+            rows(&source("a.csv", &file)).pop().unwrap(),
+            "Item: Bike; Cost: 5"
+        );
+    }
+}
+
+#[test]
 fn a_csv_files_cell_has_a_name_and_other_formats_have_none() {
     let place = |name: &str, text: &str, position| {
         let document = source(name, text);

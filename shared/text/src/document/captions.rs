@@ -112,7 +112,10 @@ fn units_in(sentence: &str) -> Option<Range<usize>> {
         let end = rest[..rest.floor_char_boundary(LONGEST_LEAD)].find(')')?;
         Some(start..start + end + 1)
     };
-    let mut brackets = sentence.rmatch_indices('(').filter_map(closed);
+    let mut brackets = sentence
+        .rmatch_indices('(')
+        .take(MOST_LEADS)
+        .filter_map(closed);
     brackets.find(|own| states_units(&sentence[own.clone()]))
 }
 
