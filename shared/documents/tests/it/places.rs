@@ -106,3 +106,26 @@ fn a_packed_document_is_the_same_and_a_forged_one_is_refused() {
     }
     assert!(read(&pack(&Document::plain("No sentence is tied.")), &reading).is_err());
 }
+
+#[test]
+fn every_row_of_a_large_table_keeps_its_place_when_it_is_packed() {
+    let (mut file, mut places) = ("Lake,Note\n".to_owned(), vec![(1, 1)]);
+    let (mut row, mut line) = (2, 2);
+    for nth in 0..12_000 {
+        let (gap, wrap) = (usize::from(nth % 1_000 == 7), usize::from(nth % 700 == 9));
+        let [before, within] = [gap, wrap].map(|count| "\n".repeat(count));
+        file += &format!("{before}{nth},\"{within}{}\"\n", "é".repeat(90));
+        places.push((row + gap, line + gap));
+        (row, line) = (row + gap + 1, line + gap + wrap + 1);
+    }
+    let document = crate::source("a.csv", &file);
+    let packed = pack(&document);
+    assert!(packed.len() < document.text().len() + 6 * places.len());
+    let unpacked = read(&packed, &Reading::evidence(Hint::default(), usize::MAX)).unwrap();
+    assert!(unpacked == document);
+    let found = unpacked.blocks().iter().map(|block| {
+        let at = unpacked.locate(block.bytes().end - 1, None).unwrap();
+        (at.row.unwrap() as usize, at.line.unwrap() as usize)
+    });
+    assert!(found.eq(places));
+}

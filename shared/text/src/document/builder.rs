@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use super::Document;
 use super::captions::{self, Kin};
-use super::columns;
 use super::layout::{Block, Citation, Kind, Layout, Table};
 use super::locator::Position;
 use super::prose::{Prose, Spot};
 use super::source::SourceText;
 use super::unread::{Omission, Unread};
 use super::written;
+use super::{columns, compact};
 
 /// Offsets have 32 bits.
 const MOST_BYTES: usize = 1 << 30;
@@ -171,6 +171,7 @@ impl<'a> Builder<'a> {
             return Err(TooLong);
         }
         captions::give(&mut self.layout, &self.text, &self.kin);
+        compact::fold_marks(&mut self.layout);
         if !self.included.is_empty() {
             let names = self.included.into_iter().collect();
             self.layout.unread.push(Unread::Included(names));

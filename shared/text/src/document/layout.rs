@@ -18,6 +18,7 @@ pub(super) const MOST_LEADS: usize = 6;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Layout {
+    #[serde(with = "super::compact::blocks")]
     pub blocks: Vec<Block>,
     /// Each byte from which the text stands somewhere else in the file.
     pub marks: Vec<(u32, Position)>,

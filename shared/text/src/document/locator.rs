@@ -71,13 +71,27 @@ pub enum Position {
     Endnote(u32),
     /// What is printed above or below the text of each page.
     Margin,
+    /// Each block from here stands in the row under that of the block before it.
+    Onward,
 }
 
 impl Position {
+    /// So many rows further down a sheet.
+    pub(super) fn below(self, rows: u32) -> Option<Self> {
+        match self {
+            Self::SheetRow(sheet, row) => Some(Self::SheetRow(sheet, row.checked_add(rows)?)),
+            Self::Record(row, line) => Some(Self::Record(
+                row.checked_add(rows)?,
+                line.checked_add(rows)?,
+            )),
+            _ => None,
+        }
+    }
+
     pub(super) fn locator(self, sheets: &[String], chapters: &[String]) -> Locator {
         let mut at = Locator::default();
         match self {
-            Self::Unknown | Self::Elsewhere => {}
+            Self::Unknown | Self::Elsewhere | Self::Onward => {}
             Self::Line(line) => at.line = Some(line),
             Self::Chapter(file, line) => {
                 at.file = chapters.get(file as usize).cloned();

@@ -3,6 +3,7 @@
 mod builder;
 mod captions;
 mod columns;
+mod compact;
 mod label;
 mod layout;
 mod locator;

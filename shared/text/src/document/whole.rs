@@ -18,12 +18,14 @@ const LONGEST_CAPTION: usize = 600;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Unchecked")]
 pub struct Document {
+    #[serde(serialize_with = "super::compact::text::serialize")]
     pub(super) text: String,
     pub(super) layout: Layout,
 }
 
 #[derive(Deserialize)]
 struct Unchecked {
+    #[serde(deserialize_with = "super::compact::text::deserialize")]
     text: String,
     layout: Layout,
 }
@@ -205,7 +207,16 @@ impl Document {
     fn position(&self, byte: usize) -> Option<Position> {
         let marks = &self.layout.marks;
         let earlier = marks.partition_point(|mark| mark.0 as usize <= byte);
-        Some(marks[..earlier].last()?.1)
+        match marks[..earlier] {
+            [.., (_, above), (from, Position::Onward)] => {
+                let begun = |byte| {
+                    self.blocks()
+                        .partition_point(|own| own.bytes().start <= byte)
+                };
+                above.below(begun(byte).saturating_sub(begun(from as usize)) as u32 + 1)
+            }
+            _ => Some(marks[..earlier].last()?.1),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
-use super::duplicates::Wording;
+use super::duplicates::{Overlap, Wording, pivots};
 use tribunal_text::sentences;
 use tribunal_text::words::spaced;
 
@@ -48,7 +48,7 @@ impl Original {
 
     /// Whether nearly all of `candidate` is this text's own wording.
     pub fn holds_most_of(&self, candidate: &str) -> bool {
-        Wording::new(&sentences::visible(candidate), &self.hasher).share_in(&self.wording) >= MOST
+        self.overlap(candidate).holding >= MOST
     }
 
     /// Whether most of `candidate`'s sentences follow each other as they do here.
@@ -62,8 +62,8 @@ impl Original {
         let is_near = |one: usize, other: usize| one <= 2 * other;
         let (own, other) = (self.spaced.len(), candidate.len());
         self.sentences >= MANY_SENTENCES && is_near(own, other) && is_near(other, own) && {
-            let candidate = Wording::new(&sentences::visible(candidate), &self.hasher);
-            (candidate.share_in(&self.wording)).min(self.wording.share_in(&candidate)) >= VERSION
+            let Overlap { held, holding } = self.overlap(candidate);
+            held.min(holding) >= VERSION
         }
     }
 
@@ -82,30 +82,33 @@ impl Original {
     /// original, or a long excerpt of one. A page that merely contains a short original is not.
     pub fn is_copied_by(&self, candidate: &str) -> bool {
         let text = sentences::visible(candidate);
-        let candidate = Wording::new(&text, &self.hasher);
-        let holds_original = self.wording.share_in(&candidate) >= MOST;
-        let adds_little = candidate.share_in(&self.wording) >= MOST;
+        let Overlap { held, holding } = self.overlap(&text);
+        let (holds_original, adds_little) = (held >= MOST, holding >= MOST);
+        // It takes many times the text's size, so it is made only of one that adds little.
+        let wording = || Wording::new(&text, &self.hasher);
         if self.sentences < MANY_SENTENCES {
             // The same sentence with another number is a refutation.
             return holds_original
                 && adds_little
                 && sentences::split(&text).len() <= self.sentences
-                && candidate.agrees_with(&self.wording);
+                && wording().agrees_with(&self.wording);
         }
         // A page that lacks one of the original's figures may be the source that it misquotes.
         let has_every_pivot = || {
-            let found: HashSet<&String> = candidate.pivots.iter().collect();
-            self.pivots.iter().all(|pivot| found.contains(pivot))
+            let found = pivots(&text).filter(|pivot| self.pivots.contains(pivot));
+            found.collect::<HashSet<_>>().len() == self.pivots.len()
         };
         // Search services return excerpts, so the original's own page often arrives as one.
         holds_original && has_every_pivot()
             || adds_little
-                && candidate.word_count() >= EXCERPT_WORDS
+                && wording().word_count() >= EXCERPT_WORDS
                 && sentences::split(&text).len() > 1
-                && candidate
-                    .pivots
-                    .iter()
-                    .all(|pivot| self.pivots.contains(pivot))
+                && pivots(&text).all(|pivot| self.pivots.contains(&pivot))
+    }
+
+    fn overlap(&self, candidate: &str) -> Overlap {
+        self.wording
+            .overlap(&sentences::visible(candidate), &self.hasher)
     }
 }
 

@@ -18,33 +18,38 @@ pub(super) struct Wording {
     pub(super) pivots: Vec<String>,
 }
 
+/// How much two texts share, each from 0 to 1.
+pub(super) struct Overlap {
+    /// Of the wording, what the other text holds.
+    pub held: f64,
+    /// Of the other text, what the wording holds. Below a half, this is only an upper bound.
+    pub holding: f64,
+}
+
 impl Wording {
     pub(super) fn new(text: &str, hasher: &RandomState) -> Self {
-        let words: Vec<_> = words::spans(text)
-            .map(|at| words::fold(&text[at]))
-            .collect();
-        let hashes: Vec<_> = words.iter().map(|word| hasher.hash_one(word)).collect();
-        let shingles = hashes.windows(hashes.len().clamp(1, SHINGLE_WORDS));
-        // The words' hashes are keyed already, so mixing them is enough.
-        let combine = |shingle: &[u64]| {
-            shingle
-                .iter()
-                .fold(0, |all: u64, word| all.rotate_left(21) ^ word)
-        };
-        let mut pivots: Vec<_> = numbers(text).collect();
-        for (position, word) in words.iter().enumerate() {
-            if is_negation(word) {
-                // With the next word, since it matters what is denied.
-                let next = words.get(position + 1).map_or("", String::as_str);
-                pivots.push(format!("{word} {next}"));
-            } else if is_number_word(word) || has_opposite(word) {
-                pivots.push(word.clone());
+        let words: Vec<_> = folded(text).collect();
+        Self {
+            shingles: shingles(words.iter(), hasher).collect(),
+            pivots: numbers(text).chain(turning_words(words.iter())).collect(),
+            words,
+        }
+    }
+
+    /// Takes memory for this wording alone, however long `text` is.
+    pub(super) fn overlap(&self, text: &str, hasher: &RandomState) -> Overlap {
+        let (mut shared, mut others) = (HashSet::new(), HashSet::new());
+        for shingle in shingles(folded(text), hasher) {
+            if self.shingles.contains(&shingle) {
+                shared.insert(shingle);
+            } else if others.len() <= self.shingles.len() {
+                others.insert(shingle);
             }
         }
-        Self {
-            shingles: shingles.map(combine).collect(),
-            words,
-            pivots,
+        let share_of = |all: usize| shared.len() as f64 / all.max(1) as f64;
+        Overlap {
+            held: share_of(self.shingles.len()),
+            holding: share_of(shared.len() + others.len()),
         }
     }
 
@@ -63,7 +68,7 @@ impl Wording {
     }
 
     /// How much of this text is also in `other`, from 0 to 1.
-    pub(super) fn share_in(&self, other: &Self) -> f64 {
+    fn share_in(&self, other: &Self) -> f64 {
         let shared = self.shingles.intersection(&other.shingles).count();
         shared as f64 / self.shingles.len().max(1) as f64
     }
@@ -89,6 +94,59 @@ impl Wording {
                 .any(|base| base * count < 0)
         })
     }
+}
+
+/// Those of [`Wording::pivots`], one at a time.
+pub(super) fn pivots(text: &str) -> impl Iterator<Item = String> {
+    numbers(text).chain(turning_words(folded(text)))
+}
+
+fn folded(text: &str) -> impl Iterator<Item = String> {
+    words::spans(text).map(|at| words::fold(&text[at]))
+}
+
+/// A text of fewer words than a shingle has is one.
+fn shingles(
+    words: impl Iterator<Item = impl AsRef<str>>,
+    hasher: &RandomState,
+) -> impl Iterator<Item = u64> {
+    let mut hashes = words
+        .map(|word| hasher.hash_one(word.as_ref()))
+        .enumerate()
+        .peekable();
+    let mut window = [0; SHINGLE_WORDS];
+    std::iter::from_fn(move || {
+        loop {
+            let (position, hash) = hashes.next()?;
+            window.rotate_left(1);
+            window[SHINGLE_WORDS - 1] = hash;
+            if position + 1 >= SHINGLE_WORDS || hashes.peek().is_none() {
+                // The words' hashes are keyed already, so mixing them is enough.
+                return Some(
+                    window
+                        .iter()
+                        .fold(0, |all: u64, word| all.rotate_left(21) ^ word),
+                );
+            }
+        }
+    })
+}
+
+/// Negations, opposites and numbers in words.
+fn turning_words(words: impl Iterator<Item = impl AsRef<str>>) -> impl Iterator<Item = String> {
+    let mut words = words.peekable();
+    std::iter::from_fn(move || {
+        loop {
+            let own = words.next()?;
+            let word = own.as_ref();
+            if is_negation(word) {
+                // With the next word, since it matters what is denied.
+                return Some(format!("{word} {}", words.peek().map_or("", AsRef::as_ref)));
+            } else if is_number_word(word) || has_opposite(word) {
+                return Some(word.to_owned());
+            }
+        }
+    })
 }
 
 /// Each number as written, with its sign, currency or attached unit.

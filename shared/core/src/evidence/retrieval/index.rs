@@ -6,7 +6,7 @@ use super::cost::{frame_cost, sentence_cost};
 use super::groups::groups;
 use super::postings::{Postings, PostingsBuilder};
 use crate::evidence::{Exhibit, Passage, Setting};
-use tribunal_text::document::{Document, Kind, Outline, TableHead};
+use tribunal_text::document::{Document, Kind, Outline, Sentence, TableHead};
 use tribunal_text::sentences;
 
 /// A title counts towards each passage under it, so a long one must not multiply the work.
@@ -34,7 +34,9 @@ pub(super) struct Stretch {
     pub after: usize,
     /// The positions of its words among all the words of the index.
     pub words: Range<usize>,
-    /// Each with the block that holds it.
+    /// The blocks that it has sentences of.
+    blocks: Range<u32>,
+    /// Each with the block that holds it. Empty for rows, each of which is its whole block.
     sentences: Box<[(Range<u32>, u32)]>,
 }
 
@@ -69,18 +71,24 @@ impl Index {
                     bodies.add(passages.len(), words, usize::MAX);
                     tokens += sentence_cost(words);
                 }
-                let packed = all[own.clone()].iter().map(|sentence| {
-                    (
-                        sentence.bytes.start as u32..sentence.bytes.end as u32,
-                        sentence.block as u32,
-                    )
-                });
+                let (first, last) = (all[own.start].block, all[own.end - 1].block);
+                let is_prose = document.blocks()[first].table().is_none();
+                let packed = all[own.clone()]
+                    .iter()
+                    .filter(|_| is_prose)
+                    .map(|sentence| {
+                        (
+                            sentence.bytes.start as u32..sentence.bytes.end as u32,
+                            sentence.block as u32,
+                        )
+                    });
                 passages.push(Stretch {
                     document: number,
                     section: sections.len() - 1,
                     before: own.start,
                     after: all.len() - own.end,
                     words: first_word..bodies.words,
+                    blocks: first as u32..last as u32 + 1,
                     sentences: packed.collect(),
                 });
             }
@@ -118,12 +126,10 @@ impl Index {
     /// The sentences of a passage, as they are quoted.
     pub(super) fn sentences(&self, number: usize) -> Vec<String> {
         let stretch = &self.passages[number];
-        let text = self.documents[stretch.document].text();
-        let ranges = stretch
-            .sentences
-            .iter()
-            .map(|(at, _)| at.start as usize..at.end as usize);
-        ranges.map(|at| sentences::clean(&text[at])).collect()
+        let document = &self.documents[stretch.document].document;
+        let all = stretch.sentences(document);
+        all.map(|own| sentences::clean(&document.text()[own.bytes]))
+            .collect()
     }
 
     pub(super) fn setting(&self, number: usize) -> Setting {
@@ -144,14 +150,14 @@ impl Index {
         let (stretch, setting) = (&self.passages[number], self.setting(number));
         let Exhibit { origin, document } = &self.documents[stretch.document];
         let mut outline = Outline::default();
-        let locate = |(at, block): &(Range<u32>, u32)| {
-            outline.enter(document, *block as usize);
+        let locate = |Sentence { bytes, block }| {
+            outline.enter(document, block);
             let section = outline
                 .nearest()
                 .or(setting.headings.last().map(String::as_str));
-            document.locate(at.start as usize, section)
+            document.locate(bytes.start, section)
         };
-        let mut locators: Vec<_> = stretch.sentences.iter().map(locate).collect();
+        let mut locators: Vec<_> = stretch.sentences(document).map(locate).collect();
         if locators.iter().all(Option::is_none) {
             locators.clear();
         }
@@ -162,6 +168,20 @@ impl Index {
             locators,
             setting,
         }
+    }
+}
+
+impl Stretch {
+    fn sentences(&self, document: &Document) -> impl Iterator<Item = Sentence> {
+        let listed = self.sentences.iter().map(|(at, block)| Sentence {
+            bytes: at.start as usize..at.end as usize,
+            block: *block as usize,
+        });
+        let rows = self.blocks.clone().filter(|_| self.sentences.is_empty());
+        listed.chain(rows.map(|block| block as usize).map(|block| Sentence {
+            bytes: document.blocks()[block].bytes(),
+            block,
+        }))
     }
 }
 

@@ -28,11 +28,27 @@ pub(super) struct Matches {
     titles: Vec<Vec<Hit>>,
 }
 
+/// Small, since a query's figure may be in most cells of a large table.
 #[derive(Clone, Copy)]
 pub(super) struct Hit {
-    pub(super) term: usize,
+    term: u32,
+    position: u32,
+}
+
+impl Hit {
+    fn new(term: usize, position: usize) -> Self {
+        let (term, position) = (term as u32, position as u32);
+        Self { term, position }
+    }
+
+    pub(super) fn term(self) -> usize {
+        self.term as usize
+    }
+
     /// Counted in words, stop words included.
-    position: usize,
+    fn position(self) -> usize {
+        self.position as usize
+    }
 }
 
 impl Matches {
@@ -44,7 +60,7 @@ impl Matches {
             let hit = |(position, span): (usize, Range<usize>)| {
                 let unused = terms.len();
                 let term = *terms.entry(words::term(&query[span])?).or_insert(unused);
-                Some(Hit { term, position })
+                Some(Hit::new(term, position))
             };
             spans.filter_map(hit).collect()
         };
@@ -53,11 +69,12 @@ impl Matches {
             let mut found = vec![Vec::new(); places];
             for (text, &term) in &terms {
                 for (place, position) in postings.of(text) {
-                    found[place].push(Hit { term, position });
+                    found[place].push(Hit::new(term, position));
                 }
             }
             for hits in &mut found {
-                hits.sort_unstable_by_key(|hit| hit.position);
+                hits.sort_unstable_by_key(|hit| hit.position());
+                hits.shrink_to_fit();
             }
             found
         };
@@ -71,7 +88,8 @@ impl Matches {
 
     /// The greatest share of the queries' terms that any one passage holds, from 0 to 1.
     pub(super) fn best_coverage(&self) -> f64 {
-        let distinct = |hits: &Vec<Hit>| hits.iter().map(|h| h.term).collect::<HashSet<_>>().len();
+        let distinct =
+            |hits: &Vec<Hit>| hits.iter().map(|h| h.term()).collect::<HashSet<_>>().len();
         let mut best = 0;
         for hits in &self.bodies {
             if hits.len() > best {
@@ -109,21 +127,21 @@ impl Matches {
         for (number, (passage, hits)) in index.passages.iter().zip(&self.bodies).enumerate() {
             occurrences.clear();
             for hit in hits {
-                occurrences.extend(features.words[hit.term]);
-                for pair in &features.pairs[hit.term] {
+                occurrences.extend(features.words[hit.term()]);
+                for pair in &features.pairs[hit.term()] {
                     let is_close =
-                        |seen| seen >= passage.words.start && hit.position - seen <= pair.reach;
+                        |seen| seen >= passage.words.start && hit.position() - seen <= pair.reach;
                     if last_seen[pair.earlier].is_some_and(is_close) {
                         occurrences.push(pair.feature);
                     }
                 }
-                last_seen[hit.term] = Some(hit.position);
+                last_seen[hit.term()] = Some(hit.position());
             }
             if occurrences.is_empty() {
                 continue;
             }
             let title = &self.titles[passage.section];
-            occurrences.extend(title.iter().filter_map(|hit| features.words[hit.term]));
+            occurrences.extend(title.iter().filter_map(|hit| features.words[hit.term()]));
             occurrences.sort_unstable();
             let damping = K1 * (1.0 - B + B * passage.words.len() as f64 / mean_length);
             for same in occurrences.chunk_by(|a, b| a == b) {
@@ -169,26 +187,26 @@ impl Features {
         };
         let mut words = vec![None; terms];
         for hit in query {
-            words[hit.term].get_or_insert_with(|| add(WORD_WEIGHT));
+            words[hit.term()].get_or_insert_with(|| add(WORD_WEIGHT));
         }
         let mut pairs: Vec<Vec<Pair>> = vec![Vec::new(); terms];
         let mut seen = HashSet::new();
         for (first, second) in query.iter().zip(query.iter().skip(1)) {
-            let is_full = |hit: &Hit| pairs[hit.term].len() >= PAIRS_A_TERM;
+            let is_full = |hit: &Hit| pairs[hit.term()].len() >= PAIRS_A_TERM;
             if is_full(first) || is_full(second) {
                 continue;
             }
-            if first.term == second.term || !seen.insert((first.term, second.term)) {
+            if first.term() == second.term() || !seen.insert((first.term(), second.term())) {
                 continue;
             }
             let (phrase, near) = (add(PHRASE_WEIGHT), add(NEAR_WEIGHT));
             for (earlier, later, reach, feature) in [
-                (first, second, second.position - first.position, phrase),
+                (first, second, second.position() - first.position(), phrase),
                 (first, second, NEAR_WINDOW - 1, near),
                 (second, first, NEAR_WINDOW - 1, near),
             ] {
-                let earlier = earlier.term;
-                pairs[later.term].push(Pair {
+                let earlier = earlier.term();
+                pairs[later.term()].push(Pair {
                     earlier,
                     reach,
                     feature,
@@ -212,7 +230,7 @@ mod tests {
         let terms = (1..5_000).flat_map(|other| [0, other]);
         let hits = (0..)
             .zip(terms)
-            .map(|(position, term)| Hit { term, position });
+            .map(|(position, term)| Hit::new(term, position));
         let features = Features::of(&hits.collect::<Vec<_>>(), 5_000);
         assert!((PAIRS_A_TERM..PAIRS_A_TERM + 2).contains(&features.pairs[0].len()));
         assert!(features.words.iter().all(Option::is_some));

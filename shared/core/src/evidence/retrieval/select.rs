@@ -213,7 +213,10 @@ impl<'a> Selection<'a> {
         {
             return;
         }
-        let mut terms: Vec<_> = self.matches.bodies[number].iter().map(|h| h.term).collect();
+        let mut terms: Vec<_> = self.matches.bodies[number]
+            .iter()
+            .map(|h| h.term())
+            .collect();
         terms.sort_unstable();
         terms.dedup();
         let mut choice = Choice {
