@@ -86,7 +86,11 @@ pub(super) fn join(head: &mut [GridRow]) {
 
 fn carry_right(cells: &mut [Cell], names: &[&str], starts: &mut [bool]) {
     let name = |column: usize| names.get(column).copied().unwrap_or_default();
-    let filled = Vec::from_iter((1..cells.len()).filter(|&at| !cells[at].prose.is_empty()));
+    let mut filled = Vec::from_iter((0..cells.len()).filter(|&at| !cells[at].prose.is_empty()));
+    // The first column names the rows, unless the next group begins with the same name.
+    if filled.first() == Some(&0) && filled.get(1).is_none_or(|&next| name(next) != name(0)) {
+        filled.remove(0);
+    }
     let mut earlier = 0..0;
     for &start in &filled {
         let words = cells[start].prose.as_str().to_owned();

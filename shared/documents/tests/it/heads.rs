@@ -163,6 +163,14 @@ fn both_header_rows_go_with_every_row() {
 }
 
 #[test]
+fn a_group_may_begin_in_the_first_column() {
+    assert_eq!(
+        rows(&source("a.csv", "2023,,2024,\nH1,H2,H1,H2\n1,2,3,4\n")),
+        ["2023 H1: 1; 2023 H2: 2; 2024 H1: 3; 2024 H2: 4"]
+    );
+}
+
+#[test]
 fn a_second_table_needs_no_blank_row_above_it() {
     let first = "Staff (in thousands),,\nRegion,2024,2023\nSouth,31,30\n";
     for (second, row, units) in [
