@@ -3,7 +3,7 @@
 use tribunal_text::document::{Cell, MOST_HEADER_ROWS, Prose, is_year, states_units};
 
 use super::GridRow;
-use super::values::{is_completed_by, is_name, is_note, is_value};
+use super::values::{LONGEST_NAME, is_completed_by, is_name, is_note, is_value};
 
 /// Of `rows`, which begin a table. One means only that no second row joins the first.
 pub(super) fn depth(rows: &[GridRow]) -> usize {
@@ -86,13 +86,18 @@ pub(super) fn join(head: &mut [GridRow]) {
 
 fn carry_right(cells: &mut [Cell], names: &[&str], starts: &mut [bool]) {
     let name = |column: usize| names.get(column).copied().unwrap_or_default();
-    let filled = Vec::from_iter((1..cells.len()).filter(|&at| !cells[at].prose.is_empty()));
+    let mut filled = Vec::from_iter((0..cells.len()).filter(|&at| !cells[at].prose.is_empty()));
+    // The first column names the rows, unless the next group begins with the same name.
+    if filled.first() == Some(&0) && filled.get(1).is_none_or(|&next| name(next) != name(0)) {
+        filled.remove(0);
+    }
     let mut earlier = 0..0;
     for &start in &filled {
         let words = cells[start].prose.as_str().to_owned();
         let is_dated = is_completed_by(&words, name(start));
         let is_under = |&at: &usize| {
             cells[at].prose.is_empty()
+                && words.len() <= LONGEST_NAME
                 && !starts[at]
                 && !name(at).is_empty()
                 && !name(start).is_empty()

@@ -163,6 +163,14 @@ fn both_header_rows_go_with_every_row() {
 }
 
 #[test]
+fn a_group_may_begin_in_the_first_column() {
+    assert_eq!(
+        rows(&source("a.csv", "2023,,2024,\nH1,H2,H1,H2\n1,2,3,4\n")),
+        ["2023 H1: 1; 2023 H2: 2; 2024 H1: 3; 2024 H2: 4"]
+    );
+}
+
+#[test]
 fn a_second_table_needs_no_blank_row_above_it() {
     let first = "Staff (in thousands),,\nRegion,2024,2023\nSouth,31,30\n";
     for (second, row, units) in [
@@ -209,6 +217,17 @@ fn a_row_of_words_among_amounts_names_no_columns() {
                 "{file}"
             );
         }
+    }
+}
+
+#[test]
+fn a_word_or_a_code_in_a_lone_column_of_amounts_is_a_value() {
+    for rows_between in ["Car,Free", "Car,A7", "Car,Sold\nVan,3\nBus,Sold"] {
+        let file = format!("Item,Cost\nBoat,40\n{rows_between}\nBike,5\n");
+        assert_eq!(
+            rows(&source("a.csv", &file)).pop().unwrap(),
+            "Item: Bike; Cost: 5"
+        );
     }
 }
 
