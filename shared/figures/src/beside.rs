@@ -7,9 +7,11 @@ use tribunal_text::wording::among;
 
 use crate::comparison::{Reading, Sign};
 use crate::sentence::{Mention, Role};
-use crate::sources::{Held, Spot};
+use crate::sources::{Held, Sources, Spot};
+use crate::term::{Term, terms};
 use crate::tie::{Fault, Status, Tie};
 use crate::working::Working;
+use tribunal_text::document::cells;
 
 const MOST_ADDED: usize = 6;
 const MOST_DATES: usize = 4;
@@ -82,6 +84,48 @@ pub(crate) fn total<'a>(mention: &Mention, all: &[Held<'a>]) -> Option<Reading<'
             sign: Sign::Level,
         },
     )
+}
+
+/// "The four regions", for a whole table whose first column is called so and has four rows.
+pub(crate) fn rows(mention: &Mention, sources: &Sources) -> Option<Tie> {
+    let (noun, claimed) = (
+        Term::of(mention.quantity.noun.as_deref()?),
+        mention.quantity.amount,
+    );
+    let names_rows = |own: &&Held| {
+        let corner = sources.excerpts[own.excerpt]
+            .head
+            .and_then(|own| own.columns.as_deref());
+        own.is_cell()
+            && corner.is_some_and(|own| terms(cells(own)[0]).eq([noun]))
+            && sources.is_whole(own.table)
+    };
+    let tables = sources.all.chunk_by(|one, next| one.table == next.table);
+    let table = tables
+        .filter(|own| own.first().filter(names_rows).is_some())
+        .min_by_key(|own| own.len())?;
+    let mut all = Vec::from_iter(table.iter().filter(|own| !own.fact.is_total()));
+    all.dedup_by(|one, other| one.fact.row == other.fact.row);
+    let is_all = mention
+        .subject
+        .content()
+        .all(|own| own.is_among(sources.topic(&table[0])));
+    (is_all
+        && claimed.unit == Unit::None
+        && !claimed.hedge.is_open()
+        && claimed.value() == all.len().into())
+    .then(|| Tie {
+        working: Some(format!("the table has {} rows", all.len())),
+        evidence: all
+            .iter()
+            .take(MOST_LISTED)
+            .map(|own| Spot {
+                cell: None,
+                ..own.spot()
+            })
+            .collect(),
+        ..Tie::new(mention.quantity.bytes.clone(), Status::Derived)
+    })
 }
 
 /// A small count that is the length of a list in one of `sentences`.

@@ -1,7 +1,7 @@
 //! What the sentences that a judge cited say of a figure.
 
 use rust_decimal::Decimal;
-use tribunal_text::figures::{Fit, Unit};
+use tribunal_text::figures::{Amount, Fit, Unit};
 
 use crate::comparison::{Comparison, Reading};
 use crate::lexicon::Cue;
@@ -90,6 +90,33 @@ impl<'a> Citations<'a, '_> {
         let is_loose = claimed.hedge.is_open()
             && !is_near
             && !(is_of_a_kind(mention, held) && shared(mention, held) > 0);
+        // A table of scores or of fractions often leaves its per cent unsaid, and so does its reader.
+        let is_bare = |own: Amount| own.unit == Unit::None && own.scale == 0;
+        if held.is_cell()
+            && (claimed.unit == Unit::Percent && is_bare(given)
+                || given.unit == Unit::Percent && is_bare(claimed) && noun(mention).is_none())
+        {
+            let hundredfold = given
+                .number
+                .saturating_mul(Decimal::ONE_HUNDRED)
+                .normalize();
+            let is_fraction =
+                given.number.abs() <= Decimal::ONE && given.number.scale() > 1 && is_bare(given);
+            let numbers = [Some(given.number), is_fraction.then_some(hundredfold)]
+                .into_iter()
+                .flatten();
+            let each = numbers.map(|number| Held {
+                amount: Amount {
+                    number,
+                    unit: claimed.unit,
+                    ..given
+                },
+                ..*held
+            });
+            return each
+                .filter_map(|own| Reading::of(own).compare(mention))
+                .find(|own| own.fit == Fit::Agrees && !is_loose);
+        }
         let own = Reading::of(*held)
             .compare(mention)
             .filter(|_| !is_apart && !is_loose)?;
@@ -100,7 +127,7 @@ impl<'a> Citations<'a, '_> {
             && held.fact.noun.is_some()
             && held.fact.noun == noun(mention);
         if is_grouped && own.fit != Fit::Agrees {
-            let amount = tribunal_text::figures::Amount { scale: 3, ..given };
+            let amount = Amount { scale: 3, ..given };
             return Reading::of(Held { amount, ..*held })
                 .compare(mention)
                 .filter(|own| own.fit == Fit::Agrees);

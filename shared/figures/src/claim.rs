@@ -3,8 +3,8 @@
 use tribunal_text::figures::{self, Declared, Figures, Period, Unit, declared};
 use tribunal_text::words;
 
-use crate::lexicon;
-use crate::sentence::{self, Sentence, Word};
+use crate::lexicon::{self, Class, Cue};
+use crate::sentence::{self, Pivot, Sentence, Word};
 use crate::table::declaration;
 use crate::term::terms;
 
@@ -27,6 +27,26 @@ impl Claim<'_> {
         let mut words = words::spans(self.text).map(|at| words::fold(&self.text[at]));
         !self.figures.quantities.is_empty()
             || words.any(|word| ways.iter().any(|way| way(&word).is_some()))
+    }
+
+    /// What an opening "It" or "They" stands for, when the sentence before has figures of one thing.
+    fn spoken_of(&self) -> Vec<Word> {
+        let is_pronoun = ["It ", "They "]
+            .iter()
+            .any(|own| self.text.starts_with(own));
+        let Some(last) = self.before.last().filter(|_| is_pronoun) else {
+            return Vec::new();
+        };
+        let mut all = sentence::read(last, &figures::read(last)).mentions;
+        if all.iter().any(|own| own.chain > 0) {
+            return Vec::new();
+        }
+        let words = all.drain(..).take(1).flat_map(|own| own.subject.words);
+        let is_name = |own: &Word| !matches!(own.class, Class::Cue(Cue::Change | Cue::Difference));
+        words
+            .take_while(|own| own.pivot != Some(Pivot::Base))
+            .filter(is_name)
+            .collect()
     }
 
     pub(crate) fn read(&self) -> Sentence {
@@ -61,14 +81,19 @@ impl Claim<'_> {
             .last()
             .and_then(|own| declaration(own))
             .map(|own| own.0);
+        let spoken_of = self.spoken_of();
         for mention in &mut own.mentions {
             let (subject, quantity) = (&mut mention.subject, &mut mention.quantity);
             subject.likely = year.map(|own| Period {
                 year: own.year,
                 ..Period::default()
             });
-            if !subject.words.iter().any(Word::is_content) {
+            if !subject.words.iter().any(Word::is_content) && spoken_of.is_empty() {
                 subject.borrow(self.before.last().into_iter().flat_map(|own| terms(own)));
+            }
+            if mention.chain == 0 {
+                subject.words.splice(0..0, spoken_of.iter().cloned());
+                subject.words.truncate(sentence::MOST_WORDS);
             }
             if subject.is_cell {
                 // Its column's name and its row's label stand before it.

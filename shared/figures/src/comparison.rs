@@ -56,6 +56,13 @@ impl<'a> Reading<'a> {
         let (subject, operands) = (&mention.subject, self.working.operands());
         let mut claimed = mention.quantity.amount;
         let (mut found, error) = self.amount(&claimed)?;
+        let is_share = |unit| matches!(unit, Unit::Percent | Unit::Points);
+        let is_open = claimed.unit == Unit::None && (subject.is_answer || subject.is_cell);
+        if is_share(claimed.unit) != is_share(found.unit) && !is_open
+            || claimed.unit == Unit::Times && matches!(found.unit, Unit::Money(_))
+        {
+            return None;
+        }
         let is_ratio = self.working.value().is_some_and(|own| own.is_ratio);
         let scale = operands
             .first()
@@ -297,7 +304,11 @@ impl<'a> Comparison<'a> {
             .rewritten(found.value()),
         };
         let correction = match value {
-            Some(_) if is_rescaled => {
+            // Nobody writes "$4,663 thousand".
+            Some(value) if !is_rescaled || claimed.scale == 0 && found.scale == 3 => mention
+                .quantity
+                .with_number(text, claimed.rewritten(value).number),
+            Some(_) => {
                 let unit = if found.unit == Unit::None {
                     claimed.unit
                 } else {
@@ -312,9 +323,7 @@ impl<'a> Comparison<'a> {
                 }
                 .to_string()
             }
-            Some(value) => mention
-                .quantity
-                .with_number(text, claimed.rewritten(value).number),
+            None if claimed.scale > 0 => as_found(claimed).to_string(),
             None => as_found(Amount {
                 scale: found.scale,
                 ..claimed
@@ -323,6 +332,7 @@ impl<'a> Comparison<'a> {
         };
         // After "more than", or as one end of a range, no other number alone makes it right.
         let is_replaceable = matches!(claimed.hedge, Hedge::None | Hedge::About)
+            && !(claimed.unit == Unit::Times && mention.quantity.digits == mention.quantity.bytes)
             && matches!(found.hedge, Hedge::None | Hedge::About)
             && (!self.is_reversed || !all.is_empty());
         all.push(Fault {

@@ -52,7 +52,7 @@ const LIGHT: &str = "net consolidated amount amounts value values number figure 
     financial fy full ended ending end company group firm business reported reports recorded \
     posted reached reaching stood stands came comes amounted amounting generated earned made \
     making brought accounted accounting accounts represented representing represents contributed \
-    constituted comprised actual earlier prior previous last ago same dollars dollar usd thousand \
+    constituted comprised equal equalled equaled equivalent delivered achieved hit saw overall actual earlier prior previous last ago same dollars dollar usd thousand \
     thousands million millions billion billions unaudited restated note notes all under per yoy";
 const CUES: [(Cue, &str); 7] = [
     (Cue::Change, "change changes changed movement variance"),

@@ -30,6 +30,8 @@ pub(crate) struct Named<'a> {
 struct Reader<'a, 's> {
     subject: &'s Subject,
     unit: Unit,
+    /// As "doubled" is, which no cell says.
+    is_verb: bool,
     sources: &'s Sources<'a>,
     namer: Namer<'a, 's>,
     found: Vec<Named<'a>>,
@@ -78,6 +80,7 @@ pub(crate) fn readings<'a>(
         namer: Namer::new(&subject, sources, can_serve),
         subject: &subject,
         unit,
+        is_verb: unit == Unit::Times && mention.quantity.digits == mention.quantity.bytes,
         sources,
         found: Vec::new(),
     };
@@ -99,7 +102,7 @@ impl<'a> Reader<'a, '_> {
         let is_percent = self.unit == Unit::Percent;
         let is_relative =
             is_percent || subject.is_answer && self.unit == Unit::None && subject.has(Cue::Share);
-        if subject.role.is_level() {
+        if subject.role.is_level() && !self.is_verb {
             self.level();
             if self
                 .found
@@ -852,6 +855,7 @@ impl<'a> Reader<'a, '_> {
             namer: Namer::new(&subject, self.sources, |own| own.is_cell()),
             subject: &subject,
             unit: self.unit,
+            is_verb: false,
             sources: self.sources,
             found: Vec::new(),
         };

@@ -14,9 +14,9 @@ use crate::lexicon::{self, Class};
 use crate::naming::is_for;
 use crate::readings::{Named, readings};
 use crate::rivals::rivals;
-use crate::sentence::{Mention, Role, Sentence, tokens};
+use crate::sentence::{Mention, Role, Sentence, Token, tokens};
 use crate::sources::{Excerpt, Held, Sources, Spot};
-use crate::trend::trends;
+use crate::trend::{says_a_way, trends};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -185,18 +185,15 @@ fn says_no_more(claim: &Claim, sentence: &Sentence, ties: &[Tie]) -> bool {
         ties.iter().any(|own| own.words == *bytes) || sentence.mentions.iter().any(is_its_way)
     };
     let tokens = tokens(claim.text, claim.figures);
-    let mut ways = tokens.iter().filter(|own| {
+    let is_way = |own: &Token| {
         lexicon::movement(own.word())
             .or(lexicon::comparison(own.word()))
             .is_some()
-    });
-    let is_hedge = |bytes: &Range<usize>| {
-        claim.text[bytes.end..].starts_with(" than ")
-            && sentence
-                .mentions
-                .iter()
-                .any(|own| own.quantity.bytes.start == bytes.end + 6)
     };
+    let mut ways = tokens
+        .iter()
+        .enumerate()
+        .filter(|(at, own)| is_way(own) && says_a_way(&tokens, *at));
     let is_used = |period| {
         sentence.mentions.iter().any(|own| {
             own.subject
@@ -211,7 +208,7 @@ fn says_no_more(claim: &Claim, sentence: &Sentence, ties: &[Tie]) -> bool {
         .rev()
         .skip(1)
         .any(|own| own.is("; but while whereas ."));
-    ways.all(|own| is_checked(&own.bytes) || is_hedge(&own.bytes))
+    ways.all(|own| is_checked(&own.1.bytes))
         && match sentence.mentions.is_empty() {
             true => is_one_clause,
             false => {
@@ -270,6 +267,13 @@ impl<'a> Tier<'a, '_> {
             .find(|own| sure.is_none() || own.1.is_exact)
         {
             return self.outcome(mention, found, own.is_plain && !own.is_ambiguous);
+        }
+        if let Some(tie) = beside::rows(mention, sources) {
+            return Outcome {
+                tie,
+                grounds: Vec::new(),
+                is_plain: mention.subject.content().count() == 1,
+            };
         }
         if let Some(found) = citations.in_a_sentence(mention) {
             return self.outcome(mention, &found, false);

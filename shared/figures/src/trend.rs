@@ -8,7 +8,9 @@ use crate::comparison::Sign;
 use crate::lexicon::{self, Class, Direction, Way};
 use crate::naming::{Namer, set};
 use crate::readings::readings;
-use crate::sentence::{Mention, Role, Sentence, Subject, Token, periods_of, tokens, words_of};
+use crate::sentence::{
+    Kind, Mention, Role, Sentence, Subject, Token, periods_of, tokens, words_of,
+};
 use crate::sources::{Held, Sources};
 use crate::tie::{Fault, Status, Tie};
 use crate::working::Working;
@@ -68,6 +70,7 @@ pub(crate) fn trends(claim: &Claim, sentence: &Sentence, sources: &Sources) -> V
             clause
                 .iter()
                 .enumerate()
+                .filter(|own| says_a_way(clause, own.0))
                 .find_map(|(at, own)| Some((at, way(own.word())?)))
         };
         if let Some((at, way)) = said(lexicon::extreme) {
@@ -87,6 +90,19 @@ pub(crate) fn trends(claim: &Claim, sentence: &Sentence, sources: &Sources) -> V
         }
     }
     all
+}
+
+/// "Made up" and "more than 40" go no way.
+pub(crate) fn says_a_way(tokens: &[Token], at: usize) -> bool {
+    let is_figure = |at: usize| {
+        tokens
+            .get(at)
+            .is_some_and(|own| matches!(own.kind, Kind::Quantity(_)))
+    };
+    let is_hedge = tokens.get(at + 1).is_some_and(|own| own.is("than")) && is_figure(at + 2)
+        || tokens[at].is("above below") && is_figure(at + 1)
+        || at > 0 && tokens[at - 1].is("at") && tokens[at].is("least most");
+    tokens[at].class() != Class::Glue && !is_hedge
 }
 
 fn direction(text: &str, subject: Subject, sources: &Sources) -> Option<(Tie, bool)> {

@@ -76,6 +76,18 @@ impl PartialEq for Cited<'_> {
     }
 }
 
+/// Whether any was new. A row that is there already takes the cell that is meant.
+pub(crate) fn add_new<'a>(known: &mut Vec<Cited<'a>>, more: &[Cited<'a>]) -> bool {
+    let before = known.len();
+    for cited in more {
+        match known.iter_mut().find(|own| *own == cited) {
+            Some(own) => own.cell = own.cell.or(cited.cell),
+            None => known.push(*cited),
+        }
+    }
+    known.len() > before
+}
+
 /// Checks one reply against the passages that its model was shown.
 pub(crate) struct Quoter<'a> {
     passages: &'a [Passage],

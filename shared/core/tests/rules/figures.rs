@@ -114,6 +114,8 @@ fn code_alone_bears_out_a_sentence_that_says_only_what_a_table_gives() {
         "West had twice as many sales as North.",
         "West has the most staff.",
         "The regions have 200 staff in total.",
+        "Across the four regions there are 12 offices in total.",
+        "West had more than twice as many staff as South.",
         "West accounts for 38.5% of staff.",
     ].map(proved));
 }
@@ -192,6 +194,12 @@ fn a_figure_that_a_table_gives_otherwise_is_contradicted_whatever_the_judge_said
             "Other income was $347 million in 2024.",
             "$347 million>-$347 million",
         ),
+        (
+            "Net income was €4.7 billion in 2024.",
+            "€4.7 billion>$4.7 billion",
+        ),
+        ("West had sales of €2,400.", "€2,400>€2,400,000"),
+        ("Net income doubled in 2024.", "doubled!"),
         ("The operating margin rose 5% in 2024.", "5%>25%"),
         (
             "The operating margin rose 50 basis points in 2024.",
@@ -329,6 +337,12 @@ fn a_figure_is_held_to_the_sentences_that_are_cited_for_it() {
     assert_all(cases.map(|(claim, source, expected)| {
         let result = called_true(claim, &[("source.txt", source)], json!({}));
         assert_eq!(result["passed"], expected.is_empty(), "{claim} {result}");
+        let is_overruled = expected.contains(['>', '!']);
+        assert_eq!(
+            result["caveats"][0]["code"] == "figure_conflict",
+            is_overruled,
+            "{claim}"
+        );
         (claim, problems(&result), expected)
     }));
 }

@@ -122,6 +122,8 @@ impl Pace {
         }
         // Far outside this range it is the usage that is wrong, as from a gateway that makes it up.
         let weight = weight.filter(|weight| (0.5..=2.0).contains(weight));
+        // The stages' prompts weigh differently, so one light prompt lowers it only half of the way.
+        let weight = weight.map(|own| own.max(own.midpoint(self.weight.unwrap_or(own))));
         self.weight = weight.or(self.weight).filter(|_| self.tokens.is_some());
     }
 

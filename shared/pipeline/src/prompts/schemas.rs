@@ -78,10 +78,11 @@ impl Schemas {
             ("sentences", self.ids(passages)),
             ("correction", self.prose()),
         ]);
+        // A small context has no room to list the ids once more.
         let figure = object([
             ("words", self.prose()),
             ("formula", self.prose()),
-            ("sentences", self.ids(passages)),
+            ("sentences", Self::Stable.ids(passages)),
         ]);
         [
             ("summary", self.prose()),

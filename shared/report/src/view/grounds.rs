@@ -1,5 +1,7 @@
 //! A claim's problems and its evidence, with each quotation shown once.
 
+use std::collections::BTreeSet;
+
 use tribunal_core::result::{self, ClaimVerdict, FigureStatus, ProblemKind};
 use tribunal_text::wording::listed;
 
@@ -99,6 +101,18 @@ impl<'a> Quoter<'a> {
             (false, true) => Label::new(Tone::Bad, "Refutes"),
             (_, false) => usual.clone(),
         };
-        Some(record::quote(self.result, Some(side), quoted))
+        let mut quote = record::quote(self.result, Some(side), quoted);
+        let of_figures = self.claim.figures.iter().flat_map(|own| &own.evidence);
+        let in_row = of_figures.filter(|own| quoted == (*own).into());
+        let mut cells =
+            BTreeSet::from_iter(in_row.filter_map(|own| own.locator.as_ref()?.cell.as_ref()));
+        if let Some(named) = quoted.locator.and_then(|own| own.cell.as_ref()) {
+            cells.remove(named);
+            quote
+                .source
+                .title
+                .extend(cells.into_iter().map(|own| format!(", {own}")));
+        }
+        Some(quote)
     }
 }

@@ -16,12 +16,26 @@ use super::words;
 use crate::safe::web_address;
 
 /// One sentence, as a result's evidence, problems and findings all give it.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Quoted<'a> {
     pub text: &'a str,
     pub source: &'a str,
     pub locator: Option<&'a Locator>,
     pub columns: Option<&'a str>,
+}
+
+/// A row is one quotation, whichever of its cells is meant.
+impl PartialEq for Quoted<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let place = |own: &Self| {
+            own.locator.map(|at| Locator {
+                cell: None,
+                ..at.clone()
+            })
+        };
+        (self.text, self.source, self.columns) == (other.text, other.source, other.columns)
+            && place(self) == place(other)
+    }
 }
 
 impl<'a> From<&'a result::Quotation> for Quoted<'a> {

@@ -69,11 +69,13 @@ fn a_verdict_has_its_caveats_beside_it_and_then_its_problems_and_evidence() {
 #[test]
 fn what_code_found_stands_beside_a_judge_who_said_true() {
     let doubted = [
-        "true",
+        "false",
         "did not pass",
         "needs review",
-        "has 421",
-        "have 412",
+        "the judge accepted “421 metres”",
+        "contradicted",
+        "correction:",
+        "412 metres",
     ];
     check("claim-figure", &doubted, &["✓ true", "✓ passed"]);
     let misquoted = [

@@ -6,7 +6,7 @@ use tribunal_text::wording::listed;
 use super::problems::Fault;
 use crate::claim::Claim;
 use crate::claim::checks::Tied;
-use crate::evidence::citation::Cited;
+use crate::evidence::citation::{Cited, add_new};
 use crate::result::caveat::Doubt;
 use crate::result::{FigureStatus, ProblemKind};
 
@@ -59,6 +59,7 @@ pub(super) fn add_differing<'a>(faults: &mut Vec<Fault<'a>>, figures: &[Figure<'
                 .find(|own| is_on_it(own) && own.correction.is_some())
             {
                 own.working.clone_from(&figure.working);
+                add_new(&mut own.evidence, &figure.evidence);
                 continue;
             }
             let says_no_more = |own: &Fault| {
@@ -112,9 +113,10 @@ pub(super) fn doubts(figures: &[Figure], was_called_true: bool) -> Vec<Doubt> {
 }
 
 pub(super) fn summary(figures: &[Figure]) -> String {
-    let differing = figures
-        .iter()
-        .filter(|own| own.status == FigureStatus::Differs);
-    let quoted = Vec::from_iter(differing.map(|own| format!("“{}”", own.words)));
-    format!("The sources' own figures do not give {}.", listed(&quoted))
+    let faults = figures.iter().flat_map(|own| &own.faults);
+    let quoted = Vec::from_iter(faults.map(|(words, _)| format!("“{words}”")));
+    format!(
+        "The sources' own figures do not bear out {}.",
+        listed(&quoted)
+    )
 }

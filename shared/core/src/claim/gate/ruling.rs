@@ -6,7 +6,7 @@ use super::problems::{self, Fault};
 use crate::claim::Claim;
 use crate::claim::checks::{self, Tied};
 use crate::evidence::Passage;
-use crate::evidence::citation::{Cited, Quoter};
+use crate::evidence::citation::{Cited, Quoter, add_new};
 use crate::reply::Judgement;
 use crate::result::caveat::{Doubt, Speaker};
 use crate::result::{FigureStatus, ProblemKind, Reason, Verdict};
@@ -170,15 +170,4 @@ fn add_contradicting<'a>(refuting: &mut Vec<Cited<'a>>, faults: &[Fault<'a>]) {
     {
         add_new(refuting, &fault.evidence);
     }
-}
-
-/// Whether any was new.
-fn add_new<'a>(known: &mut Vec<Cited<'a>>, more: &[Cited<'a>]) -> bool {
-    let before = known.len();
-    for cited in more {
-        if !known.contains(cited) {
-            known.push(*cited);
-        }
-    }
-    known.len() > before
 }
