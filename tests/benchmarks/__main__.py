@@ -12,7 +12,7 @@ from pathlib import Path
 from devtools import cargo, environment, tools
 from devtools.shell import ROOT, Problem, run, run_script, say
 
-from . import batch, drafts, evidence, folders, judge, lambdas, references, serving, soak
+from . import batch, drafts, evidence, folders, judge, lambdas, large, references, serving, soak
 from .processes import fake_model
 
 PARTS = {
@@ -20,6 +20,7 @@ PARTS = {
     "evidence": evidence.rows,
     "drafts": drafts.rows,
     "folder": folders.rows,
+    "large": large.rows,
     "judge": judge.rows,
     "batch": batch.rows,
     "references": references.rows,
@@ -42,7 +43,7 @@ def main():
         help="a folder that holds `tribunal` and each `tribunal-FUNCTION`; nothing is built",
     )
     arguments = parser.parse_args()
-    parts = arguments.parts or ["serve", "evidence", "drafts", "folder", "judge", "lambda"]
+    parts = arguments.parts or ["serve", "evidence", "drafts", "folder", "large", "judge", "lambda"]
     if unknown := [part for part in parts if part not in PARTS]:
         parser.error(f"there is no part {unknown[0]}. The parts: {', '.join(PARTS)}")
     if platform.system() != "Linux":
