@@ -5,7 +5,7 @@ mod clock;
 use std::collections::HashSet;
 use std::hint::black_box;
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use fastrand::Rng;
 use tribunal_core::evidence::retrieval::{Index, Search, select};

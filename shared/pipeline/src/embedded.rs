@@ -64,6 +64,7 @@ impl Runner for EmbeddedRunner {
         let drive = async move {
             let _ = timeout(RUN_TIME, driver.work(&own)).await;
             let run = &own.first.run;
+            driver.stages.release(run).await;
             let end = |_| finish_run(&*driver.store, driver.history.as_ref(), run);
             driver.attempt(end).await;
             driver.live().remove(run);

@@ -13,7 +13,7 @@ use serde_json::Value;
 use tribunal_core::result::{RunResult, Status};
 use tribunal_core::review::Seat;
 use tribunal_core::review::SeatFinding;
-use tribunal_store::digest;
+use tribunal_store::digest_of;
 
 pub type Reusable = BTreeMap<String, Value>;
 
@@ -32,7 +32,7 @@ pub struct Earlier {
 }
 
 pub(crate) fn key(parts: &impl Serialize) -> String {
-    let mut key = digest(&serde_json::to_vec(parts).unwrap_or_default());
+    let mut key = digest_of(parts);
     key.truncate(KEY_DIGITS);
     key
 }

@@ -478,7 +478,7 @@ impl<'a> Finder<'a> {
     }
 
     fn locate(&self, at: usize) -> Option<Locator> {
-        self.draft.locate(at, None)
+        self.draft.locate(at, None).map(|own| own.at_row())
     }
 }
 

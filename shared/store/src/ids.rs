@@ -103,6 +103,25 @@ pub fn digest(bytes: &[u8]) -> String {
     hex::encode(aws_lc_rs::digest::digest(&SHA256, bytes))
 }
 
+/// The [`digest`] of its JSON, which is never held whole.
+pub fn digest_of(value: &impl serde::Serialize) -> String {
+    struct Hashing(aws_lc_rs::digest::Context);
+    impl std::io::Write for Hashing {
+        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+            self.0.update(bytes);
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut hashing = Hashing(aws_lc_rs::digest::Context::new(&SHA256));
+    // Writing here cannot fail, and what has no JSON is known by as much of it as has.
+    let _ = serde_json::to_writer(std::io::BufWriter::new(&mut hashing), value);
+    hex::encode(hashing.0.finish())
+}
+
 pub fn random_hex(bytes: usize) -> Result<String, StoreError> {
     let mut random = vec![0; bytes];
     rand::fill(&mut random).map_err(|_| StoreError::Unavailable("no random bytes".to_owned()))?;

@@ -21,7 +21,7 @@ pub use cursor::Cursors;
 pub use error::StoreError;
 pub use format::{check_format, read_versioned};
 pub use history::{History, HistoryEntry, HistoryPage, RunKind};
-pub use ids::{Owner, RunId, RunKey, digest, random_hex};
+pub use ids::{Owner, RunId, RunKey, digest, digest_of, random_hex};
 pub use keys::{AccessKeys, KeyInfo, KeyStore, NewKey};
 pub use leases::{Lease, Leases, MemoryLeases};
 pub use memory::MemoryRuns;

@@ -95,7 +95,9 @@ impl Ledger {
                     passage: written.map_or(own, |own| &own.words).to_owned(),
                     start: characters.start,
                     end: characters.end.max(characters.start),
-                    locator: draft.locate(bytes.start, outline.nearest()),
+                    locator: draft
+                        .locate(bytes.start, outline.nearest())
+                        .map(|own| own.at_row()),
                 },
                 marks: marks.into_iter().map(|at| clean(&text[at])).collect(),
                 under: under.clone(),

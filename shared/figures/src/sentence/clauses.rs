@@ -186,7 +186,7 @@ fn clauses(all: &[Token]) -> Vec<Clause> {
         };
         let is_end = |at: &usize| {
             (all[*at].is(ENDS) || next.is_some() && all[*at].is(OPENERS))
-                && !(joins_periods(*at) && !all[*at].is("; ( ) ."))
+                && (!joins_periods(*at) || all[*at].is("; ( ) ."))
         };
         let end = room.clone().find(is_end).unwrap_or(match next {
             Some(_) => room

@@ -19,6 +19,16 @@ impl<'a> Cell<'a> {
             amount: None,
             is_year: false,
         };
+        // Most cells of a large table are plain digits.
+        if (1..10).contains(&text.len()) && text.bytes().all(|own| own.is_ascii_digit()) {
+            let number = text.parse::<u32>().unwrap_or_default();
+            own.is_year = text.len() == 4 && (1000..2100).contains(&number);
+            own.amount = (!own.is_year).then(|| Amount {
+                number: number.into(),
+                ..Amount::default()
+            });
+            return own;
+        }
         let bare = without_marks(text);
         let packed: String = bare
             .chars()

@@ -23,6 +23,11 @@ pub(super) struct Heading {
     pub words: String,
     /// It holds differences between other columns.
     pub is_change: bool,
+    /// Its amounts are each of one share or the like, and have no scale of the table's.
+    pub is_per_unit: bool,
+    /// They are rates or ratios, or they are counts, which that scale may not be meant for.
+    pub is_rate: bool,
+    pub is_count: bool,
 }
 
 #[derive(Default)]
@@ -34,6 +39,8 @@ pub(super) struct Header {
     given: Declared,
     earlier: Vec<(Heading, Arc<Label>)>,
     blank: (Heading, Arc<Label>),
+    /// The columns that hold names.
+    naming: Vec<usize>,
 }
 
 impl Heading {
@@ -56,6 +63,7 @@ impl Heading {
                         .split(' ')
                         .any(|word| among("vs v versus over compared", word)),
             words,
+            ..Self::default()
         };
         // "2021–2022" is a span of years, and none of them.
         if has_two_years && !own.is_change {
@@ -71,6 +79,12 @@ impl Heading {
             let name = name.unwrap_or("");
             (own.label, own.words) = (Label::of(name, &figures::read(name)), spaced(name));
         }
+        let says = |list: &str| own.words.split(' ').any(|word| among(list, word));
+        (own.is_per_unit, own.is_rate, own.is_count) = (
+            says("per eps price") && !own.words.contains(" per diem "),
+            says("ratio margin rate life term days"),
+            says("number shares share employees staff headcount units stores customers options"),
+        );
         own
     }
 
@@ -81,6 +95,9 @@ impl Heading {
         self.declared = or(self.declared, other.declared);
         self.words += &other.words;
         self.is_change |= other.is_change;
+        self.is_per_unit |= other.is_per_unit;
+        self.is_rate |= other.is_rate;
+        self.is_count |= other.is_count;
     }
 
     /// Alone in its row, it is a label for the rows under it, and no column's name.
@@ -123,11 +140,7 @@ impl Header {
     }
 
     pub fn names_rows(&self, position: usize) -> bool {
-        let words = self
-            .columns
-            .get(position)
-            .map_or("", |own| own.0.words.trim());
-        among(NAMES, words.trim_start_matches("fiscal "))
+        self.naming.contains(&position)
     }
 
     /// Whether every column has a name of its own, as in a list of records.
@@ -198,6 +211,13 @@ impl Header {
             }
         }
         columns[0].declared = or(columns[0].declared, self.given);
+        let names = |at: &usize| {
+            among(
+                NAMES,
+                columns[*at].words.trim().trim_start_matches("fiscal "),
+            )
+        };
+        self.naming = (0..width).filter(names).collect();
         let with_label = |own: Heading| {
             let label = Arc::new(own.label.clone());
             (own, label)
@@ -212,7 +232,7 @@ fn spread(row: &[Option<Heading>], width: usize, can_span: bool) -> Vec<Option<&
     let filled = Vec::from_iter((1..width).filter(|at| all[*at].is_some()));
     let is_general =
         |at: &usize| all[*at].is_some_and(|own| own.is_general() && own.period.year.is_none());
-    if filled.is_empty() || !can_span && !(filled.len() == 1 && filled.iter().all(is_general)) {
+    if filled.is_empty() || !(can_span || filled.len() == 1 && filled.iter().all(is_general)) {
         return all;
     }
     let block = (width - 1) / filled.len();
@@ -225,7 +245,7 @@ fn spread(row: &[Option<Heading>], width: usize, can_span: bool) -> Vec<Option<&
             all[*at].is_some_and(|own| own.is_change || own.declared.unit == Unit::Percent)
         });
     let own = all.clone();
-    for at in 1..width {
+    for (at, heading) in all.iter_mut().enumerate().skip(1) {
         let before = filled.iter().rev().find(|filled| **filled <= at);
         let over = if is_even {
             filled.get((at - 1) / block)
@@ -234,7 +254,7 @@ fn spread(row: &[Option<Heading>], width: usize, can_span: bool) -> Vec<Option<&
                 .first()
                 .filter(|at| own[**at].is_some_and(|own| own.is_general())))
         };
-        all[at] = over.and_then(|at| own[*at]);
+        *heading = over.and_then(|at| own[*at]);
     }
     all
 }

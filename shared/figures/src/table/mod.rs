@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use tribunal_text::document::{TableHead, cells};
 use tribunal_text::figures::{self, Declared, Marks, Period, Unit, declared};
-use tribunal_text::wording::among;
 use tribunal_text::words::spaced;
 
 use self::cell::Cell;
@@ -16,13 +15,6 @@ use crate::facts::{Fact, Facts, Scaling};
 use crate::sentence::Role;
 use crate::term::{Label, Term, terms};
 
-/// A table's scale is not meant for a row or a column with one of these.
-const UNSCALED: [&str; 9] = [
-    " per ", " eps ", " price ", " ratio ", " margin ", " rate ", " life ", " term ", " days ",
-];
-/// It may not be meant for these.
-const COUNTS: &str = "number shares share employees staff headcount units stores customers options";
-
 /// What a sentence says of the tables after it, as "(in millions)" does, and whether of them all.
 pub(crate) fn declaration(sentence: &str) -> Option<(Declared, bool)> {
     let lower = sentence.to_ascii_lowercase();
@@ -30,7 +22,7 @@ pub(crate) fn declaration(sentence: &str) -> Option<(Declared, bool)> {
         "thousand", "million", "billion", "lakh", "crore", "000", "$m", "£m", "€m",
     ];
     at.iter().find(|word| lower.contains(*word))?;
-    let words = spaced(sentence);
+    let words = spaced(sentence).replace(" not in thousands ", " ");
     let is_said = ["thousands", "millions", "billions", "lakhs", "crores"]
         .iter()
         .any(|scale| {
@@ -54,10 +46,11 @@ pub(crate) fn declaration(sentence: &str) -> Option<(Declared, bool)> {
     let short = (sentence.split_whitespace().count() <= 4).then_some(sentence);
     let said = is_said.then(|| &sentence[start.unwrap_or(0)..]);
     let is_bare = |own: &&str| {
-        figures::read(own)
-            .quantities
-            .iter()
-            .all(|own| own.amount.number.is_zero())
+        !own.contains("not in")
+            && figures::read(own)
+                .quantities
+                .iter()
+                .all(|own| own.amount.number.is_zero())
     };
     let mut all = aside.chain(short).filter(is_bare).chain(said).map(declared);
     let own = all.find(|own| own.scale.is_some())?;
@@ -94,7 +87,6 @@ pub(crate) fn read(rows: &[&str], head: &TableHead, headings: &[String]) -> Fact
         table.header.add(&table.cells(columns));
     }
     for (position, row) in rows.iter().enumerate() {
-        table.facts.vocabulary.extend(terms(row));
         if head.columns.as_deref() != Some(row) {
             table.row(position, row);
         }
@@ -140,6 +132,10 @@ impl Reader {
                 cell.amount = None;
             }
         }
+        let words = all.iter().filter(|own| own.amount.is_none());
+        self.facts
+            .vocabulary
+            .extend(words.flat_map(|own| terms(own.text)));
         let Some((first, rest)) = all.split_first() else {
             return;
         };
@@ -201,12 +197,6 @@ impl Reader {
                 position_in_row
             });
             let nearest = [&own, column, &self.group];
-            let says = |list: &[&str]| {
-                [&own, column].iter().any(|own| {
-                    !own.words.contains(" per diem ")
-                        && list.iter().any(|word| own.words.contains(word))
-                })
-            };
             if amount.unit == Unit::None {
                 let units = [
                     column.declared.unit,
@@ -224,15 +214,14 @@ impl Reader {
                     .or(units.into_iter().find(|unit| *unit != Unit::None))
                     .unwrap_or_default();
             }
-            let is_per_unit = says(&UNSCALED) || self.group.words.contains(" per ");
-            let scale = nearest[..if is_per_unit { 1 } else { 3 }]
+            let is_per_unit = nearest.iter().any(|own| own.is_per_unit);
+            let is_rate = own.is_rate || column.is_rate;
+            let scale = nearest[..if is_per_unit || is_rate { 1 } else { 3 }]
                 .iter()
                 .find_map(|own| own.declared.scale);
             let is_count = !matches!(amount.unit, Unit::Money(_))
                 && !matches!(row_unit, Some(Unit::Money(_)))
-                && nearest
-                    .iter()
-                    .any(|own| own.words.split(' ').any(|word| among(COUNTS, word)));
+                && nearest.iter().any(|own| own.is_count);
             let scaling = match (amount.unit, scale) {
                 (Unit::Points, Some(scale @ ..0)) if amount.scale == 0 => {
                     amount.scale = scale;
@@ -244,11 +233,9 @@ impl Reader {
                     amount.scale = scale;
                     Scaling::Own
                 }
-                _ if says(&[" per ", " eps ", " price "]) || self.group.words.contains(" per ") => {
-                    Scaling::Own
-                }
+                _ if is_per_unit => Scaling::Own,
                 (Unit::Measure(_), _) => Scaling::Perhaps,
-                _ if is_per_unit || is_count => Scaling::Perhaps,
+                _ if is_rate || is_count => Scaling::Perhaps,
                 _ => Scaling::Table,
             };
             // Under a column's year, the year in "Notes due 2025" is part of a name.

@@ -142,6 +142,11 @@ impl Stages {
         }))
     }
 
+    /// The run's ending reads its input anew, and two copies of a large one would double the memory.
+    pub(crate) async fn release(&self, key: &RunKey) {
+        self.latest.lock().await.take_if(|run| run.key == *key);
+    }
+
     async fn open_run(&self, key: &RunKey) -> Result<Option<Arc<OpenRun>>, StoreError> {
         let mut latest = self.latest.lock().await;
         latest.take_if(|run| run.key != *key);

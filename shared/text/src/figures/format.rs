@@ -80,8 +80,8 @@ impl Quantity {
         let own = &text[self.digits.clone()];
         let is_spelt = !own.starts_with(|c: char| c.is_ascii_digit() || c == '.');
         if is_spelt
-            && (self.digits == self.bytes && self.amount.unit != Unit::None
-                || self.amount.scale != 0 && self.digits == self.bytes)
+            && self.digits == self.bytes
+            && (self.amount.unit != Unit::None || self.amount.scale != 0)
         {
             return Amount {
                 number,
