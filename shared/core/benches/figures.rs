@@ -60,33 +60,37 @@ fn main() -> io::Result<()> {
     }));
 
     let seconds = || cpu_time().map_or(f64::NAN, |own| own.as_secs_f64());
-    let start = seconds();
-    let given = CallerDocument {
-        title: Some("sales.csv".to_owned()),
-        url: None,
-        text: String::new(),
-    };
-    let file = given.to_file(read_text(&csv, Hint::from_file_name("sales.csv"), false));
-    let supplied = Supplied::of_documents(&[file]);
-    let pool = Pool::new(&supplied, Vec::new(), &[], &[]);
-    let (mut right, mut tying) = (0, 0.0);
-    for (claim, expected) in &claims {
-        let wanted = Wanted {
-            queries: &[&claim.text],
-            ..Wanted::default()
+    // A draft's sentences share their evidence by sittings, and a lone claim has its own.
+    for (name, at_once, budgets) in [("in a draft", 25, 3), ("each alone", 1, 1)] {
+        let start = seconds();
+        let given = CallerDocument {
+            title: Some("sales.csv".to_owned()),
+            url: None,
+            text: String::new(),
         };
-        let passages = pool
-            .choose(wanted, Depth::Standard.evidence_tokens())
-            .passages;
-        let before = seconds();
-        let ties = tie_out(claim, &passages).found.ties;
-        tying += seconds() - before;
-        right += usize::from(ties.len() == 1 && ties[0].status == *expected);
+        let file = given.to_file(read_text(&csv, Hint::from_file_name("sales.csv"), false));
+        let supplied = Supplied::of_documents(&[file]);
+        let (pool, mut right) = (Pool::new(&supplied, Vec::new(), &[], &[]), 0);
+        for sitting in claims.chunks(at_once) {
+            let wanted = Wanted {
+                queries: &Vec::from_iter(sitting.iter().map(|own| &*own.0.text)),
+                are_even: at_once > 1,
+                ..Wanted::default()
+            };
+            let passages = pool
+                .choose(wanted, budgets * Depth::Standard.evidence_tokens())
+                .passages;
+            for (claim, expected) in sitting {
+                let ties = tie_out(claim, &passages).found.ties;
+                right += usize::from(ties.len() == 1 && ties[0].status == *expected);
+            }
+        }
+        let (time, cells) = (seconds() - start, ROWS * YEARS);
+        writeln!(
+            io::stdout(),
+            "{FIGURES} figures against {cells} cells, {name}: {time:.2} s of processor time. \
+             {right} got the right status."
+        )?;
     }
-    let (all, cells) = (seconds() - start, ROWS * YEARS);
-    writeln!(
-        io::stdout(),
-        "{FIGURES} figures against {cells} cells: {all:.2} s of processor time, of which {tying:.2} s \
-         after reading and retrieval. {right} got the right status."
-    )
+    Ok(())
 }

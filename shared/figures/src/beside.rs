@@ -37,10 +37,13 @@ pub(crate) fn change<'a>(mention: &Mention, chain: &[Link<'a>]) -> Option<Readin
         only(&|role| role == Role::From)?,
         only(&|role| matches!(role, Role::To | Role::Level))?,
     );
+    if earlier.fact.rate != later.fact.rate && earlier.fact.rate.and(later.fact.rate).is_some() {
+        return None;
+    }
     let (earlier, later) = (Working::Figure(earlier), Working::Figure(later));
     let (working, sign) = match mention.quantity.amount.unit {
         Unit::Times => (later.over(earlier), Sign::Level),
-        _ if mention.subject.role != Role::Change => return None,
+        _ if mention.subject.role != Role::Change || mention.subject.rate.is_some() => return None,
         Unit::Percent => (
             later.minus(earlier.clone()).over(earlier.size()),
             Sign::Change,
@@ -72,6 +75,28 @@ pub(crate) fn shares<'a>(sentence: &str, all: &[Held<'a>]) -> Vec<Reading<'a>> {
     all.windows(2).filter_map(share).collect()
 }
 
+/// "$180 a year", from "$15 a month".
+pub(crate) fn rated<'a>(mention: &Mention, held: &Held<'a>) -> Option<Reading<'a>> {
+    let (wanted, given) = mention
+        .subject
+        .rate
+        .zip(held.fact.rate)
+        .filter(|own| own.0 != own.1 && own.0.max(own.1) <= 12)?;
+    let (own, factor) = (
+        Working::Figure(*held),
+        Working::Number((wanted.max(given) / wanted.min(given)).into()),
+    );
+    let working = if given > wanted {
+        own.times(factor)
+    } else {
+        own.over(factor)
+    };
+    (held.amount.unit != Unit::Percent).then_some(Reading {
+        working,
+        sign: Sign::Level,
+    })
+}
+
 /// The sum of all of a sentence's figures of the claimed unit.
 pub(crate) fn total<'a>(mention: &Mention, all: &[Held<'a>]) -> Option<Reading<'a>> {
     let is_part = |own: &&Held| {
@@ -87,7 +112,7 @@ pub(crate) fn total<'a>(mention: &Mention, all: &[Held<'a>]) -> Option<Reading<'
 }
 
 /// "The four regions", for a whole table whose first column is called so and has four rows.
-pub(crate) fn rows(mention: &Mention, sources: &Sources) -> Option<Tie> {
+pub(crate) fn rows(mention: &Mention, text: &str, sources: &Sources) -> Option<Tie> {
     let (noun, claimed) = (
         Term::of(mention.quantity.noun.as_deref()?),
         mention.quantity.amount,
@@ -105,11 +130,16 @@ pub(crate) fn rows(mention: &Mention, sources: &Sources) -> Option<Tie> {
         .filter(|own| own.first().filter(names_rows).is_some())
         .min_by_key(|own| own.len())?;
     let mut all = Vec::from_iter(table.iter().filter(|own| !own.fact.is_total()));
-    all.dedup_by(|one, other| one.fact.row == other.fact.row);
-    let is_all = mention
-        .subject
-        .content()
-        .all(|own| own.is_among(sources.topic(&table[0])));
+    all.sort_by_key(|own| &own.fact.row.needed);
+    all.dedup_by(|one, other| one.fact.row.needed == other.fact.row.needed);
+    let article = text[..mention.quantity.bytes.start]
+        .split_whitespace()
+        .next_back();
+    let is_all = article.is_some_and(|own| among("the all its our", &own.to_lowercase()))
+        || mention
+            .subject
+            .content()
+            .all(|own| own.is_among(sources.topic(&table[0])));
     (is_all
         && claimed.unit == Unit::None
         && !claimed.hedge.is_open()

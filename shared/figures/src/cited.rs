@@ -1,7 +1,7 @@
 //! What the sentences that a judge cited say of a figure.
 
 use rust_decimal::Decimal;
-use tribunal_text::figures::{Amount, Fit, Unit};
+use tribunal_text::figures::{Amount, Fit, Hedge, Unit};
 
 use crate::comparison::{Comparison, Reading};
 use crate::lexicon::Cue;
@@ -76,7 +76,17 @@ fn is_in_another_role(mention: &Mention, held: &Held) -> bool {
 
 impl<'a> Citations<'a, '_> {
     fn agreeing(&self, mention: &Mention, held: &Held<'a>) -> Option<Comparison<'a>> {
-        let (claimed, given) = (mention.quantity.amount, held.amount);
+        // A claim that gives both ends of a range gives the range, however it joins them.
+        let mut held = *held;
+        if let Hedge::Range(end) = held.amount.hedge
+            && self
+                .mentions
+                .iter()
+                .any(|own| own.quantity.amount.value() == end)
+        {
+            held.amount.hedge = Hedge::None;
+        }
+        let (claimed, given, held) = (mention.quantity.amount, held.amount, &held);
         // "$40" is not "40 lamps", and any number at all is "more than 3".
         let counts = |unit, noun: Option<Term>, other| {
             unit == Unit::None && noun.is_some() && matches!(other, Unit::Money(_))
@@ -89,7 +99,8 @@ impl<'a> Citations<'a, '_> {
             && claimed.value().abs() <= given.value().abs().saturating_mul(Decimal::TWO);
         let is_loose = claimed.hedge.is_open()
             && !is_near
-            && !(is_of_a_kind(mention, held) && shared(mention, held) > 0);
+            && !((is_of_a_kind(mention, held) || noun(mention).or(held.fact.noun).is_none())
+                && shared(mention, held) > 0);
         // A table of scores or of fractions often leaves its per cent unsaid, and so does its reader.
         let is_bare = |own: Amount| own.unit == Unit::None && own.scale == 0;
         if held.is_cell()
@@ -144,9 +155,60 @@ impl<'a> Citations<'a, '_> {
         let mut all =
             Vec::from_iter(prose.filter_map(|held| Some((held, self.agreeing(mention, held)?))));
         all.sort_by_key(|own| (own.0.fact.is_idiom, usize::MAX - shared(mention, own.0)));
+        let is_its_own = |held: &Held<'a>| {
+            self.usurped(mention, held).is_none() && !self.is_in_doubt(mention, held)
+        };
         all.into_iter()
-            .find(|own| self.usurped(mention, own.0).is_none())
+            .find(|own| is_its_own(own.0))
             .map(|own| own.1)
+    }
+
+    /// Whether it may be another thing's, though nothing shows for sure which figure is meant.
+    fn is_in_doubt(&self, mention: &Mention, held: &Held<'a>) -> bool {
+        let (subject, fact) = (&mention.subject, held.fact);
+        let others = || {
+            let is_alike = |own: &&Held| {
+                own.amount.unit == held.amount.unit
+                    && !own.fact.is_idiom
+                    && self.agreeing(mention, own).is_none()
+            };
+            self.all
+                .iter()
+                .filter(|own| own.shares_sentence_with(held))
+                .filter(is_alike)
+        };
+        let is_nearer =
+            |other: &Held| {
+                let is_own = |word: &Term| !word.is_among(&other.fact.row.needed);
+                other.fact.role.is_level() == fact.role.is_level()
+                    && shared(mention, other) > shared(mention, held)
+                    && !other
+                        .fact
+                        .period
+                        .conflicts(subject.period().unwrap_or_default())
+                    && !subject
+                        .content()
+                        .any(|word| word.is_among(&fact.row.needed) && is_own(&word))
+                    && fact.row.needed.iter().any(|word| {
+                        is_own(word) && !subject.content().any(|own| own.is_like(*word))
+                    })
+            };
+        let is_then = subject.is_earlier
+            || subject
+                .period()
+                .is_some_and(|own| own.year.is_some() && own.year == fact.period.year);
+        let is_former = subject.role == Role::Level
+            && fact.role == Role::From
+            && fact.direction.is_some()
+            && !is_then;
+        subject.contrasts_with(fact)
+            || is_former
+            || fact.is_over_years && subject.span() == Some(0)
+            || subject
+                .rate
+                .zip(fact.rate)
+                .is_some_and(|(one, other)| one != other)
+            || others().any(is_nearer)
     }
 
     /// The figure that the claim speaks of, when it gives the value of `held` in its place.
@@ -219,13 +281,25 @@ impl<'a> Citations<'a, '_> {
             let is_worked = asks(Cue::Mean)
                 || fact.role.is_level() && !subject.role.is_level() && asks(Cue::Change)
                 || asks(Cue::Sum) && !fact.is_total() && own.is_some_and(|own| own.lacks > 0);
-            let is_then = subject.periods.is_empty()
+            let is_timed = fact.period.month.or(fact.period.quarter).is_some()
+                || ["quarter", "month", "week", "day", "daily", "hour"]
+                    .iter()
+                    .any(|word| {
+                        fact.row.has(word)
+                            || fact.column.has(word)
+                            || Term::of(word).is_among(self.sources.topic(held))
+                    });
+            let is_otherwise = subject.contrasts_with(fact)
+                || subject.rate.is_some_and(|own| own > 1) && !is_timed;
+            let is_likely =
+                subject.likely.is_none_or(|own| !own.conflicts(fact.period)) || subject.is_earlier;
+            let is_then = subject.periods.is_empty() && is_likely
                 || fact.period.is_empty()
                 || !fact.role.is_level()
                 || subject
                     .period()
                     .is_some_and(|wanted| is_for(wanted, fact.period));
-            (is_then && !is_worked && !all.iter().any(is_better)).then_some(found)
+            (is_then && !is_worked && !is_otherwise && !all.iter().any(is_better)).then_some(found)
         })
     }
 
@@ -275,7 +349,33 @@ impl<'a> Citations<'a, '_> {
         let mut found = Reading::of(*held)
             .compare(mention)
             .filter(|own| own.fit != Fit::Agrees)?;
-        if !is_sole {
+        // Where there are others of its kind, the claim may have been worked out from them.
+        let (claimed, given) = (mention.quantity.amount, held.amount);
+        let is_alone = prose()
+            .filter(|own| {
+                own.shares_sentence_with(held) && own.amount.unit == given.unit && is_free(own)
+            })
+            .count()
+            == 1;
+        let is_named = held
+            .fact
+            .row
+            .needed
+            .iter()
+            .all(|own| own.is_among(&self.said))
+            && best.0 > 0;
+        let is_other_money = given.value_in(claimed.unit).is_none()
+            && matches!(given.unit, Unit::Money(_))
+            && claimed.value() != given.value();
+        let is_unlike = mention.subject.rate != held.fact.rate
+            && mention.subject.rate.and(held.fact.rate).is_some()
+            || claimed.value().abs() == given.value().abs() && claimed.value() != given.value()
+            || mention.subject.contrasts_with(held.fact)
+            || is_other_money
+            || best.0 == 0
+                && mention.subject.content().next().is_some()
+                && !held.fact.row.needed.is_empty();
+        if !is_sole || !(is_alone || is_named) || is_unlike {
             found.fit = Fit::Possible;
         }
         Some(found)

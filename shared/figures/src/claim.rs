@@ -6,7 +6,10 @@ use tribunal_text::words;
 use crate::lexicon::{self, Class, Cue};
 use crate::sentence::{self, Pivot, Sentence, Word};
 use crate::table::declaration;
-use crate::term::terms;
+use crate::term::{Label, terms};
+
+/// A longer heading is no name of a thing.
+const LONGEST_NAME: usize = 3;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Claim<'a> {
@@ -82,6 +85,12 @@ impl Claim<'_> {
             .and_then(|own| declaration(own))
             .map(|own| own.0);
         let spoken_of = self.spoken_of();
+        let heading = self.under.last().map_or("", String::as_str);
+        let of_heading = figures::read(heading);
+        let dated = Some(of_heading.periods(heading))
+            .filter(|own| own.len() == 1 && own[0].period.year.is_some());
+        let named =
+            Some(Label::of(heading, &of_heading).needed).filter(|own| own.len() <= LONGEST_NAME);
         for mention in &mut own.mentions {
             let (subject, quantity) = (&mut mention.subject, &mut mention.quantity);
             subject.likely = year.map(|own| Period {
@@ -91,6 +100,13 @@ impl Claim<'_> {
             if !subject.words.iter().any(Word::is_content) && spoken_of.is_empty() {
                 subject.borrow(self.before.last().into_iter().flat_map(|own| terms(own)));
             }
+            if let Some(dated) = dated
+                .as_ref()
+                .filter(|_| subject.periods.is_empty() && subject.base.is_none())
+            {
+                subject.periods.push(dated[0].period);
+            }
+            subject.heading = named.clone().unwrap_or_default();
             if mention.chain == 0 {
                 subject.words.splice(0..0, spoken_of.iter().cloned());
                 subject.words.truncate(sentence::MOST_WORDS);

@@ -63,6 +63,23 @@ impl<'a> Reading<'a> {
         {
             return None;
         }
+        // "Four regions" and "three years" are no sum of money, not even a wrong one.
+        let is_count =
+            claimed.unit == Unit::None && claimed.scale == 0 && mention.quantity.noun.is_some();
+        let is_other_kind = match (claimed.unit, found.unit) {
+            (Unit::Money(_), Unit::Money(_)) | (Unit::Percent | Unit::Points, _) => false,
+            (_, Unit::Money(_)) if is_count => true,
+            (Unit::Measure(_), Unit::None) => {
+                found.value() != claimed.value()
+                    && found.scale == 0
+                    && !claimed.covers(found.value())
+                    && mention.quantity.is_of_time()
+            }
+            _ => found.value_in(claimed.unit).is_none() && !is_open,
+        };
+        if is_other_kind {
+            return None;
+        }
         let is_ratio = self.working.value().is_some_and(|own| own.is_ratio);
         let scale = operands
             .first()
@@ -158,6 +175,16 @@ impl<'a> Reading<'a> {
                 Fit::Possible
             }
             _ if is_reversed => Fit::Differs,
+            // Churn "improves" by falling.
+            Fit::Differs
+                if self.sign == Sign::Change
+                    && way.is_none()
+                    && !subject.is_answer
+                    && !subject.is_cell
+                    && claimed.covers(-found.value()) =>
+            {
+                Fit::Possible
+            }
             fit => fit,
         };
         Some(Comparison {

@@ -24,6 +24,8 @@ pub struct Facts {
     pub(crate) declares: Option<(Declared, bool)>,
     /// Whether a table says what scale its amounts have.
     pub(crate) has_scale: bool,
+    /// Whether its rows are things of one sort, as under "Region", and not lines of an account.
+    pub(crate) lists_things: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -44,7 +46,12 @@ pub(crate) struct Fact {
     /// The label that the row stands under, or the other words of the sentence.
     pub group: Arc<Label>,
     pub noun: Option<Term>,
+    /// How many times a year it falls due, and whether it is a change over more than one.
+    pub rate: Option<u32>,
+    pub is_over_years: bool,
     pub is_idiom: bool,
+    /// Its row opens with "of which" or "including".
+    pub is_within_another: bool,
     /// Figures of one sentence that speak of one thing share it.
     pub chain: usize,
 }
@@ -143,6 +150,8 @@ impl Fact {
             noun: quantity.noun.as_deref().map(Term::of),
             is_idiom: quantity.is_idiom,
             chain: *chain,
+            rate: subject.rate,
+            is_over_years: subject.span().is_some_and(|own| own > 1),
             ..Self::default()
         }
     }

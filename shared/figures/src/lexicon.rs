@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use tribunal_text::wording::among;
+
 /// What a word asks to have worked out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cue {
@@ -36,11 +38,12 @@ const MOVES: &str = "rose/fell risen/fallen rise/fall rises/falls rising/falling
     increased/decreased increase/decrease increases/decreases increasing/decreasing grew/declined \
     grown/declined grow/decline grows/declines growing/declining growth/decline climbed/dropped \
     jumped/slipped surged/plunged expanded/shrank widened/narrowed rose/dipped rose/slid \
-    rise/drop jump/drop increase/reduction raised/reduced raised/lowered";
-const COMPARISONS: &str =
-    "more/less more/fewer higher/lower larger/smaller greater/smaller bigger/smaller above/below";
+    rise/drop jump/drop increase/reduction raised/reduced raised/lowered raised/cut \
+    lifted/trimmed boosted/slashed soared/tumbled advanced/sank gained/lost added/shed";
+const COMPARISONS: &str = "more/less more/fewer higher/lower larger/smaller greater/smaller bigger/smaller above/below \
+    exceeded/trailed beat/trailed";
 const EXTREMES: &str = "highest/lowest largest/smallest biggest/smallest most/fewest most/least \
-    greatest/smallest";
+    greatest/smallest peak/low peaked/bottomed record/low";
 
 const GLUE: &str = "a an the of in on at for to by from and or as is are was were be been being has \
     have had it its their our we they this that these those with s what how much many did does do \
@@ -53,10 +56,14 @@ const LIGHT: &str = "net consolidated amount amounts value values number figure 
     posted reached reaching stood stands came comes amounted amounting generated earned made \
     making brought accounted accounting accounts represented representing represents contributed \
     constituted comprised equal equalled equaled equivalent delivered achieved hit saw overall actual earlier prior previous last ago same dollars dollar usd thousand \
-    thousands million millions billion billions unaudited restated note notes all under per yoy";
+    thousands million millions billion billions unaudited restated note notes all under per yoy past pct numbered estimated";
 const CUES: [(Cue, &str); 7] = [
-    (Cue::Change, "change changes changed movement variance"),
-    (Cue::Difference, "difference gap exceed exceeded exceeds"),
+    (
+        Cue::Change,
+        "change changes changed movement variance improved worsened deteriorated slowed eased \
+         accelerated deepened",
+    ),
+    (Cue::Difference, "difference gap exceed exceeds"),
     (
         Cue::Share,
         "percentage percent proportion share constitution portion fraction",
@@ -80,7 +87,20 @@ pub(crate) const KIN: [&str; 5] = [
 /// A table puts these in brackets, where a sentence gives them no sign.
 pub(crate) const OUTGOINGS: &str = "loss lost deficit deficiency used outflow expense cost charge paid payment \
     less allowance depreciation amortization amortisation repurchase purchase dividend liabilities \
-    impairment tax provision forfeited cancelled exercised vested expenditure spent repayment";
+    impairment tax provision forfeited cancelled exercised vested expenditure spent repayment \
+    burned";
+/// What one side names is not what the other does, though the rest of the name is the same.
+pub(crate) const CONTRASTS: [[&str; 2]; 9] = [
+    ["mean average", "median"],
+    ["adjusted underlying", "reported statutory"],
+    ["gross", "net"],
+    ["profit", "loss"],
+    ["profit", "revenue"],
+    ["budget forecast", "actual"],
+    ["opened", "closed"],
+    ["cash", "debt"],
+    ["full", "part"],
+];
 
 static CLASSES: LazyLock<HashMap<&str, Class>> = LazyLock::new(|| {
     let moves = [(Cue::Change, MOVES), (Cue::Difference, COMPARISONS)];
@@ -121,5 +141,6 @@ pub(crate) fn comparison(word: &str) -> Option<Way> {
 }
 
 pub(crate) fn extreme(word: &str) -> Option<Way> {
-    word.ends_with("st").then(|| way(EXTREMES, word))?
+    (word.ends_with("st") || among("peak peaked bottomed record", word))
+        .then(|| way(EXTREMES, word))?
 }

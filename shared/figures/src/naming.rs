@@ -1,5 +1,7 @@
 //! Finds the cells, or the figures of sentences, that some of a subject's words name.
 
+use std::sync::LazyLock;
+
 use tribunal_text::figures::Period;
 
 use crate::lexicon::{Class, Cue};
@@ -14,6 +16,9 @@ pub(crate) type Words = u64;
 const ROW_LACK: i32 = 28;
 const COLUMN_LACK: i32 = 16;
 const MOST_LACKS: usize = 4;
+
+static LOSS: LazyLock<Term> = LazyLock::new(|| Term::of("loss"));
+static INCOME: LazyLock<Term> = LazyLock::new(|| Term::of("income"));
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Match<'a> {
@@ -112,7 +117,14 @@ impl<'a, 's> Namer<'a, 's> {
                 like.map(|own| if own == word.term { exact } else { exact - 2 })
                     .max()
             };
-            let row = fits(&fact.row, 8).filter(|_| is_own);
+            // A loss is an income below zero.
+            let is_loss = held.amount.number.is_sign_negative()
+                && word.term == *LOSS
+                && INCOME.is_among(&fact.row.needed);
+            seen.extend(is_loss.then_some(*INCOME));
+            let row = fits(&fact.row, 8)
+                .or(is_loss.then_some(6))
+                .filter(|_| is_own);
             let Some(best) = row.max(fits(&fact.column, 8)).max(fits(&fact.group, 6)) else {
                 continue;
             };

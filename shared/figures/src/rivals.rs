@@ -49,7 +49,16 @@ pub(crate) fn rivals(mention: &Mention, grounds: &[Held], sources: &Sources) -> 
             .chain(prose.map(|own| Reading::of(*own)))
             .filter_map(|own| own.compare(&mention))
             .collect();
+        // Another currency, or a source that never names what the heading does, is about something else.
+        let is_about_it = |own: &Comparison| {
+            let held = own.operands()[0];
+            let is_named =
+                |word: &Term| sources.knows(&held, *word) || !sources.knows(first, *word);
+            held.amount.value_in(first.amount.unit).is_some()
+                && mention.subject.heading.iter().all(is_named)
+        };
         all.first()
+            .filter(|own| is_about_it(own))
             .filter(|_| all.iter().all(|own| own.fit == Fit::Differs))
             .map(Comparison::spots)
     };

@@ -12,6 +12,7 @@ use crate::readings::{Named, readings};
 use crate::sentence::{Mention, Role};
 use crate::sources::{Held, Spot};
 
+use crate::term::Term;
 use crate::tie::{Status, Tie};
 
 pub(crate) struct Search<'a, 's> {
@@ -57,7 +58,9 @@ impl<'a> Search<'a, '_> {
             let is_loose = mention.quantity.amount.hedge.is_open()
                 || found.operands().len() == 1 && !is_cited(found);
             found.fit == Fit::Agrees
-                && (!own.is_ambiguous || is_cited(found))
+                && !self.is_anothers(mention, found)
+                && (!own.is_ambiguous
+                    || is_cited(found) && !(own.is_spare && mention.subject.likely.is_some()))
                 && (own.is_plain || !is_loose)
         };
         let sure = self.sure(&named);
@@ -69,11 +72,24 @@ impl<'a> Search<'a, '_> {
         {
             return self.outcome(mention, found, own.is_plain && !own.is_ambiguous);
         }
-        if let Some(tie) = beside::rows(mention, sources) {
+        if let Some(tie) = beside::rows(mention, self.claim.text, sources) {
             return Outcome {
                 tie,
                 grounds: Vec::new(),
-                is_plain: mention.subject.content().count() == 1,
+                // Its other words are those of the figure after it.
+                is_plain: mention.subject.content().count() == 1
+                    || self.citations.mentions.last() != Some(mention)
+                        && self
+                            .citations
+                            .mentions
+                            .iter()
+                            .filter(|own| *own != mention)
+                            .any(|own| {
+                                mention
+                                    .subject
+                                    .content()
+                                    .all(|word| own.subject.content().any(|one| one == word))
+                            }),
             };
         }
         if let Some(found) = citations.in_a_sentence(mention) {
@@ -95,7 +111,7 @@ impl<'a> Search<'a, '_> {
         };
         let in_a_row = citations
             .in_a_row(mention)
-            .filter(|_| sure.is_none_or(is_elsewhere));
+            .filter(|own| sure.is_none_or(is_elsewhere) && !self.is_anothers(mention, own));
         if let Some(found) = in_a_row.as_ref().or(sure) {
             return self.outcome(mention, found, false);
         }
@@ -141,6 +157,40 @@ impl<'a> Search<'a, '_> {
         }
     }
 
+    /// Whether the claim or its heading names one of a table's things, such as a region, and `found`
+    /// is not that one's.
+    fn is_anothers(&self, mention: &Mention, found: &Comparison) -> bool {
+        let (sources, subject, operands) =
+            (self.citations.sources, &mention.subject, found.operands());
+        let things = sources
+            .all
+            .iter()
+            .filter(|own| sources.excerpts[own.excerpt].facts.lists_things);
+        let named = |words: &[Term]| {
+            let rows = things.clone().map(|own| &own.fact.row.needed);
+            Vec::from_iter(
+                rows.filter(|own| !own.is_empty() && own.iter().all(|word| words.contains(word)))
+                    .map(|own| own[0]),
+            )
+        };
+        let mut names = named(&Vec::from_iter(subject.content()));
+        if names.is_empty() && !subject.is_of_the_whole() {
+            names = named(&subject.heading);
+        }
+        let has = |own: &Held| {
+            let mut words = own
+                .fact
+                .row
+                .all()
+                .chain(own.fact.column.all())
+                .chain(own.fact.group.all());
+            !own.is_cell()
+                || words.any(|word| names.contains(&word))
+                || sources.topic(own).iter().any(|word| names.contains(word))
+        };
+        !names.is_empty() && !operands.iter().any(has)
+    }
+
     /// The value that the claim's words name beyond doubt, when that is not the claimed one.
     fn sure<'n>(&self, named: &'n [(Comparison<'a>, Named<'a>)]) -> Option<&'n Comparison<'a>> {
         let is_cited = |own: &Comparison| own.operands().iter().any(|own| own.is_in(self.cited));
@@ -164,6 +214,18 @@ impl<'a> Search<'a, '_> {
         );
         let mut all: Vec<Reading> = Vec::new();
         for own in prose.chunk_by(|one, next| one.shares_sentence_with(next)) {
+            let is_about_it = |held: &&Held| {
+                let said = mention.subject.content();
+                2 * said
+                    .clone()
+                    .filter(|word| word.is_among(&held.fact.group.optional))
+                    .count()
+                    > said.count()
+                    || self.cited.len() == 1
+            };
+            if !own.iter().any(|held| is_about_it(&held)) {
+                continue;
+            }
             let links = Vec::from_iter(own.iter().map(|held| Link {
                 held: *held,
                 role: held.fact.role,
@@ -181,6 +243,7 @@ impl<'a> Search<'a, '_> {
                 ));
             }
             all.extend(beside::total(mention, own));
+            all.extend(own.iter().filter_map(|held| beside::rated(mention, held)));
         }
         all.iter().filter_map(|own| own.compare(mention)).collect()
     }

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
-use tribunal_text::figures::Figures;
+use tribunal_text::figures::{Declared, Figures, declared};
 use tribunal_text::words;
 
-use crate::lexicon::{self, Class, Cue, KIN, OUTGOINGS};
+use crate::lexicon::{self, CONTRASTS, Class, Cue, KIN, OUTGOINGS};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Term {
@@ -37,6 +37,9 @@ static KIN_OF: LazyLock<HashMap<u64, u64>> = LazyLock::new(|| {
     let members = |list: &'static str| list.split(' ').map(move |own| (hashed(own), hashed(list)));
     KIN.into_iter().flat_map(members).collect()
 });
+static CONTRASTING: LazyLock<Vec<[Vec<Term>; 2]>> = LazyLock::new(|| {
+    Vec::from(CONTRASTS.map(|pair| pair.map(|own| own.split(' ').map(Term::of).collect())))
+});
 static OUTGOING: LazyLock<Vec<Term>> =
     LazyLock::new(|| OUTGOINGS.split(' ').map(Term::of).collect());
 
@@ -65,12 +68,31 @@ impl Term {
     }
 }
 
+/// Whether one says "mean" where the other says "median", or the like.
+pub(crate) fn contrast(one: &[Term], other: &[Term]) -> bool {
+    let side = |terms: &[Term], pair: &[Vec<Term>; 2]| {
+        pair.each_ref()
+            .map(|side| terms.iter().any(|own| own.is_among(side)))
+    };
+    CONTRASTING.iter().any(|pair| {
+        matches!(
+            (side(one, pair), side(other, pair)),
+            ([true, false], [false, true]) | ([false, true], [true, false])
+        )
+    })
+}
+
 /// Of every word that names anything.
 pub(crate) fn terms(text: &str) -> impl Iterator<Item = Term> {
     let folded = words::spans(text).map(|at| words::fold(&text[at]));
     folded
         .filter(|word| lexicon::class(word) != Class::Glue)
         .map(|word| Term::of(&word))
+}
+
+/// As the ends of "revenue_eur_m" and "weight kg" are.
+fn is_unit(word: &str) -> bool {
+    word.len() <= 3 && word != "day" && declared(&format!("({word})")) != Declared::default()
 }
 
 impl Label {
@@ -96,7 +118,7 @@ impl Label {
                 Class::Glue if &text[at.clone()] != "A" || at.start == 0 => {}
                 _ if is_date || is_mark => {}
                 Class::Light | Class::Cue(Cue::Sum) => label.optional.push(term),
-                _ if is_aside => label.optional.push(term),
+                _ if is_aside || is_unit(&word) => label.optional.push(term),
                 _ => label.needed.push(term),
             }
         }

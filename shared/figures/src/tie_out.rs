@@ -1,5 +1,6 @@
 //! Ties out all of a claim's figures, and tells whether that leaves anything of it to judge.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use tribunal_text::words::denies;
@@ -18,9 +19,9 @@ use crate::search::{Outcome, Search};
 use crate::tie::{Status, Tie, TieOut};
 
 /// `cited` are the sentences that a judge rests on. Without any, only what the claim names is used.
-pub fn tie_out(
+pub fn tie_out<'a>(
     claim: &Claim,
-    excerpts: &[Excerpt],
+    excerpts: &'a [Excerpt<'a>],
     cited: &[Spot],
     proposals: &[Proposal],
 ) -> TieOut {
@@ -70,12 +71,63 @@ pub fn tie_out(
     {
         own.tie.rivals = rivals(mention, &own.grounds, &sources);
     }
+    // "Over the past two years" holds when the figures beside it were worked out over those.
+    let periods = BTreeSet::from_iter(
+        found
+            .iter()
+            .flat_map(|own| &own.grounds)
+            .map(|own| own.fact.period),
+    );
+    let years = periods
+        .first()
+        .zip(periods.last())
+        .and_then(|(first, last)| last.year?.checked_sub(first.year?));
+    let spots = Vec::from_iter(
+        found
+            .iter()
+            .filter(|own| own.tie.status == Status::Derived)
+            .flat_map(|own| own.tie.evidence.clone()),
+    );
+    for (mention, own) in sentence
+        .mentions
+        .iter()
+        .zip(&mut found)
+        .filter(|own| own.1.tie.status == Status::Untied && !spots.is_empty())
+    {
+        let number = u32::try_from(mention.quantity.amount.value()).ok();
+        let counts =
+            mention.quantity.is_of_time() || mention.quantity.noun.as_deref() == Some("quarter");
+        if counts
+            && (number == years && number == mention.subject.years
+                || number == u32::try_from(periods.len()).ok() && periods.len() > 2)
+        {
+            own.tie = Tie {
+                evidence: spots.clone(),
+                ..Tie::new(own.tie.words.clone(), Status::Stated)
+            };
+            own.is_plain = !mention.subject.words.iter().any(|own| own.is_content());
+        }
+    }
+    let ground = |own: &Outcome<'a>| {
+        own.grounds
+            .first()
+            .copied()
+            .filter(|_| own.tie.status == Status::Stated)
+    };
+    let grounded = Vec::from_iter(sentence.mentions.iter().zip(found.iter().map(ground)));
     let mut all = Vec::from_iter(found.into_iter().map(|own| (own.tie, own.is_plain)));
     if !denies(claim.text) && claim.question.is_none() {
-        all.extend(trends(claim, &sentence, &sources));
+        all.extend(trends(claim, &sentence, &grounded, &sources));
     }
     all.sort_by_key(|own| own.0.words.start);
-    let is_proof = !all.is_empty()
+    let asks_for_an_extreme = claim.question.is_some()
+        && sentence
+            .mentions
+            .iter()
+            .flat_map(|own| &own.subject.words)
+            .any(|own| own.is_extreme);
+    let is_proof = !asks_for_an_extreme
+        && !all.is_empty()
         && all
             .iter()
             .all(|(tie, is_plain)| tie.status.holds() && *is_plain);
@@ -117,6 +169,7 @@ fn says_no_more(claim: &Claim, sentence: &Sentence, ties: &[Tie]) -> bool {
     let is_way = |own: &Token| {
         lexicon::movement(own.word())
             .or(lexicon::comparison(own.word()))
+            .or(lexicon::extreme(own.word()))
             .is_some()
     };
     let mut ways = tokens

@@ -1,12 +1,14 @@
 //! Checks "rose", "fell", "highest" and "lowest" where no figure goes with them.
 
+use std::cmp::Ordering;
+
 use rust_decimal::Decimal;
 use tribunal_text::figures::{Amount, Quantity, Unit, grouped};
 
 use crate::claim::Claim;
 use crate::comparison::Sign;
 use crate::lexicon::{self, Class, Direction, Way};
-use crate::naming::{Namer, set};
+use crate::naming::{Namer, is_for, set};
 use crate::readings::readings;
 use crate::sentence::{
     Kind, Mention, Role, Sentence, Subject, Token, periods_of, tokens, words_of,
@@ -15,31 +17,24 @@ use crate::sources::{Held, Sources};
 use crate::tie::{Fault, Status, Tie};
 use crate::working::Working;
 
+/// The most that a figure may have moved, as a share of itself, and be called flat.
+const FLAT: Decimal = Decimal::from_parts(3, 0, 0, false, 2);
+
+/// A figure of the claim, with the one figure of the sources that states it, if one does.
+pub(crate) type Grounded<'a, 'm> = (&'m Mention, Option<Held<'a>>);
+
 /// Each with whether it accounts for every word of its clause.
-pub(crate) fn trends(claim: &Claim, sentence: &Sentence, sources: &Sources) -> Vec<(Tie, bool)> {
+pub(crate) fn trends(
+    claim: &Claim,
+    sentence: &Sentence,
+    grounded: &[Grounded],
+    sources: &Sources,
+) -> Vec<(Tie, bool)> {
     let mut all = Vec::new();
-    for own in sentence
-        .mentions
-        .iter()
-        .filter(|own| own.subject.role == Role::To)
-    {
-        let mut chain = sentence
-            .mentions
-            .iter()
-            .filter(|other| other.chain == own.chain);
-        if chain.clone().all(|own| own.subject.role != Role::Change) {
-            let base = chain
-                .find(|own| own.subject.role == Role::From)
-                .and_then(|own| own.subject.period());
-            let subject = Subject {
-                role: Role::Change,
-                base: base.or(own.subject.base),
-                ..own.subject.clone()
-            };
-            all.extend(direction(claim.text, subject, sources));
-        }
-    }
     let tokens = tokens(claim.text, claim.figures);
+    for chain in grounded.chunk_by(|one, next| one.0.chain == next.0.chain) {
+        all.extend(of_levels(claim.text, &tokens, chain, sources).map(|own| (own, true)));
+    }
     let is_free = |own: &&[Token]| {
         !sentence.mentions.iter().any(|mention| {
             let said = mention.subject.way.as_ref().and_then(|own| own.1.as_ref());
@@ -74,7 +69,19 @@ pub(crate) fn trends(claim: &Claim, sentence: &Sentence, sources: &Sources) -> V
                 .find_map(|(at, own)| Some((at, way(own.word())?)))
         };
         if let Some((at, way)) = said(lexicon::extreme) {
-            all.extend(extreme(claim.text, clause, at, way, subject, sources));
+            // The cell that the claim's own figure was found in is what it calls highest.
+            let ground = grounded
+                .first()
+                .filter(|_| grounded.len() == 1)
+                .and_then(|own| own.1);
+            all.extend(extreme(
+                claim.text,
+                (clause, at),
+                way,
+                subject,
+                ground.filter(Held::is_cell),
+                sources,
+            ));
         } else if let Some((at, way)) = said(lexicon::movement).or(said(lexicon::comparison)) {
             let is_between_things = clause[at..]
                 .iter()
@@ -100,9 +107,141 @@ pub(crate) fn says_a_way(tokens: &[Token], at: usize) -> bool {
             .is_some_and(|own| matches!(own.kind, Kind::Quantity(_)))
     };
     let is_hedge = tokens.get(at + 1).is_some_and(|own| own.is("than")) && is_figure(at + 2)
-        || tokens[at].is("above below") && is_figure(at + 1)
+        || tokens[at].is("above below exceeded") && is_figure(at + 1)
         || at > 0 && tokens[at - 1].is("at") && tokens[at].is("least most");
     tokens[at].class() != Class::Glue && !is_hedge
+}
+
+/// "Rose to 40", "40, down from 38" and "flat at 40", where no figure gives the size of the change.
+fn of_levels(text: &str, tokens: &[Token], chain: &[Grounded], sources: &Sources) -> Option<Tie> {
+    let find = |is_wanted: fn(Role) -> bool| chain.iter().find(|own| is_wanted(own.0.subject.role));
+    let (later, ground) = *find(|own| matches!(own, Role::To | Role::Level))
+        .filter(|_| find(|own| !own.is_level()).is_none())?;
+    let from = find(|own| own == Role::From);
+    let mut lead = tokens
+        .iter()
+        .take_while(|own| own.bytes.start < later.quantity.bytes.start)
+        .filter(|own| !own.is("at to"));
+    let verb = lead.by_ref().last();
+    let is_good = ["profit", "income", "revenue", "margin", "sales"]
+        .iter()
+        .any(|own| later.subject.says(own))
+        && !later.subject.words.iter().any(|own| own.term.is_outgoing());
+    let said = later
+        .subject
+        .way
+        .clone()
+        .or(from.and_then(|own| own.0.subject.way.clone()));
+    let (wanted, words, opposite) = match (said, verb) {
+        (Some(((way, opposite), words)), _) => (
+            if way == Direction::Up {
+                Ordering::Greater
+            } else {
+                Ordering::Less
+            },
+            words?,
+            Some(opposite),
+        ),
+        (_, Some(own)) if own.is("flat stable unchanged steady") => {
+            (Ordering::Equal, own.bytes.clone(), None)
+        }
+        (_, Some(own)) if own.is("improved") && is_good => {
+            (Ordering::Greater, own.bytes.clone(), Some("fell"))
+        }
+        _ => return None,
+    };
+    let held = ground?;
+    let earlier = match from {
+        Some(from) => from.1?,
+        None => previous(&held, &later.subject, sources)?,
+    };
+    let is_outgoing = [held, earlier]
+        .iter()
+        .all(|own| own.amount.number.is_sign_negative())
+        && later.subject.words.iter().any(|own| own.term.is_outgoing());
+    let sized = |own: Held| Amount {
+        number: if is_outgoing {
+            own.amount.number.abs()
+        } else {
+            own.amount.number
+        },
+        ..own.amount
+    };
+    let (now, then) = (sized(held), sized(earlier));
+    let before = then.value_in(now.unit).filter(|_| {
+        held.fact.rate == earlier.fact.rate || held.fact.rate.and(earlier.fact.rate).is_none()
+    })?;
+    let moved = now.value().cmp(&before);
+    let is_right = moved == wanted
+        || wanted.is_eq() && now.value().saturating_sub(before).abs() <= before.abs() * FLAT;
+    let mut fault = Fault::for_word(text, words.clone(), opposite.unwrap_or("-"));
+    fault
+        .correction
+        .take_if(|_| moved.is_eq() || opposite.is_none());
+    Some(Tie {
+        working: Some(format!("{now} {} {then}", sign(moved))),
+        evidence: vec![held.spot(), earlier.spot()],
+        faults: Vec::from_iter((!is_right).then_some(fault)),
+        ..Tie::new(
+            words,
+            if is_right {
+                Status::Derived
+            } else {
+                Status::Differs
+            },
+        )
+    })
+}
+
+/// The same thing's figure for the period that a change is counted from.
+fn previous<'a>(held: &Held<'a>, subject: &Subject, sources: &Sources<'a>) -> Option<Held<'a>> {
+    let (fact, period) = (held.fact, held.fact.period);
+    let is_same = |other: &&Held| match held.is_cell() {
+        true => {
+            other.table == held.table
+                && other.fact.role.is_level()
+                && (&other.fact.row.needed, &other.fact.column.needed)
+                    == (&fact.row.needed, &fact.column.needed)
+                && (other.fact.group == fact.group || other.fact.cell == fact.cell)
+                && other.fact.period < period
+                && other.fact.period.length() == period.length()
+                && subject
+                    .base
+                    .is_none_or(|own| is_for(own, other.fact.period))
+        }
+        false => {
+            other.shares_sentence_with(held)
+                && other.fact.chain == fact.chain
+                && other.fact.role == Role::From
+                && !other.is(held)
+        }
+    };
+    let mut all = Vec::from_iter(sources.all.iter().filter(is_same).copied());
+    all.sort_by_key(|own| own.fact.period);
+    let last = all.pop()?;
+    // A quarter may be set against the one before, or against last year's.
+    let year_ago = all.iter().rfind(|own| {
+        period.length().is_some()
+            && (own.fact.period.quarter, own.fact.period.half) == (period.quarter, period.half)
+    });
+    let way = |own: &Held| own.amount.value().cmp(&held.amount.value());
+    match (year_ago, subject.years) {
+        (Some(own), Some(1)) => Some(*own),
+        (Some(own), _) if way(own) != way(&last) => None,
+        _ => Some(last).filter(|_| {
+            subject
+                .years
+                .is_none_or(|own| period.year == last.fact.period.year.map(|year| year + own))
+        }),
+    }
+}
+
+fn sign(moved: Ordering) -> char {
+    match moved {
+        Ordering::Less => '<',
+        Ordering::Equal => '=',
+        Ordering::Greater => '>',
+    }
 }
 
 fn direction(text: &str, subject: Subject, sources: &Sources) -> Option<(Tie, bool)> {
@@ -128,11 +267,9 @@ fn direction(text: &str, subject: Subject, sources: &Sources) -> Option<(Tie, bo
     );
     let (working, moved) = (&all.first()?.reading.working, *moves.first()?);
     let is_right = moved.is_gt() == (way == Direction::Up) && moved.is_ne();
-    let shown = working.shown().replacen(
-        " − ",
-        ["<", "=", ">"].map(|own| format!(" {own} "))[(moved as i8 + 1) as usize].as_str(),
-        1,
-    );
+    let shown = working
+        .shown()
+        .replacen(" − ", &format!(" {} ", sign(moved)), 1);
     let mut fault = Fault::for_word(text, words.clone(), opposite);
     fault.correction.take_if(|_| moved.is_eq());
     let tie = Tie {
@@ -151,19 +288,25 @@ fn direction(text: &str, subject: Subject, sources: &Sources) -> Option<(Tie, bo
     moves.iter().all(|own| *own == moved).then_some((tie, true))
 }
 
-fn extreme(
+fn extreme<'a>(
     text: &str,
-    clause: &[Token],
-    at: usize,
+    (clause, at): (&[Token], usize),
     (way, _): Way,
     mut subject: Subject,
-    sources: &Sources,
+    ground: Option<Held<'a>>,
+    sources: &Sources<'a>,
 ) -> Option<(Tie, bool)> {
     subject.words = words_of(text, &[&clause[..at], &clause[at + 1..]].concat());
     let namer = Namer::new(&subject, sources, |own| {
-        own.is_cell() && own.fact.role.is_level() && sources.is_whole(own.table)
+        own.is_cell()
+            && own.fact.role.is_level()
+            && sources.is_whole(own.table)
+            && ground.is_none_or(|ground| ground.is(own))
     });
-    let mut best = namer.at(&namer.all(set(&subject, |_| true), 0), subject.period());
+    let mut best = namer.at(
+        &namer.all(set(&subject, |_| true), 0),
+        subject.period().filter(|_| ground.is_none()),
+    );
     let latest = best.iter().map(|own| own.held.fact.period).max();
     best.retain(|own| Some(own.held.fact.period) == latest);
     let [own] = best[..] else { return None };
@@ -174,13 +317,17 @@ fn extreme(
     let is_sort = unsaid.count_ones() == 1
         && unsaid.trailing_zeros() >= first_after
         && subject.words[unsaid.trailing_zeros() as usize].is_content();
-    if own.lacks > 0 || unsaid != 0 && !is_sort {
+    if own.lacks > 0 && ground.is_none()
+        || unsaid != 0 && !is_sort
+        || clause.iter().any(|own| own.is("since"))
+    {
         return None;
     }
     let (held, fact) = (own.held, own.held.fact);
-    let is_over_time = subject.period().is_some()
-        && (fact.row.needed.is_empty()
-            || !after.iter().any(|own| own.is_content())
+    let is_over_time = !fact.period.is_empty()
+        && (!clause[at].word().ends_with("st")
+            || fact.row.needed.is_empty()
+            || subject.period().is_some() && !after.iter().any(|own| own.is_content())
             || at > 0 && clause[at - 1].is("its their"));
     let sort = Vec::from_iter(
         after
@@ -222,7 +369,8 @@ fn extreme(
     };
     let top = **peers.iter().max_by_key(value).filter(|_| peers.len() > 1)?;
     // Rows that only share a year may be unlike things, of which the claim means some.
-    let are_alike = is_over_time || is_sorted || own.about & !own.in_row != 0;
+    let are_alike =
+        is_over_time || is_sort && ground.is_some() || is_sorted || own.about & !own.in_row != 0;
     let is_right = top.amount.value() == held.amount.value();
     let name = if way == Direction::Up { "max" } else { "min" };
     let all = Working::Sum(peers.iter().map(|own| Working::Figure(**own)).collect());

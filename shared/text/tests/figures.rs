@@ -107,6 +107,8 @@ fn hedges_and_rounding_say_what_bears_a_figure_out() {
         ("$4,663 million", "$4.7bn", Possible),
         ("$4.6bn", "$4,663 million", Differs),
         ("about 500", "470", Agrees),
+        ("800", "836", Differs),
+        ("1,200", "1,234", Agrees),
         ("approximately 4,259", "4,100", Differs),
         ("nearly 500", "520", Differs),
         ("more than 30", "40", Agrees),

@@ -16,7 +16,12 @@ fuzz_target!(|input: &[u8]| {
         assert!(own.bytes.start <= own.digits.start && own.digits.end <= own.bytes.end);
         own.with_number(text, own.amount.rewritten(-own.amount.value()).number);
     }
-    assert!(figures.placings.iter().all(|own| text.get(own.bytes.clone()).is_some()));
+    assert!(
+        figures
+            .placings
+            .iter()
+            .all(|own| text.get(own.bytes.clone()).is_some())
+    );
 
     let sentences = Vec::from_iter(source.lines().map(str::to_owned));
     let head = source.starts_with('|').then(|| TableHead {
@@ -40,7 +45,9 @@ fuzz_target!(|input: &[u8]| {
         cell: None,
     };
     let cited = Vec::from_iter((0..sentences.len()).map(spot));
-    let (answer, question) = text.split_once('?').map_or((text, None), |own| (own.1, Some(own.0)));
+    let (answer, question) = text
+        .split_once('?')
+        .map_or((text, None), |own| (own.1, Some(own.0)));
     let claim = Claim {
         text: answer,
         figures: &figures::read(answer),
@@ -55,7 +62,11 @@ fuzz_target!(|input: &[u8]| {
     };
     for tie in tie_out(&claim, &excerpts, &cited, &[proposal]).ties {
         assert!(answer.get(tie.words).is_some());
-        assert!(tie.faults.into_iter().all(|own| answer.get(own.words).is_some()));
+        assert!(
+            tie.faults
+                .into_iter()
+                .all(|own| answer.get(own.words).is_some())
+        );
     }
     inconsistencies(&excerpts, &[(spot(0), claim)]);
 });

@@ -1,9 +1,10 @@
 //! The tie-out, as a result shows it.
 
 use serde_json::{Value, json};
-use tribunal_core::claim::Claim;
 use tribunal_core::claim::checks::tie_out;
+use tribunal_core::claim::{Claim, Context};
 use tribunal_core::evidence::citation::sentence_id;
+use tribunal_figures::Status;
 
 use crate::support::{clashes_in, one_round, result, whole};
 
@@ -348,6 +349,192 @@ fn a_figure_is_held_to_the_sentences_that_are_cited_for_it() {
 }
 
 #[test]
+fn a_figure_of_the_source_is_not_taken_for_another_things() {
+    let quarters = "| $ thousands | Q1 2024 | Q2 2024 | Q3 2024 | Q4 2024 | FY 2024 |\n|---|---|---|---|---|---|\n\
+        | Revenue | 400 | 450 | 430 | 520 | 1,800 |\n| Cost of sales | 240 | 250 | 260 | 280 | 1,030 |\n\n\
+        | Segment | 2024 |\n|---|---|\n| Hardware | $840,000 |\n| Software | $960,000 |";
+    let budget = "| Department | Budget (£) | Actual (£) |\n|---|---|---|\n| Design | 800 | 836 |\n| Legal | 300 | 270 |";
+    let units = "(£ million)\n\n| | 2024 | 2023 |\n|---|---|---|\n| Operating profit | 38 | 68 |\n\
+        | Dividend per share (p) | 14 | 14 |\n| Employees | 2,250 | 2,100 |";
+    let cases = [
+        (
+            "Hardware made up more than half of revenue in 2024.",
+            quarters,
+            "half!",
+        ),
+        ("First-half revenue totalled $850,000.", quarters, ""),
+        (
+            "Revenue rose 20.9% year on year in Q4 2024.",
+            quarters,
+            "20.9%?",
+        ),
+        (
+            "Monthly revenue averaged $450,000 in 2024.",
+            quarters,
+            "$450,000?",
+        ),
+        (
+            "Hardware's revenue was over $900,000 in 2024.",
+            quarters,
+            "$900,000?",
+        ),
+        (
+            "Revenue across the two segments was $1.8 million in 2024.",
+            quarters,
+            "",
+        ),
+        (
+            "Revenue peaked in Q2 2024 at $450,000.",
+            quarters,
+            "peaked!",
+        ),
+        ("Design spent £800.", budget, "£800?"),
+        ("Legal was 10% under budget.", budget, ""),
+        ("Legal was 10% over budget.", budget, "over>under"),
+        (
+            "The dividend per share was £14 in 2024.",
+            units,
+            "£14>£0.14",
+        ),
+        (
+            "The dividend per share was raised to 14p in 2024.",
+            units,
+            "raised!",
+        ),
+        (
+            "Employees numbered 2,250 million in 2024.",
+            units,
+            "2,250 million>2,250",
+        ),
+        (
+            "Operating profit improved to £38 million in 2024.",
+            units,
+            "improved>fell",
+        ),
+        (
+            "Operating profit was flat at £38 million in 2024.",
+            units,
+            "flat!",
+        ),
+        (
+            "The operating loss was £38 million in 2024.",
+            units,
+            "£38 million?",
+        ),
+        (
+            "Operating profit was £38 million in 2024, up from £68 million.",
+            units,
+            "up>down",
+        ),
+        (
+            "Retail sales were $8 million.",
+            "Retail and wholesale sales were $13 million and $8 million, respectively.",
+            "$8 million>$13 million",
+        ),
+        (
+            "The margin was 13.0% in 2024.",
+            "The margin narrowed to 11.2% from 13.0%.",
+            "13.0%?",
+        ),
+        (
+            "It will spend $160 million.",
+            "It will spend $140 million to $160 million.",
+            "$160 million?",
+        ),
+        (
+            "Mean follow-up was 18 months.",
+            "Median follow-up was 18 months.",
+            "18 months?",
+        ),
+        (
+            "The plan costs $15 a year.",
+            "The plan costs $15 a month.",
+            "$15?",
+        ),
+        (
+            "The plan costs $180 a year.",
+            "The plan costs $15 a month.",
+            "",
+        ),
+        (
+            "Waste was cut by 18% in 2024.",
+            "Waste was cut by 18% between 2019 and 2024.",
+            "18%?",
+        ),
+        (
+            "It added a net 25 stores.",
+            "It opened 42 stores and closed 17 stores.",
+            "25?",
+        ),
+    ];
+    assert_all(cases.map(|(claim, source, expected)| {
+        (
+            claim,
+            problems(&called_true(claim, &[("source.md", source)], json!({}))),
+            expected,
+        )
+    }));
+}
+
+#[test]
+fn a_heading_says_whose_figure_is_meant_and_for_when() {
+    let source = "| Region | Year | Revenue |\n|---|---|---|\n| East | 2023 | $20 |\n| East | 2024 | $30 |\n\
+        | West | 2023 | $43 |\n| West | 2024 | $46 |";
+    let passages = whole(&[("regions.md", source)]);
+    for (heading, text, expected) in [
+        ("East", "Revenue was $30 in 2024.", Status::Stated),
+        ("East", "Revenue was $46 in 2024.", Status::Differs),
+        ("East", "West's revenue was $46 in 2024.", Status::Stated),
+        ("2023", "West's revenue was $43.", Status::Stated),
+        ("2023", "West's revenue was $46.", Status::Differs),
+    ] {
+        let context = Context {
+            under: vec![heading.to_owned()],
+            ..Context::default()
+        };
+        let claim = Claim {
+            context: Some(context),
+            ..Claim::new(text)
+        };
+        assert_eq!(
+            tie_out(&claim, &passages).found.ties[0].status,
+            expected,
+            "{heading}: {text}"
+        );
+    }
+}
+
+#[test]
+fn a_row_of_a_drafts_table_is_tied_cell_by_cell() {
+    let passages = whole(&TABLES);
+    let context = Context {
+        under: vec!["($ million)".to_owned()],
+        ..Context::default()
+    };
+    for (row, is_proof) in [
+        (
+            "Line: Net income; 2024: 4,663; 2023: 4,257; Change: +9.5%",
+            true,
+        ),
+        (
+            "Line: Net income; 2024: 4,257; 2023: 4,663; Change: +9.5%",
+            false,
+        ),
+        (
+            "Line: Net income; 2024: 4,663; 2023: 4,257; Change: -9.5%",
+            false,
+        ),
+    ] {
+        let claim = Claim {
+            context: Some(context.clone()),
+            ..Claim::new(row)
+        };
+        let found = tie_out(&claim, &passages).found;
+        assert_eq!(found.is_proof, is_proof, "{row} {found:?}");
+    }
+}
+
+#[test]
 fn the_working_is_shown_with_the_rows_that_it_takes() {
     let source = "| Units | 2024 | 2023 |\n|---|---|---|\n| Orders | 5,280 | 4,400 |\n";
     let result = called_true("Orders rose 20% in 2024.", &[("a.md", source)], json!({}));
@@ -508,6 +695,15 @@ fn a_draft_is_held_against_itself() {
             "In all, 30 of the 120 staff (35%) left.".to_owned(),
             "35%: 30 ÷ 120 = 25.0%",
         ),
+        ("Exports were $80 million, down from $70 million.".to_owned(), "down: $80 million > $70 million"),
+        ("Users doubled from 10,000 to 15,000.".to_owned(), "doubled: 15,000 ÷ 10,000 = 1.5 times"),
+        ("It is 100 km (82 miles) long.".to_owned(), "82 miles: 100 km = 62.1 miles"),
+        ("Of 200 patients, 50 (40%) responded.".to_owned(), "40%: 50 ÷ 200 = 25.0%"),
+        ("Growth slowed from 12% to 8%.".to_owned(), ""),
+        ("Rents rose 3% a year, from £1,000 in 2019 to £1,159 in 2024.".to_owned(), ""),
+        ("Fees rose from $900 a quarter to $400 a month.".to_owned(), ""),
+        ("# Retail\n\nProfit was $7 million in 2024.\n\n# Wholesale\n\nProfit was $5 million in 2024.".to_owned(), ""),
+        (table("| Of which online | 30 | 20 |\n| Total | 200 | 190 |"), ""),
         (table("| Total | 200 | 190 |"), ""),
         (table("| Total | 201 | 190 |"), ""),
         (table("| Total | 210 | 190 |"), "210: 120 + 80 = 200"),

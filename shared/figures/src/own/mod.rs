@@ -14,7 +14,7 @@ pub struct Inconsistency {
     /// The other places. A sentence that is at odds with itself names its own.
     pub against: Vec<Spot>,
     pub working: Option<String>,
-    /// For two sentences, of which either may be the wrong one: the other's words.
+    /// For two figures, of which either may be the wrong one: the other's words.
     pub twin: Option<String>,
 }
 

@@ -2,24 +2,32 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use std::ops::Range;
+
 use rust_decimal::Decimal;
-use tribunal_text::figures::{Fit, Hedge, Unit};
+use tribunal_text::document::cells;
+use tribunal_text::figures::{self, Fit, Hedge, Unit};
 use tribunal_text::wording::among;
 use tribunal_text::words::lexicon::is_pronoun;
 
 use super::Inconsistency;
 use crate::beside::{self, Link};
 use crate::claim::Claim;
-use crate::comparison::{Comparison, Reading};
+use crate::comparison::{Comparison, Reading, Sign};
 use crate::facts::Fact;
-use crate::lexicon::{Class, Direction};
+use crate::lexicon::{Class, Direction, Way};
 use crate::readings::readings;
 use crate::sentence::{Mention, Role, Sentence};
 use crate::sources::{Held, Sources, Spot};
-use crate::term::Term;
+use crate::term::{Label, Term, terms};
+use crate::working::Working;
 
 /// How many blocks apart two places are still about one matter.
 const NEAR: usize = 2;
+/// A heading of these words names a part of any report, and no thing.
+const SECTIONS: &str = "abstract analysis appendix background conclusion context detail discussion \
+    executive finances findings highlights introduction key main next outlook overview performance \
+    points position recommendation report results review risks steps summary trading update";
 
 pub(super) struct Read<'a> {
     pub spot: Spot,
@@ -56,6 +64,22 @@ impl Read<'_> {
             working: tie.working,
             twin: None,
         }
+    }
+
+    /// Whether its heading, unless that is `shared`, may say which of several things it is about.
+    fn is_narrowed(&self, other: &Self) -> bool {
+        let heading = self
+            .claim
+            .under
+            .last()
+            .filter(|own| !other.claim.under.contains(own));
+        let said = Vec::from_iter(terms(SECTIONS).chain(terms(self.claim.text)));
+        heading.is_some_and(|own| {
+            Label::of(own, &figures::read(own))
+                .needed
+                .iter()
+                .any(|word| !word.is_among(&said))
+        })
     }
 }
 
@@ -116,20 +140,32 @@ pub(super) fn against_itself(read: &Read) -> Vec<Inconsistency> {
             {
                 beside::change(mention, &chain)
             }
+            Role::Level if mention.quantity.amount.unit == Unit::Times => {
+                let levels = Vec::from_iter(
+                    chain
+                        .iter()
+                        .filter(|own| own.held.amount.unit != Unit::Times)
+                        .copied(),
+                );
+                beside::change(mention, &levels)
+            }
             Role::Level if mention.quantity.amount.unit == Unit::Percent => share(read, at, &links),
-            _ => None,
+            _ => conversion(read, at, &links),
         };
         let found = reading
             .and_then(|own| own.compare(mention))
             .filter(|own| own.fit == Fit::Differs);
         all.extend(found.map(|own| read.finding(mention, &own, vec![read.spot])));
-        if let (Role::To, Some(((way, _), Some(words))), Some(from)) = (
+        if let (Role::From, Some(((way, _), Some(words))), Some(to)) = (
             mention.subject.role,
-            mention.subject.way.clone(),
-            level(Role::From),
-        ) && chain.len() == 2
+            way_of(mention, mentions),
+            level(Role::To).or(level(Role::Level)),
+        ) && mentions.iter().all(|own| {
+            own.subject.rate == mention.subject.rate
+                || own.subject.rate.and(mention.subject.rate).is_none()
+        }) && chain.len() == 2
             && !is_two_sided
-            && let to = mention.quantity.amount
+            && let from = mention.quantity.amount
             && from.unit == to.unit
             && [from, to]
                 .iter()
@@ -150,6 +186,28 @@ pub(super) fn against_itself(read: &Read) -> Vec<Inconsistency> {
     all
 }
 
+/// "Rose to 40 from 38" says it before the later level, and "40, up from 38" before the earlier.
+fn way_of(from: &Mention, all: &[Mention]) -> Option<(Way, Option<Range<usize>>)> {
+    let mut chain = all.iter().filter(|own| own.chain == from.chain);
+    from.subject
+        .way
+        .clone()
+        .or_else(|| chain.find_map(|own| own.subject.way.clone()))
+}
+
+/// One length, weight or the like in two units, as in "100 km (62 miles)".
+fn conversion<'a>(read: &Read, at: usize, links: &[Link<'a>]) -> Option<Reading<'a>> {
+    let (first, own) = (links.get(at.checked_sub(1)?)?.held, links[at].held);
+    let between = read
+        .claim
+        .text
+        .get(first.fact.bytes.end..own.fact.bytes.start)?;
+    let is_aside = between.trim() == "(" && read.claim.text[own.fact.bytes.end..].starts_with(')');
+    let is_measured =
+        matches!(first.amount.unit, Unit::Measure(_)) && first.amount.unit != own.amount.unit;
+    (is_aside && is_measured).then(|| Reading::of(first))
+}
+
 /// "30 of the 120 staff (25%)", where the percentage follows at once.
 fn share<'a>(read: &Read, at: usize, links: &[Link<'a>]) -> Option<Reading<'a>> {
     let [part, whole, own] =
@@ -162,6 +220,18 @@ fn share<'a>(read: &Read, at: usize, links: &[Link<'a>]) -> Option<Reading<'a>> 
     let is_next = between.split_whitespace().count() <= 3
         && (between.ends_with('(') || between.ends_with(", or"));
     let after = &read.claim.text[own.fact.bytes.end..];
+    // "Of 200 patients, 50 (25%)".
+    if read.claim.text.starts_with("Of ")
+        && at == 2
+        && is_next
+        && after.starts_with(')')
+        && whole.amount.value() <= part.amount.value()
+    {
+        return Some(Reading {
+            working: Working::Figure(whole).over(Working::Figure(part)),
+            sign: Sign::Level,
+        });
+    }
     beside::shares(read.claim.text, &[part, whole])
         .pop()
         .filter(|_| is_next && after.starts_with([')', ',', '.']))
@@ -239,7 +309,20 @@ pub(super) fn against_tables(
             && found.iter().all(|own| own.0.fit == Fit::Differs)
             && (is_beside || is_slip(claimed.value(), first.value()))
             && !sources.all.iter().any(is_given);
-        all.extend(is_sure.then(|| read.finding(mention, first, first.spots())));
+        // Where a source bears the sentence out, it is the cell that is wrong.
+        let cell = operands[0].spot();
+        let twin = cell
+            .cell
+            .and_then(|at| {
+                cells(sources.sentence(cell))
+                    .get(at)
+                    .map(|&own| own.to_owned())
+            })
+            .filter(|_| operands.len() == 1);
+        all.extend(is_sure.then(|| Inconsistency {
+            twin,
+            ..read.finding(mention, first, first.spots())
+        }));
     }
     all
 }
@@ -247,13 +330,15 @@ pub(super) fn against_tables(
 /// Whether one could have been written for the other: it is not far off, or has the same digits.
 fn is_slip(one: Decimal, other: Decimal) -> bool {
     let (one, other) = (one.abs(), other.abs());
-    let digits = |own: Decimal| {
-        let mut all = own.normalize().mantissa().to_string().into_bytes();
-        all.retain(|own| *own != b'0');
-        all.sort_unstable();
-        all
-    };
     one.max(other) / Decimal::TWO <= one.min(other) || digits(one) == digits(other)
+}
+
+/// Without their order and their zeros.
+fn digits(number: Decimal) -> Vec<u8> {
+    let mut all = number.abs().mantissa().to_string().into_bytes();
+    all.retain(|own| *own != b'0');
+    all.sort_unstable();
+    all
 }
 
 /// Its subject is whatever the text before it spoke of.
@@ -352,7 +437,10 @@ fn pair(all: &[(&Read, &Mention)]) -> Option<Inconsistency> {
             first.1.quantity.amount.value(),
             odd.1.quantity.amount.value(),
         );
-    (is_two && is_one_thing && first.0.spot != odd.0.spot).then(|| Inconsistency {
+    let [one, other] = [first, odd].map(|own| own.1.quantity.amount.value());
+    let is_apart =
+        (first.0.is_narrowed(odd.0) || odd.0.is_narrowed(first.0)) && digits(one) != digits(other);
+    (is_two && is_one_thing && !is_apart && first.0.spot != odd.0.spot).then(|| Inconsistency {
         spot: odd.0.spot,
         words: words(odd),
         against: vec![first.0.spot],

@@ -97,7 +97,10 @@ fn down<'a>(rows: &[Row<'a>]) -> Vec<(Held<'a>, Working<'a>)> {
     let is_simple = rows.iter().filter(|row| is_total(row)).count() == 1;
     for (at, row) in rows.iter().enumerate() {
         if !is_total(row) {
-            open.push(row);
+            // "Of which" is counted in the row above it.
+            open.extend(
+                Some(row).filter(|row| !row.values().any(|own| own.fact.is_within_another)),
+            );
             continue;
         }
         let can_be_added = |own: &&Held| {

@@ -60,13 +60,33 @@ impl<'a> Reader<'a, '_> {
         if listed.iter().all(|own| own.len() > 1) {
             self.add(work(&listed.concat()), Sign::Level, &listed.concat(), words);
         }
-        if periods.len() > 1 || !subject.has(cue) {
+        let is_part_of_a_year = periods.iter().any(|own| own.length().is_some());
+        if periods.len() > 1 || !subject.has(cue) && !is_part_of_a_year {
             return;
         }
         let is_within = |own: &Match| {
             periods
                 .iter()
-                .all(|said| !said.conflicts(own.held.fact.period))
+                .all(|said| said.contains(own.held.fact.period))
+        };
+        let is_finer = |own: &Match| {
+            is_within(own)
+                && own
+                    .held
+                    .fact
+                    .period
+                    .quarter
+                    .or(own.held.fact.period.month)
+                    .is_some()
+        };
+        // A year's own column is no part beside its quarters.
+        let has_finer = !periods.is_empty() && all.iter().any(is_finer);
+        let is_within = |own: &Match| {
+            if has_finer {
+                is_finer(own)
+            } else {
+                is_within(own)
+            }
         };
         let best = self.namer.best(&all, is_within);
         let Some(first) = best
@@ -94,7 +114,16 @@ impl<'a> Reader<'a, '_> {
             (&row, cue == Cue::Sum && is_over_years),
             (&parts, row.len() > 1 && cue == Cue::Mean),
         ] {
+            // A monthly average is no average of quarters.
+            let is_as_often = |own: &Match| {
+                let period = own.held.fact.period;
+                period.is_empty()
+                    || subject.rate.is_none_or(|rate| {
+                        period.length().or(period.month.map(|_| 1)).unwrap_or(12) * rate == 12
+                    })
+            };
             if run.len() > 1
+                && (cue == Cue::Sum || run.iter().all(is_as_often))
                 && let Some(named) = self.add(work(run), Sign::Level, run, words)
             {
                 named.is_spare = is_spare;
@@ -131,7 +160,12 @@ impl<'a> Reader<'a, '_> {
                     .subject
                     .periods
                     .iter()
-                    .all(|said| !said.conflicts(other.held.fact.period))
+                    .all(|said| said.contains(other.held.fact.period))
+        };
+        // "Cost of sales" is no part of "sales", where that is a row of its own.
+        let is_named = own.lacks == 0 && own.in_row & content != 0 && !own.held.fact.is_total();
+        let is_part = |other: &&Match| {
+            is_part(other) && (!is_named || other.held.fact.row.needed == own.held.fact.row.needed)
         };
         let parts = all
             .iter()

@@ -10,7 +10,7 @@ use tribunal_text::figures::Unit;
 use crate::comparison::{Reading, Sign};
 use crate::lexicon::{Class, Cue};
 use crate::naming::{Match, Namer, Words, set};
-use crate::sentence::{Mention, Role, Subject};
+use crate::sentence::{MOST_WORDS, Mention, PLANS, Role, Subject, Word};
 use crate::sources::{Held, Sources};
 use crate::term::Term;
 use crate::working::Working;
@@ -47,6 +47,45 @@ pub(crate) fn readings<'a>(
     sources: &Sources<'a>,
     admits: impl Fn(&Held) -> bool,
 ) -> Vec<Named<'a>> {
+    // Under "East", "revenue" is East's, if a table has that and the sentence names nothing else.
+    let (subject, mut narrowed) = (&mention.subject, mention.clone());
+    narrowed.subject.words.retain(|own| !own.is_borrowed);
+    narrowed.subject.borrow(subject.heading.iter().copied());
+    let mut added = narrowed
+        .subject
+        .words
+        .iter_mut()
+        .filter(|own| own.is_borrowed)
+        .peekable();
+    if added.peek().is_some() && !subject.is_of_the_whole() {
+        // "Retail division" has one word for which it is, and one for what.
+        added.take(1).for_each(|own| own.is_borrowed = false);
+        let mut found = as_written(&narrowed, sources, &admits);
+        let is_its_own = |own: &Held| {
+            subject.heading.iter().any(|word| {
+                own.fact
+                    .row
+                    .all()
+                    .chain(own.fact.column.all())
+                    .chain(own.fact.group.all())
+                    .any(|own| own == *word)
+            })
+        };
+        found.retain(|own| {
+            own.is_exact && !own.is_spare && own.reading.working.operands().iter().any(is_its_own)
+        });
+        if !found.is_empty() {
+            return found;
+        }
+    }
+    as_written(mention, sources, &admits)
+}
+
+fn as_written<'a>(
+    mention: &Mention,
+    sources: &Sources<'a>,
+    admits: &dyn Fn(&Held) -> bool,
+) -> Vec<Named<'a>> {
     let unit = mention.quantity.amount.unit;
     let is_amount =
         matches!(unit, Unit::Money(_) | Unit::Measure(_)) || mention.quantity.amount.scale > 0;
@@ -80,6 +119,25 @@ pub(crate) fn readings<'a>(
         subject.periods.remove(at);
         subject.borrow([term].into_iter());
     }
+    // What is over or under a budget is what was really spent.
+    if subject.role == Role::Difference
+        && PLANS.split(' ').any(|own| subject.says(own))
+        && !subject.says("actual")
+    {
+        let at = subject
+            .words
+            .iter()
+            .position(|own| PLANS.split(' ').any(|word| Term::of(word) == own.term))
+            .unwrap_or(0);
+        subject.words.insert(
+            at,
+            Word {
+                term: Term::of("actual"),
+                ..subject.words[at].clone()
+            },
+        );
+        subject.words.truncate(MOST_WORDS);
+    }
     let mut reader = Reader {
         namer: Namer::new(&subject, sources, can_serve),
         subject: &subject,
@@ -106,7 +164,7 @@ impl<'a> Reader<'a, '_> {
         let is_percent = self.unit == Unit::Percent;
         let is_relative =
             is_percent || subject.is_answer && self.unit == Unit::None && subject.has(Cue::Share);
-        if subject.role.is_level() && !self.is_verb {
+        if subject.role.is_level() && !self.is_verb && subject.years.is_none_or(|own| own == 1) {
             self.level();
             if self
                 .found
@@ -119,8 +177,8 @@ impl<'a> Reader<'a, '_> {
         if subject.has(Cue::Compound)
             || is_percent
                 && subject.role == Role::Change
-                && subject.has(Cue::Mean)
-                && subject.says("annual")
+                && subject.rate == Some(1)
+                && subject.span().is_some_and(|own| own > 1)
         {
             return self.compound();
         }
@@ -203,6 +261,10 @@ impl<'a> Reader<'a, '_> {
             left.map(|own| own.1)
                 .filter(|own| !own.is_capital || !self.sources.is_about(&first.held, own.term)),
         );
+        // "Highest" is checked by itself. What it says of the figure's period, code cannot tell.
+        let is_extreme = |own: &&Word| own.is_extreme;
+        let has_extreme = left.iter().any(is_extreme);
+        let left = Vec::from_iter(left.into_iter().filter(|own| !is_extreme(own)));
         let is_unasked = left.iter().any(|own| {
             matches!(
                 own.class,
@@ -210,6 +272,7 @@ impl<'a> Reader<'a, '_> {
             )
         });
         if is_unasked
+            || operands.len() == 1 && subject.contrasts_with(first.held.fact)
             || !operands
                 .iter()
                 .all(|own| own.is_fair() || own.in_row == 0 && own.held.is_cell())
@@ -235,7 +298,7 @@ impl<'a> Reader<'a, '_> {
             is_exact,
             is_plain: is_exact || subject.is_answer && is_dated && is_known,
             is_ambiguous: false,
-            is_spare: false,
+            is_spare: has_extreme,
         });
         self.found.last_mut()
     }

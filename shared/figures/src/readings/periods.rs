@@ -117,6 +117,18 @@ impl<'a> Reader<'a, '_> {
         if let Some(base) = self.subject.base {
             return vec![[base, last]];
         }
+        if let Some(years) = self.subject.years {
+            return Vec::from_iter(last.year.map(|own| {
+                [
+                    Period {
+                        year: Some(own.saturating_sub(years)),
+                        day: None,
+                        ..last
+                    },
+                    last,
+                ]
+            }));
+        }
         let earlier = || {
             given
                 .iter()

@@ -106,7 +106,7 @@ impl<'a> Reader<'a, '_> {
         let mut wholes = amounts(whole, part);
         let column = self.parts(&parts[0], whole, &wholes);
         wholes.retain(is_in_line);
-        let mut best = self.namer.at(&wholes, None);
+        let mut best = self.at(&wholes);
         // Of several totals, the one that closes its rows.
         best.sort_by_key(|own| {
             (

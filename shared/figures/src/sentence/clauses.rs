@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use tribunal_text::figures::{Figures, Period, Unit};
+use tribunal_text::figures::{Figures, Measure, Period, Unit};
 
 use super::role::role;
-use super::{Kind, MOST_WORDS, Mention, Role, Subject, Token, Word, periods_of, tokens, words_of};
+use super::{
+    Kind, MOST_WORDS, Mention, Role, Subject, Token, Word, periods_of, rate_of, tokens, words_of,
+};
 use crate::lexicon::{Class, Cue};
 use crate::term::Term;
 
@@ -92,6 +94,7 @@ pub(crate) fn read(text: &str, figures: &Figures) -> Sentence {
             words: [&own_lead[..], &own_tail].concat(),
             role,
             way,
+            rate: rate_of(trailing).or(rate_of(leading)),
             is_earlier: leading.iter().chain(trailing).any(|own| own.is(EARLIER))
                 || trailing
                     .windows(2)
@@ -147,8 +150,15 @@ pub(crate) fn read(text: &str, figures: &Figures) -> Sentence {
             .last()
             .is_some_and(|own| own.is(":"));
         if ends && is_named && clause.lead.start > 0 {
-            let column = words_of(text, &all[clause.lead.clone()]);
-            own.subject.words = [&sentence.rest[..], &column].concat();
+            // The name of the column that the row's label is in says nothing of the figure.
+            let labels = rest
+                .split(|own| own.is(";"))
+                .filter_map(|own| own.rsplit(|own| own.is(":")).next());
+            let labels = labels.chain([&all[clause.lead.clone()]]);
+            own.subject.words = labels.flat_map(|own| words_of(text, own)).collect();
+            if own.subject.role == Role::Change {
+                own.subject.periods = periods_of(&all).0.into_iter().map(|own| own.0).collect();
+            }
             own.subject.words.truncate(MOST_WORDS);
             own.subject.is_cell = true;
         }
@@ -156,10 +166,32 @@ pub(crate) fn read(text: &str, figures: &Figures) -> Sentence {
     if sentence.mentions.iter().any(|own| own.subject.is_cell) {
         sentence.rest.clear();
     }
+    let years = years_over(&all, figures);
+    sentence
+        .mentions
+        .iter_mut()
+        .for_each(|own| own.subject.years = years);
     in_order(text, &all, &clauses, &mut sentence.mentions);
     let (spare, _) = periods_of(&rest);
     share_periods(&mut sentence.mentions, &bases, &spare);
     sentence
+}
+
+fn years_over(all: &[Token], figures: &Figures) -> Option<u32> {
+    let words = Vec::from_iter(all.iter().filter(|own| !own.is("- the")));
+    let said = |own: &[&Token]| match own[1].kind {
+        Kind::Quantity(at) if own[0].is("over past last") => {
+            let amount = figures.quantities[at].amount;
+            u32::try_from(amount.value())
+                .ok()
+                .filter(|_| Some(amount.unit) == Measure::named("years").map(Unit::Measure))
+        }
+        _ => (own[0].is("on over") && own[1].is("year")
+            || own[1].is("yoy")
+            || own[0].is("year") && own[1].is("earlier ago"))
+        .then_some(1),
+    };
+    words.windows(2).find_map(said)
 }
 
 fn clauses(all: &[Token]) -> Vec<Clause> {
@@ -168,7 +200,10 @@ fn clauses(all: &[Token]) -> Vec<Clause> {
     let (mut clauses, mut start) = (Vec::new(), 0);
     for (place, &at) in figures.iter().enumerate() {
         let next = figures.get(place + 1).copied();
-        let room = at + 1..next.unwrap_or(all.len());
+        // In "72 patients (12%) on the drug", the words after the bracket are its own.
+        let is_aside =
+            at > 0 && all[at - 1].is("(") && all.get(at + 1).is_some_and(|own| own.is(")"));
+        let room = at + 1 + usize::from(is_aside)..next.unwrap_or(all.len());
         // "2019 and 2018" and "from 2018 to 2019" stay whole.
         let joins_periods = |at: usize| {
             let mut rest = all[at + 1..room.end].iter().filter(|own| {
@@ -247,10 +282,24 @@ fn in_order(text: &str, all: &[Token], clauses: &[Clause], mentions: &mut [Menti
         else {
             continue;
         };
+        let last = parts[parts.len() - 1];
         let everything = words_of(text, &[lead, tail].concat());
         let periods = Vec::from_iter(run.iter().flat_map(|own| own.subject.periods.clone()));
         for (place, (own, part)) in run.iter_mut().zip(parts).enumerate() {
-            own.subject.words = words_of(text, &[part, shared].concat());
+            // In "retail and wholesale sales", both are sales.
+            let is_one_word = part
+                .iter()
+                .filter(|own| own.class() == Class::Content)
+                .count()
+                == 1;
+            let head = last
+                .iter()
+                .rposition(|own| own.class() == Class::Content)
+                .filter(|at| is_one_word && *at > 0 && last[at - 1].class() == Class::Content);
+            own.subject.words = words_of(
+                text,
+                &[part, head.map_or(&[], |at| &last[at..=at]), shared].concat(),
+            );
             own.subject.borrow(
                 everything
                     .iter()

@@ -11,9 +11,11 @@ use tribunal_text::figures::{Period, Quantity};
 
 pub(crate) use self::clauses::{Sentence, read};
 pub(crate) use self::question::asked;
+pub(crate) use self::role::PLANS;
 pub(crate) use self::tokens::{Kind, Token, tokens};
-use crate::lexicon::{Class, Cue, Way};
-use crate::term::Term;
+use crate::facts::Fact;
+use crate::lexicon::{self, Class, Cue, Way};
+use crate::term::{Term, contrast};
 
 /// A set of them is the bits of a number.
 pub(crate) const MOST_WORDS: usize = 64;
@@ -25,6 +27,7 @@ pub(crate) struct Word {
     /// It comes from another clause, or from around the sentence.
     pub is_borrowed: bool,
     pub is_capital: bool,
+    pub is_extreme: bool,
     /// The glue before it sets it against the words before, as "of", "than" and "over" do.
     pub pivot: Option<Pivot>,
 }
@@ -61,6 +64,12 @@ pub(crate) struct Subject {
     pub base: Option<Period>,
     /// It is for the period before `periods`, as "a year earlier" is.
     pub is_earlier: bool,
+    /// How many times a year it falls due, as in "$15 a month".
+    pub rate: Option<u32>,
+    /// How many years a change is over, as in "over the past two years" and "year on year".
+    pub years: Option<u32>,
+    /// The words of the heading that it stands under.
+    pub heading: Vec<Term>,
     /// The year that the text around it is about.
     pub likely: Option<Period>,
     /// The words are a question's, and the figure is its whole answer.
@@ -110,6 +119,44 @@ impl Subject {
             .map(|word| word.term)
     }
 
+    /// Whether the figure is named as something that this is set against, as a mean is against a median.
+    pub fn contrasts_with(&self, fact: &Fact) -> bool {
+        let own = Vec::from_iter(
+            self.words
+                .iter()
+                .filter(|own| !own.is_borrowed)
+                .map(|own| own.term),
+        );
+        let other = Vec::from_iter(fact.row.all().chain(fact.column.all()));
+        let plans = Vec::from_iter(PLANS.split(' ').map(Term::of));
+        let is_planned = |terms: &[Term]| terms.iter().any(|own| own.is_among(&plans));
+        // A profit below zero is a loss.
+        is_planned(&fact.column.needed) && !is_planned(&own) && !is_planned(&self.heading)
+            || contrast(&own, &other) && !fact.amount.number.is_sign_negative()
+    }
+
+    /// It says that it is not of the part that its heading names.
+    pub fn is_of_the_whole(&self) -> bool {
+        ["group", "company", "overall", "consolidated"]
+            .iter()
+            .any(|own| self.says(own))
+    }
+
+    /// The years that a change is said to be over.
+    pub fn span(&self) -> Option<u32> {
+        let years = self
+            .periods
+            .iter()
+            .chain(&self.base)
+            .filter_map(|own| own.year);
+        let between = years
+            .clone()
+            .max()
+            .zip(years.min())
+            .map(|(last, first)| last - first);
+        self.years.or(between).filter(|_| self.role == Role::Change)
+    }
+
     /// Its only period, unless that is one that it is counted back from.
     pub fn period(&self) -> Option<Period> {
         match self.periods[..] {
@@ -132,6 +179,7 @@ impl Subject {
                     class: Class::Content,
                     is_borrowed: true,
                     is_capital: false,
+                    is_extreme: false,
                     pivot: None,
                 });
             }
@@ -173,6 +221,7 @@ pub(crate) fn words_of(text: &str, tokens: &[Token]) -> Vec<Word> {
                 is_borrowed: false,
                 is_capital: token.bytes.start > 0
                     && text[token.bytes.clone()].starts_with(char::is_uppercase),
+                is_extreme: lexicon::extreme(word).is_some(),
                 pivot: pivot.take(),
             }),
             _ => {}
@@ -180,6 +229,30 @@ pub(crate) fn words_of(text: &str, tokens: &[Token]) -> Vec<Word> {
     }
     all.truncate(MOST_WORDS);
     all
+}
+
+/// As [`Subject::rate`].
+pub(crate) fn rate_of(tokens: &[Token]) -> Option<u32> {
+    const RATES: [(&str, &str, u32); 6] = [
+        ("year annum", "annual annually yearly", 1),
+        ("quarter", "quarterly", 4),
+        ("month", "monthly", 12),
+        ("week", "weekly", 52),
+        ("day", "daily", 365),
+        ("hour", "hourly", 8_760),
+    ];
+    let is = |at: Option<usize>, list| {
+        at.and_then(|at| tokens.get(at))
+            .is_some_and(|own| own.is(list))
+    };
+    (0..tokens.len()).find_map(|at| {
+        let is_each = is(at.checked_sub(1), "a an per every each")
+            && !is(Some(at + 1), "earlier ago before later");
+        RATES
+            .iter()
+            .find(|own| is_each && tokens[at].is(own.0) || tokens[at].is(own.1))
+            .map(|own| own.2)
+    })
 }
 
 /// The periods among `tokens`, each with whether something is counted from it, and whether they

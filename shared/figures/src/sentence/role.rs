@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::{Mention, Role, Token};
-use crate::lexicon::{self, Class, Cue, Way};
+use crate::lexicon::{self, Class, Cue, Direction, Way};
 
+pub(crate) const PLANS: &str = "budget budgeted plan planned forecast target";
 const HEDGES: &str = "about around roughly approximately approx nearly almost some just slightly \
     over under more less than at least only a an further another estimated";
 
@@ -35,6 +36,19 @@ pub(super) fn role(lead: &[Token], tail: &[Token], earlier: Option<&Mention>) ->
         .or(running.and_then(|own| own.subject.way.clone()));
     let has_moved = moved.is_some() || running.is_some_and(|own| own.subject.role != Role::Level);
 
+    // "6% under budget" sets what was spent against it.
+    if let Some(word) = next
+        .filter(|own| own.is("under"))
+        .or(tail.first().filter(|own| own.is("over")))
+        && tail.iter().any(|own| own.is(PLANS))
+    {
+        let way = if word.is("over") {
+            (Direction::Up, "under")
+        } else {
+            (Direction::Down, "over")
+        };
+        return (Role::Difference, Some((way, Some(word.bytes.clone()))));
+    }
     // "40 more staff than South" has the noun between.
     let compares = next.filter(|own| lexicon::comparison(own.word()).is_some());
     let compares = compares.or(then.filter(|own| {
@@ -80,13 +94,18 @@ pub(super) fn role(lead: &[Token], tail: &[Token], earlier: Option<&Mention>) ->
         |own: &Token| own.is("increase decrease growth change rise fall decline drop reduction");
     let differs = lead
         .iter()
-        .any(|own| own.is("difference gap exceeded exceeds"));
+        .any(|own| own.is("difference gap exceeded exceeds beat trailed"));
     match moved {
         _ if differs
             && is(last, "by of was is")
             && lead.iter().any(|own| own.class() == Class::Content) =>
         {
-            (Role::Difference, None)
+            (
+                Role::Difference,
+                lead.iter()
+                    .filter(|own| own.is("exceeded beat trailed"))
+                    .find_map(said),
+            )
         }
         Some(_) if last.is_some_and(moves) || is(last, "by") => (Role::Change, way),
         Some(word) if is_noun(word) && (is(last, "of was is were :") || last.is_none()) => {

@@ -182,6 +182,9 @@ impl Reader {
             .map(|own| own.unit)
             .find(|unit| *unit != Unit::None);
         let (group, mut named) = (Arc::new(self.group.label.clone()), None);
+        let is_within_another = [" of which ", " including "]
+            .iter()
+            .any(|lead| own.words.starts_with(lead));
         let plain = Arc::new(own.label.clone());
         for (position_in_row, cell) in all.iter().enumerate() {
             let as_count = cell
@@ -270,6 +273,7 @@ impl Reader {
                 row: Arc::<Label>::clone(row),
                 column: column_label,
                 group: group.clone(),
+                is_within_another,
                 ..Fact::default()
             });
         }
@@ -340,8 +344,28 @@ impl Reader {
             }
         }
         self.facts.topic.extend(self.header.corner().label.all());
+        let lines = [
+            "line",
+            "item",
+            "metric",
+            "measure",
+            "account",
+            "indicator",
+            "description",
+        ];
+        let corner = &self.header.corner().label;
+        self.facts.lists_things =
+            corner.needed.len() == 1 && !lines.iter().any(|own| corner.has(own));
+        let people = Term::of("staff");
         self.facts.has_scale = declared.scale.is_some();
         for fact in &mut self.facts.all {
+            // A title in millions of pounds does not count people so.
+            let is_people = fact.scaling == Scaling::Perhaps
+                && people.is_among(&[&fact.row.needed[..], &fact.column.needed].concat());
+            if is_people && matches!(declared.unit, Unit::Money(_)) {
+                fact.scaling = Scaling::Own;
+                continue;
+            }
             if fact.scaling != Scaling::Own {
                 fact.amount.scale = declared.scale.unwrap_or(0);
             }

@@ -4,8 +4,8 @@ use rust_decimal::Decimal;
 
 use super::units::Unit;
 
-/// The most that a round figure may be off, as a share of itself, and the most after "about".
-const ROUNDING: Decimal = Decimal::from_parts(5, 0, 0, false, 2);
+/// The most that a figure of one digit and zeros may be off, as a share of itself, and the most after "about".
+const ROUNDING: Decimal = Decimal::from_parts(1, 0, 0, false, 2);
 const ABOUT: Decimal = Decimal::from_parts(10, 0, 0, false, 2);
 const HALF: Decimal = Decimal::from_parts(5, 0, 0, false, 1);
 
@@ -101,7 +101,9 @@ impl Amount {
         let is_round = self.number.abs() >= Decimal::ONE_HUNDRED && self.unit != Unit::Percent;
         let slack = match self.hedge {
             Hedge::About | Hedge::Nearly | Hedge::JustOver => self.round_step().min(size * ABOUT),
-            _ if is_round => (self.round_step() * HALF).min(size * ROUNDING),
+            // 800 is no way to write 836, as 1,200 is to write 1,234.
+            _ if is_round && self.round_step() * Decimal::TEN > size => size * ROUNDING,
+            _ if is_round => self.round_step() * HALF,
             _ => Decimal::ZERO,
         };
         slack.max(self.rounding())
@@ -169,6 +171,10 @@ impl Amount {
         let error =
             (rougher.value_in(self.unit)).map_or(Decimal::ZERO, |far| far.saturating_sub(value));
         match own.fit_value(value, error.abs()) {
+            // One end of a range is not all of it.
+            Fit::Agrees if is_range(source) && matches!(self.hedge, Hedge::None | Hedge::About) => {
+                Fit::Possible
+            }
             _ if source.hedge != Hedge::None && value == self.value() => Fit::Agrees,
             Fit::Differs if source.hedge != Hedge::None && source.covers(self.value()) => {
                 Fit::Possible

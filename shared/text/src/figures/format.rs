@@ -7,7 +7,7 @@ use rust_decimal::{Decimal, RoundingStrategy};
 use super::amount::Amount;
 use super::numeral::{Marks, decimal_mark};
 use super::quantity::Quantity;
-use super::units::{Unit, scale_name};
+use super::units::{Currency, Unit, scale_name};
 
 /// A correction is no further from its value than this share of it.
 const CLOSE: Decimal = Decimal::from_parts(2, 0, 0, false, 2);
@@ -64,6 +64,10 @@ impl fmt::Display for Amount {
         let (number, scale) = (grouped(number.abs()), scale.unwrap_or_default());
         match self.unit {
             Unit::None => write!(f, "{sign}{number}{scale}"),
+            Unit::Money(Currency {
+                sign: "$",
+                code: Some(code),
+            }) if code != "USD" => write!(f, "{sign}{code} {number}{scale}"),
             Unit::Money(own) => write!(f, "{sign}{}{number}{scale}", own.sign),
             Unit::Percent => write!(f, "{sign}{number}%"),
             Unit::Points if self.scale < 0 => write!(f, "{sign}{number} basis points"),

@@ -37,7 +37,9 @@ pub fn read(text: &str) -> Figures {
 pub fn read_with(text: &str, marks: Marks) -> Figures {
     let (scan, mut found, mut at) = (Scan::new(text, marks), Figures::default(), 0);
     while at < scan.len() {
-        at = if let Some(next) = scan.placings(at, &mut found.placings) {
+        at = if !scan.can_begin_a_figure(at) {
+            at + 1
+        } else if let Some(next) = scan.placings(at, &mut found.placings) {
             next
         } else if let Some((quantity, next)) = scan.quantity(at) {
             found.quantities.push(quantity);

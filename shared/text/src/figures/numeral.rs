@@ -12,6 +12,8 @@ const UNITS: &str = "zero one two three four five six seven eight nine ten eleve
 const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh \
     twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth";
+/// Those that a number in words can begin with.
+pub(super) const WORDS: [&str; 4] = [UNITS, TENS, ORDINALS, "a an dozen half"];
 const VULGAR: [(char, i64, i64); 6] = [
     ('½', 1, 2),
     ('¼', 1, 4),

@@ -66,6 +66,14 @@ impl Period {
         said.or(self.quarter.map(|_| 3)).or(self.half.map(|_| 6))
     }
 
+    /// Whether `part` lies within it, where the quarters are the calendar's.
+    pub fn contains(self, part: Self) -> bool {
+        let quarter = part.quarter.or(part.month.map(|own| own.div_ceil(3)));
+        let half = part.half.or(quarter.map(|own| own.div_ceil(2)));
+        let holds = |own: Option<u32>, other| own.is_none() || own == other;
+        !self.conflicts(part) && holds(self.half, half) && holds(self.quarter, quarter)
+    }
+
     pub fn date(self) -> Option<NaiveDate> {
         NaiveDate::from_ymd_opt(self.year? as i32, self.month?, self.day?)
     }

@@ -8,9 +8,9 @@ use super::units::{Currency, Unit};
 use crate::wording::among;
 use crate::words;
 
-const MONTHS: &str =
+pub(super) const MONTHS: &str =
     "january february march april may june july august september october november december";
-const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+pub(super) const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 /// How many years "about" allows on each side.
 const ABOUT: u32 = 5;
 

@@ -13,7 +13,7 @@ use crate::words;
 
 const MOST_SCALE: i32 = 12;
 /// Each word with its number, its unit, and whether it is as often no figure at all.
-const WORDS: [(&str, i64, Unit, bool); 7] = [
+pub(super) const WORDS: [(&str, i64, Unit, bool); 7] = [
     ("doubled doubling", 20, Unit::Times, false),
     ("tripled tripling trebled", 30, Unit::Times, false),
     ("quadrupled", 40, Unit::Times, false),
@@ -270,6 +270,7 @@ impl Scan<'_> {
             ("times" | "fold", _) => Some((Unit::Times, 0, 1)),
             ("x", _) if !suffix.is_empty() => Some((Unit::Times, 0, 1)),
             ("cents", _) => money("dollars").map(|unit| (unit, -2, 1)),
+            ("p", _) if !suffix.is_empty() => money("gbp").map(|unit| (unit, -2, 1)),
             ("pence", _) => money("gbp").map(|unit| (unit, -2, 1)),
             ("us" | "u.s", "dollars") => money("usd").map(|unit| (unit, 0, 2)),
             _ => money(first).map(|unit| (unit, 0, 1)).or_else(|| {
@@ -312,9 +313,19 @@ pub(super) fn join_ranges(text: &str, all: &mut [Quantity]) {
             "-" | "–" | "—" => true,
             "and" if opener == "between" => true,
             "to" if opener == "from" => earlier.next().is_some_and(|own| own.starts_with("rang")),
+            // "Rose $5 million to $8 million" gives a change and a level.
             "to" => {
-                !among("by up down", &opener) && low.amount.unit == Unit::None
-                    || low.amount.unit == high.amount.unit && among("of is are was were", &opener)
+                let verb = if opener == "of" {
+                    earlier.next().unwrap_or("")
+                } else {
+                    &opener
+                };
+                let moves = verb.ends_with("ed")
+                    || among(
+                        "by up down rose fell grew sank slid cut increase decrease rise fall drop growth",
+                        verb,
+                    );
+                !moves && (low.amount.unit == Unit::None || low.amount.unit == high.amount.unit)
             }
             "and" | "or" => false,
             _ => continue,

@@ -1,11 +1,15 @@
 //! A text as words and the gaps between them, which is how figures are found.
 
+use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::amount::Hedge;
-use super::numeral::Marks;
+use super::numeral::{self, Marks};
+use super::placing::{MONTHS, WEEKDAYS};
+use super::quantity;
 use crate::wording::among;
 use crate::words;
 
@@ -33,6 +37,25 @@ impl<'a> Scan<'a> {
 
     pub fn len(&self) -> usize {
         self.spans.len()
+    }
+
+    /// Most words cannot, and are passed over at the cost of one look-up.
+    pub fn can_begin_a_figure(&self, at: usize) -> bool {
+        static OPENERS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+            let lists = numeral::WORDS
+                .into_iter()
+                .chain(quantity::WORDS.map(|own| own.0))
+                .chain([WEEKDAYS]);
+            let months = MONTHS
+                .split(' ')
+                .flat_map(|own| [own, &own[..3], &own[..own.len().min(4)]]);
+            lists.flat_map(|own| own.split(' ')).chain(months).collect()
+        });
+        let word = self.word(at);
+        word.contains(char::is_numeric)
+            || OPENERS.contains(word)
+            || word.starts_with("of")
+            || word.starts_with("ended")
     }
 
     pub fn span(&self, at: usize) -> Range<usize> {

@@ -1,5 +1,8 @@
 //! What a number is of: currencies, scales and units of measure, and how a table declares them.
 
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
 use rust_decimal::Decimal;
 use rust_decimal::prelude::FromPrimitive;
 use uom::si::{
@@ -91,7 +94,7 @@ fn size<U: Conversion<f64, T = f64>>() -> (f64, f64) {
 }
 
 /// The first name is the one that is written. An underscore stands for a gap.
-const MEASURES: [(Dimension, &str, Size); 46] = {
+const MEASURES: [(Dimension, &str, Size); 47] = {
     use Dimension::*;
     use thermodynamic_temperature as heat;
     [
@@ -177,6 +180,7 @@ const MEASURES: [(Dimension, &str, Size); 46] = {
             "°F degrees_fahrenheit degrees_f fahrenheit",
             size::<heat::degree_fahrenheit>,
         ),
+        (Time, "ms millisecond", size::<time::millisecond>),
         (Time, "seconds second sec", size::<time::second>),
         (Time, "minutes minute min", size::<time::minute>),
         (Time, "hours hour hr", size::<time::hour>),
@@ -203,6 +207,9 @@ impl Currency {
         if among("dollar dollars", word) {
             return Self::signed('$');
         }
+        static NAMES: LazyLock<HashSet<&str>> =
+            LazyLock::new(|| CODES.iter().flat_map(|own| own.2.split(' ')).collect());
+        NAMES.get(word)?;
         let can_stand_alone = word.len() > 2 && word != "u.s" || word == "rs";
         let is_own = |own: &str| sign.map_or(can_stand_alone, |sign| sign.sign == own);
         let (sign, code, _) = CODES
@@ -223,16 +230,20 @@ impl Currency {
 
 impl Measure {
     pub fn named(name: &str) -> Option<Self> {
-        let is_name = |own: &str| {
-            let singular = name
-                .strip_suffix('s')
-                .filter(|rest| rest.len() > 1 && name != "has");
-            own.eq_ignore_ascii_case(name) || singular == Some(own)
-        };
-        (MEASURES
-            .iter()
-            .position(|own| own.1.split(' ').any(is_name)))
-        .map(Self)
+        static BY_NAME: LazyLock<HashMap<String, usize>> = LazyLock::new(|| {
+            let names = |(at, own): (usize, &(_, &'static str, _))| {
+                own.1.split(' ').map(move |name| (name.to_lowercase(), at))
+            };
+            MEASURES.iter().enumerate().flat_map(names).collect()
+        });
+        let singular = name
+            .strip_suffix('s')
+            .filter(|rest| rest.len() > 1 && name != "has");
+        BY_NAME
+            .get(name)
+            .or_else(|| BY_NAME.get(singular?))
+            .copied()
+            .map(Self)
     }
 
     pub fn dimension(self) -> Dimension {
@@ -304,6 +315,7 @@ pub fn declared(text: &str) -> Declared {
             "000" | "000s" if !follows_number => Some(3),
             "k" | "cr" | "mil" if !follows_money && !gap.contains('(') => None,
             "1,000" if gap.ends_with('(') || scan.before(at, 1) == "x" || follows_money => Some(3),
+            "m" | "b" if scan.written(at) != word && gap.ends_with('(') => scale(word, true),
             "hundred" => None,
             _ => scale(tail, follows_money).filter(|_| !follows_number),
         };
@@ -320,7 +332,10 @@ pub fn declared(text: &str) -> Declared {
     }
     let has_word = |list| (0..scan.len()).any(|at| among(list, scan.word(at)));
     let is_percent = |(at, _)| !text[..at].trim_end().ends_with(char::is_numeric);
-    if has_word("bps bp") {
+    if has_word("pence cents") || text.contains("(p)") {
+        let currency = Currency::signed(if has_word("cents") { '$' } else { '£' });
+        (found.unit, found.scale) = (currency.map_or(Unit::None, Unit::Money), Some(-2));
+    } else if has_word("bps bp") {
         (found.unit, found.scale) = (Unit::Points, Some(-2));
     } else if let Some(currency) = money {
         found.unit = Unit::Money(currency);

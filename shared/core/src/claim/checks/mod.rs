@@ -17,7 +17,7 @@ pub use self::tie_out::{Tied, tie_out, tie_to_sentences};
 pub use self::wording::only_declines;
 
 use super::Claim;
-use tribunal_text::figures::{Figures, Placing};
+use tribunal_text::figures::{Figures, Place, Placing};
 
 /// Whether `claim` has a figure, a date or somebody's quoted words, which a source can bear out.
 pub(crate) fn has_detail(claim: &Claim) -> bool {
@@ -26,13 +26,15 @@ pub(crate) fn has_detail(claim: &Claim) -> bool {
 }
 
 /// The words of each date or rank in `claim` that none of `cited` gives. A date may be in what is
-/// `near` them too, since sources date a passage once.
+/// `near` them too, since sources date a passage once. A quarter or a half `is_summed` from its parts.
 pub(crate) fn unborne_placings<'a>(
     claim: &'a Claim,
+    is_summed: bool,
     cited: &[String],
     near: &[&str],
 ) -> Vec<&'a str> {
     let mut own = asserted::figures(claim).1.placings;
+    own.retain(|own| !is_summed || !matches!(own.place, Place::Quarter | Place::Half));
     placings::strike(&mut own, cited.iter().map(String::as_str), |_| true);
     placings::strike(&mut own, near.iter().copied(), Placing::is_date);
     own.dedup_by_key(|own| own.bytes.clone());

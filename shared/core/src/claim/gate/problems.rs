@@ -113,7 +113,12 @@ pub(super) fn add_misquotes<'a>(
 }
 
 /// In a sitting a ruling can land on the wrong sentence, so its dates must be in what it cites.
-pub(super) fn add_unborne<'a>(faults: &mut Vec<Fault<'a>>, claim: &'a Claim, cited: &[Cited<'a>]) {
+pub(super) fn add_unborne<'a>(
+    faults: &mut Vec<Fault<'a>>,
+    claim: &'a Claim,
+    cited: &[Cited<'a>],
+    is_summed: bool,
+) {
     let stated = Vec::from_iter(cited.iter().map(|own| own.stated()));
     let near = cited.iter().flat_map(|Cited { passage, .. }| {
         let labels = [&passage.origin.title]
@@ -123,8 +128,12 @@ pub(super) fn add_unborne<'a>(faults: &mut Vec<Fault<'a>>, claim: &'a Claim, cit
             .chain(&passage.setting.headings)
             .chain(&passage.sentences)
     });
-    let mut absent =
-        checks::unborne_placings(claim, &stated, &Vec::from_iter(near.map(|own| &**own)));
+    let mut absent = checks::unborne_placings(
+        claim,
+        is_summed,
+        &stated,
+        &Vec::from_iter(near.map(|own| &**own)),
+    );
     if !absent.is_empty() {
         // One that the sentences give otherwise is a conflict, which says more.
         let conflicts = checks::conflicts(

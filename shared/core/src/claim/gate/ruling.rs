@@ -84,7 +84,10 @@ pub(crate) fn rule<'a>(
         add_new(&mut supporting, &own.evidence);
     }
     if given == Verdict::True && claim.context.is_some() {
-        problems::add_unborne(&mut problems, claim, &supporting);
+        let is_summed = figures
+            .iter()
+            .any(|own| own.status == FigureStatus::Derived);
+        problems::add_unborne(&mut problems, claim, &supporting, is_summed);
     }
 
     let (verdict, summary) = match given {
