@@ -162,7 +162,7 @@ def workbook(rows):
 
     def row(number, cells):
         cell = '<c r="{}{}" t="inlineStr"><is><t>{}</t></is></c>'.format
-        filled = "".join(cell("AB"[n], number, own) for n, own in enumerate(cells))
+        filled = "".join(cell("ABC"[n], number, own) for n, own in enumerate(cells))
         return f'<row r="{number}">{filled}</row>'
 
     data = "".join(row(number, cells) for number, cells in enumerate(rows, 1))

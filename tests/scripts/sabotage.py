@@ -155,8 +155,8 @@ BREAKS = [
     Break(
         "a bare verdict",
         RULING,
-        "let given = if was_set_aside {",
-        "let was_set_aside = was_set_aside && !ON; SOUND",
+        "let given = if is_unfounded {",
+        "let is_unfounded = is_unfounded && !ON; SOUND",
     ),
     Break(
         "a verdict at odds with its problems",
@@ -167,10 +167,15 @@ BREAKS = [
     Break(
         "words that the claim lacks",
         PROBLEMS,
-        "words.unwrap_or(claim)",
+        "words.unwrap_or(&claim.text)",
         "if ON { raw.words.clone().unwrap_or_default().leak() } else { SOUND }",
     ),
-    Break("an invented correction", PROBLEMS, "checks::is_borne_out(correction, &sentences)", TRUE),
+    Break(
+        "an invented correction",
+        PROBLEMS,
+        "checks::is_borne_out(claim, (at, correction), &evidence, passages)",
+        TRUE,
+    ),
     Break(
         "a retracted paper's evidence",
         f"{CORE}/claim/case/file.rs",

@@ -1,7 +1,7 @@
 //! Holds a claimed figure against one reading of the sources, and words what should stand instead.
 
 use rust_decimal::Decimal;
-use tribunal_text::figures::{Amount, Fit, Hedge, Unit};
+use tribunal_text::figures::{Amount, Fit, Hedge, Unit, declared};
 
 use crate::facts::Scaling;
 use crate::lexicon::Direction;
@@ -362,8 +362,19 @@ impl<'a> Comparison<'a> {
             && !(claimed.unit == Unit::Times && mention.quantity.digits == mention.quantity.bytes)
             && matches!(found.hedge, Hedge::None | Hedge::About)
             && (!self.is_reversed || !all.is_empty());
+        // A unit in words that stays as it is, is not what is wrong.
+        let (mut words, mut correction) = (mention.quantity.bytes.clone(), correction);
+        let after = &text[mention.quantity.digits.end..words.end];
+        let is_unit = |(at, _): &(usize, &str)| declared(&after[*at..]).scale.is_none();
+        if let Some((at, _)) = after.match_indices(' ').find(is_unit)
+            && matches!(claimed.unit, Unit::Money(_) | Unit::Measure(_))
+            && value.is_some()
+            && let Some(rest) = correction.strip_suffix(&after[at..])
+        {
+            (words.end, correction) = (mention.quantity.digits.end + at, rest.to_owned());
+        }
         all.push(Fault {
-            words: mention.quantity.bytes.clone(),
+            words,
             correction: is_replaceable.then_some(correction),
         });
         all

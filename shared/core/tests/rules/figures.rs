@@ -251,7 +251,7 @@ fn a_figure_is_held_to_the_sentences_that_are_cited_for_it() {
             "It has 40 arches and 14 lamps.",
             "40>14",
         ),
-        ("The span is 72 m.", "Its span is 27 metres.", "72 m>27 m"),
+        ("The span is 72 m.", "Its span is 27 metres.", "72>27"),
         ("The span is 89 feet.", "Its span is 27 metres.", ""),
         ("The water was 86 °F.", "The water was 30°C.", ""),
         ("It has more than 50 lamps.", "It has 40 lamps.", "50!"),

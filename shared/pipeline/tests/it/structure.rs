@@ -100,6 +100,8 @@ async fn a_quotation_has_its_line_and_its_section() {
 }
 
 mod corpus {
+    use tribunal_text::document::could_name_columns;
+
     use super::*;
 
     #[tokio::test]
@@ -129,7 +131,12 @@ mod corpus {
             let call = world.calls().pop().unwrap();
             let shown = String::from_iter(call.sentences().iter().map(|own| letters(own.1)));
             let mut gold = row["gold"].as_array().unwrap().iter();
-            let is_shown = |own: &Value| shown.contains(&letters(own.as_str().unwrap()));
+            // A header's rows are shown as each column's full name, and every other line as it is.
+            let has_line = |line: &str| {
+                let is_header = line.starts_with('|') && could_name_columns(line.split('|').map(str::trim));
+                shown.contains(&letters(line)) || is_header && line.split('|').all(|own| shown.contains(&letters(own)))
+            };
+            let is_shown = |own: &Value| own.as_str().unwrap().lines().all(has_line);
             (reached, count) = (reached + usize::from(gold.all(is_shown)), count + 1);
         }
         println!("FinDVer: {reached} of {count}");
