@@ -201,7 +201,7 @@ impl<'a> Citations<'a, '_> {
             && fact.role == Role::From
             && fact.direction.is_some()
             && !is_then;
-        subject.contrasts_with(fact)
+        fact.contrasts_with(subject)
             || is_former
             || fact.is_over_years && subject.span() == Some(0)
             || subject
@@ -289,7 +289,7 @@ impl<'a> Citations<'a, '_> {
                             || fact.column.has(word)
                             || Term::of(word).is_among(self.sources.topic(held))
                     });
-            let is_otherwise = subject.contrasts_with(fact)
+            let is_otherwise = fact.contrasts_with(subject)
                 || subject.rate.is_some_and(|own| own > 1) && !is_timed;
             let is_likely =
                 subject.likely.is_none_or(|own| !own.conflicts(fact.period)) || subject.is_earlier;
@@ -370,7 +370,7 @@ impl<'a> Citations<'a, '_> {
         let is_unlike = mention.subject.rate != held.fact.rate
             && mention.subject.rate.and(held.fact.rate).is_some()
             || claimed.value().abs() == given.value().abs() && claimed.value() != given.value()
-            || mention.subject.contrasts_with(held.fact)
+            || held.fact.contrasts_with(&mention.subject)
             || is_other_money
             || best.0 == 0
                 && mention.subject.content().next().is_some()

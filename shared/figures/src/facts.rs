@@ -3,13 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use tribunal_text::document::TableHead;
-use tribunal_text::figures::{self, Amount, Declared, Period};
+use tribunal_text::figures::{Amount, Declared, Period};
 
 use crate::lexicon::{Class, Direction};
-use crate::sentence::{self, Mention, Role};
-use crate::table;
-use crate::term::{Label, Term, terms};
+use crate::sentence::{Mention, PLANS, Role, Subject};
+use crate::term::{Label, Term, contrast};
 
 /// Reading is the slow part, so the caller keeps one for each passage.
 #[derive(Debug, Clone, Default)]
@@ -68,63 +66,6 @@ pub(crate) enum Scaling {
     Perhaps,
 }
 
-impl Facts {
-    /// `head` is present when the sentences are rows.
-    pub fn read(
-        sentences: &[impl AsRef<str>],
-        head: Option<&TableHead>,
-        headings: &[String],
-    ) -> Self {
-        let sentences = Vec::from_iter(sentences.iter().map(AsRef::as_ref));
-        let mut facts = match head {
-            Some(head) => table::read(&sentences, head, headings),
-            None => Self::of_prose(&sentences),
-        };
-        facts
-            .topic
-            .extend(headings.iter().flat_map(|own| terms(own)));
-        facts.vocabulary.extend(&facts.topic);
-        facts.vocabulary.sort_unstable();
-        facts.vocabulary.dedup();
-        facts
-    }
-
-    fn of_prose(sentences: &[&str]) -> Self {
-        let mut facts = Self::default();
-        for (position, text) in sentences.iter().enumerate() {
-            let group = Arc::new(Label {
-                needed: Vec::new(),
-                optional: terms(text).collect(),
-            });
-            facts.vocabulary.extend(group.all());
-            facts.declares = table::declaration(text).or(facts.declares);
-            let mut figures = figures::read(text);
-            // A list's number is no figure.
-            figures.quantities.retain(|own| {
-                own.bytes.start > 0
-                    || !text[own.bytes.end..].starts_with(['.', ')'])
-                    || own.bytes.len() > 2
-            });
-            let idioms = Vec::from_iter(figures.quantities.extract_if(.., |own| own.is_idiom));
-            let mut mentions = match figures.quantities.is_empty() {
-                true => Vec::new(),
-                false => sentence::read(text, &figures).mentions,
-            };
-            mentions.extend(idioms.into_iter().map(|quantity| Mention {
-                quantity,
-                subject: sentence::Subject::default(),
-                chain: usize::MAX,
-            }));
-            facts.all.extend(mentions.iter().map(|own| Fact {
-                sentence: position,
-                group: group.clone(),
-                ..Fact::of(own)
-            }));
-        }
-        facts
-    }
-}
-
 impl Fact {
     pub fn of(
         Mention {
@@ -154,6 +95,23 @@ impl Fact {
             is_over_years: subject.span().is_some_and(|own| own > 1),
             ..Self::default()
         }
+    }
+
+    /// Whether it is named as something that `subject` is set against, as a mean is against a median.
+    pub fn contrasts_with(&self, subject: &Subject) -> bool {
+        let own = Vec::from_iter(
+            subject
+                .words
+                .iter()
+                .filter(|own| !own.is_borrowed)
+                .map(|own| own.term),
+        );
+        let other = Vec::from_iter(self.row.all().chain(self.column.all()));
+        let plans = Vec::from_iter(PLANS.split(' ').map(Term::of));
+        let is_planned = |terms: &[Term]| terms.iter().any(|own| own.is_among(&plans));
+        // A profit below zero is a loss.
+        is_planned(&self.column.needed) && !is_planned(&own) && !is_planned(&subject.heading)
+            || contrast(&own, &other) && !self.amount.number.is_sign_negative()
     }
 
     pub fn is_total(&self) -> bool {

@@ -12,6 +12,7 @@ mod formula;
 mod lexicon;
 mod naming;
 mod own;
+mod passage;
 mod readings;
 mod rivals;
 mod search;

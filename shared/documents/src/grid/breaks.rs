@@ -2,7 +2,7 @@
 
 use tribunal_text::document::could_name_columns;
 
-use super::GridRow;
+use super::row::GridRow;
 use super::values::{has_year, is_absence, is_name, is_value};
 
 /// What the open table has held.

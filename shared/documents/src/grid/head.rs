@@ -2,7 +2,7 @@
 
 use tribunal_text::document::{Cell, MOST_HEADER_ROWS, Prose, is_year, states_units};
 
-use super::GridRow;
+use super::row::GridRow;
 use super::values::{LONGEST_NAME, is_completed_by, is_name, is_note, is_value};
 
 /// Of `rows`, which begin a table. One means only that no second row joins the first.

@@ -3,9 +3,10 @@
 
 use tribunal_text::document::{Builder, Cell, Prose};
 
+use super::row::{GridRow, Setting};
 use super::signs::{Piece, is_sign, joined};
 use super::values::is_value;
-use super::{GridRow, Setting, write};
+use super::write::write;
 
 /// A wider table, or one with a taller cell, is no printed one.
 pub(super) const WIDEST: usize = 400;

@@ -272,7 +272,7 @@ impl<'a> Reader<'a, '_> {
             )
         });
         if is_unasked
-            || operands.len() == 1 && subject.contrasts_with(first.held.fact)
+            || operands.len() == 1 && first.held.fact.contrasts_with(subject)
             || !operands
                 .iter()
                 .all(|own| own.is_fair() || own.in_row == 0 && own.held.is_cell())

@@ -5,9 +5,9 @@ use std::ops::Range;
 use tribunal_text::figures::{Figures, Measure, Period, Unit};
 
 use super::role::role;
-use super::{
-    Kind, MOST_WORDS, Mention, Role, Subject, Token, Word, periods_of, rate_of, tokens, words_of,
-};
+use super::stretch::{periods_of, rate_of, words_of};
+use super::subject::{MOST_WORDS, Mention, Pivot, Role, Subject, Word};
+use super::tokens::{Kind, Token, tokens};
 use crate::lexicon::{Class, Cue};
 use crate::term::Term;
 
@@ -88,7 +88,7 @@ pub(crate) fn read(text: &str, figures: &Figures) -> Sentence {
             own_lead.extend(named(&tail_before));
         }
         if let Some(first) = own_tail.first_mut().filter(|_| trailing[0].is("of")) {
-            first.pivot = Some(super::Pivot::Base);
+            first.pivot = Some(Pivot::Base);
         }
         let mut subject = Subject {
             words: [&own_lead[..], &own_tail].concat(),

@@ -2,7 +2,9 @@
 
 use tribunal_text::figures;
 
-use super::{Kind, Role, Subject, periods_of, tokens, words_of};
+use super::stretch::{periods_of, words_of};
+use super::subject::{Role, Subject};
+use super::tokens::{Kind, tokens};
 use crate::lexicon::{self, Class, Cue};
 
 pub(crate) fn asked(question: &str) -> Subject {

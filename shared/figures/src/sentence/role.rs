@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Mention, Role, Token};
+use super::subject::{Mention, Role};
+use super::tokens::Token;
 use crate::lexicon::{self, Class, Cue, Direction, Way};
 
 pub(crate) const PLANS: &str = "budget budgeted plan planned forecast target";

@@ -3,7 +3,7 @@
 use tribunal_text::figures::{self, Amount, Decimal, Figures, Marks, Place, Unit};
 use tribunal_text::wording::among;
 
-use super::header::Heading;
+use super::heading::Heading;
 
 pub(super) struct Cell<'a> {
     pub text: &'a str,

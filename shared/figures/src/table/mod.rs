@@ -2,6 +2,7 @@
 
 mod cell;
 mod header;
+mod heading;
 
 use std::sync::Arc;
 
@@ -10,7 +11,8 @@ use tribunal_text::figures::{self, Declared, Marks, Period, Unit, declared};
 use tribunal_text::words::spaced;
 
 use self::cell::Cell;
-use self::header::{Header, Heading};
+use self::header::Header;
+use self::heading::Heading;
 use crate::facts::{Fact, Facts, Scaling};
 use crate::sentence::Role;
 use crate::term::{Label, Term, terms};

@@ -133,8 +133,10 @@ mod corpus {
             let mut gold = row["gold"].as_array().unwrap().iter();
             // A header's rows are shown as each column's full name, and every other line as it is.
             let has_line = |line: &str| {
-                let is_header = line.starts_with('|') && could_name_columns(line.split('|').map(str::trim));
-                shown.contains(&letters(line)) || is_header && line.split('|').all(|own| shown.contains(&letters(own)))
+                let is_header =
+                    line.starts_with('|') && could_name_columns(line.split('|').map(str::trim));
+                shown.contains(&letters(line))
+                    || is_header && line.split('|').all(|own| shown.contains(&letters(own)))
             };
             let is_shown = |own: &Value| own.as_str().unwrap().lines().all(has_line);
             (reached, count) = (reached + usize::from(gold.all(is_shown)), count + 1);

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Document;
+use super::block::{Block, Kind};
 use super::captions::{self, Kin};
-use super::layout::{Block, Citation, Kind, Layout, Table};
+use super::layout::{Citation, Layout, Table};
 use super::locator::Position;
 use super::prose::{Prose, Spot};
 use super::source::SourceText;
@@ -171,7 +172,7 @@ impl<'a> Builder<'a> {
             return Err(TooLong);
         }
         captions::give(&mut self.layout, &self.text, &self.kin);
-        compact::fold_marks(&mut self.layout);
+        compact::fold_marks(&self.layout.blocks, &mut self.layout.marks);
         if !self.included.is_empty() {
             let names = self.included.into_iter().collect();
             self.layout.unread.push(Unread::Included(names));

@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use super::layout::{Block, Kind, LONGEST_LEAD, Layout, MOST_LEADS, Table, bytes};
+use super::block::{Block, Kind, bytes};
+use super::layout::{LONGEST_LEAD, Layout, MOST_LEADS, Table};
 use super::units::states_units;
 use crate::sentences;
 

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::layout::{Block, Kind, Layout};
+use super::block::{Block, Kind};
 use super::locator::Position;
 
 const LARGE_BYTES: usize = 2 << 20;
@@ -15,8 +15,7 @@ const PIECE_BYTES: usize = 1 << 16;
 const RUN_ROWS: usize = 256;
 
 /// Keeps one mark for all the rows that each stand directly under the last.
-pub(super) fn fold_marks(layout: &mut Layout) {
-    let Layout { blocks, marks, .. } = layout;
+pub(super) fn fold_marks(blocks: &[Block], marks: &mut Vec<(u32, Position)>) {
     if !is_large(blocks) {
         return;
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::block::{Block, Kind, bytes};
 use super::label::Label;
 use super::locator::Position;
 use super::unread::Unread;
@@ -36,33 +37,6 @@ pub(super) struct Layout {
     pub labels: Vec<(u32, Label)>,
     pub unread: Vec<Unread>,
     pub written: Vec<Written>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Block(u32, u32, Kind);
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Kind {
-    /// With its level, from 1.
-    #[serde(rename = "h")]
-    Heading(u8),
-    #[default]
-    #[serde(rename = "p")]
-    Paragraph,
-    #[serde(rename = "i")]
-    Item,
-    /// Of a table.
-    #[serde(rename = "c")]
-    Caption,
-    /// With its table's position among the tables.
-    #[serde(rename = "r")]
-    Row(u32),
-    /// A footnote, an endnote, or a slide's notes.
-    #[serde(rename = "n")]
-    Note,
-    /// Of a bibliography whose file marks its entries.
-    #[serde(rename = "e")]
-    Entry,
 }
 
 /// Its rows and its caption are positions among the blocks.
@@ -114,28 +88,6 @@ pub struct Written {
     pub words: String,
     /// What lies between it and the sentence before.
     pub lead: String,
-}
-
-impl Block {
-    pub(super) fn new(bytes: Range<usize>, kind: Kind) -> Self {
-        Self(bytes.start as u32, bytes.end as u32, kind)
-    }
-
-    pub fn bytes(self) -> Range<usize> {
-        bytes(&(self.0..self.1))
-    }
-
-    pub fn kind(self) -> Kind {
-        self.2
-    }
-
-    /// The position of its table, if it is a row.
-    pub fn table(self) -> Option<usize> {
-        match self.2 {
-            Kind::Row(table) => Some(table as usize),
-            _ => None,
-        }
-    }
 }
 
 impl Layout {
@@ -197,8 +149,4 @@ impl Layout {
             && self.citations.iter().all(|c| c.at as usize <= text.len())
             && (self.sheets.iter().chain(&self.chapters)).all(|name| name.len() <= LONGEST_ROW)
     }
-}
-
-pub(super) fn bytes(range: &Range<u32>) -> Range<usize> {
-    range.start as usize..range.end as usize
 }

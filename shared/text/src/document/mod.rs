@@ -1,5 +1,6 @@
 //! A text with its structure: what every reader gives, and all that the stages take.
 
+mod block;
 mod builder;
 mod captions;
 mod columns;
@@ -17,9 +18,10 @@ mod whole;
 mod wordy;
 mod written;
 
+pub use self::block::{Block, Kind};
 pub use self::builder::{Builder, TooLong};
 pub use self::label::{Label, Work};
-pub use self::layout::{Block, Citation, Cites, Kind, TableHead, Written};
+pub use self::layout::{Citation, Cites, TableHead, Written};
 pub use self::locator::{Locator, Position};
 pub use self::plain::write_plain;
 pub use self::prose::Prose;

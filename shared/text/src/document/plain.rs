@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Document;
+use super::block::{Block, Kind};
 use super::builder::Builder;
-use super::layout::{Block, Kind};
 use super::locator::Position;
 use super::prose::Prose;
 use super::source::SourceText;

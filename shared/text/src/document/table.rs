@@ -1,8 +1,9 @@
 //! Writes a table's rows so that every value stays in its column.
 
+use super::block::Kind;
 use super::builder::{Builder, RowFacts};
 use super::captions::Kin;
-use super::layout::{Kind, LONGEST_ROW};
+use super::layout::LONGEST_ROW;
 use super::locator::Position;
 use super::prose::Prose;
 

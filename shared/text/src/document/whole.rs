@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::block::{Block, Kind, bytes};
 use super::label::Label;
-use super::layout::{Block, Citation, Kind, LONGEST_ROW, Layout, TableHead, Written, bytes};
+use super::layout::{Citation, LONGEST_ROW, Layout, TableHead, Written};
 use super::locator::{Locator, Position};
 use super::unread::Unread;
 use crate::sentences;

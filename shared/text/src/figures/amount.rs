@@ -2,6 +2,7 @@
 
 use rust_decimal::Decimal;
 
+use super::hedge::Hedge;
 use super::units::Unit;
 
 /// The most that a figure of one digit and zeros may be off, as a share of itself, and the most after "about".
@@ -19,21 +20,6 @@ pub struct Amount {
     pub hedge: Hedge,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Hedge {
-    #[default]
-    None,
-    About,
-    Nearly,
-    JustOver,
-    Over,
-    AtLeast,
-    Under,
-    AtMost,
-    /// One end of a range, with the value of the other.
-    Range(Decimal),
-}
-
 /// How well a source's value bears out a claimed one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
@@ -48,25 +34,6 @@ fn scaled(number: Decimal, scale: i32) -> Decimal {
     match scale < 0 {
         true => number / power,
         false => number.saturating_mul(power),
-    }
-}
-
-impl Hedge {
-    /// Whether the true value lies above the written one or below it, if the hedge says.
-    fn is_above(self) -> Option<bool> {
-        match self {
-            Self::JustOver | Self::Over | Self::AtLeast => Some(true),
-            Self::Nearly | Self::Under | Self::AtMost => Some(false),
-            _ => None,
-        }
-    }
-
-    /// Whether any number of values would bear it out.
-    pub fn is_open(self) -> bool {
-        matches!(
-            self,
-            Self::Over | Self::AtLeast | Self::Under | Self::AtMost
-        )
     }
 }
 

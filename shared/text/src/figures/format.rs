@@ -5,7 +5,7 @@ use std::fmt;
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use super::amount::Amount;
-use super::numeral::{Marks, decimal_mark};
+use super::marks::{Marks, decimal_mark};
 use super::quantity::Quantity;
 use super::units::{Currency, Unit, scale_name};
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::amount::Hedge;
+use super::hedge::Hedge;
 use super::scan::Scan;
 use super::units::{Currency, Unit};
 use crate::wording::among;

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rust_decimal::Decimal;
 
-use super::amount::{Amount, Hedge};
+use super::amount::Amount;
+use super::hedge::Hedge;
 use super::numeral::Numeral;
 use super::scan::Scan;
 use super::units::{Currency, Dimension, Measure, Unit, scale};

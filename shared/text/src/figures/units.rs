@@ -10,7 +10,7 @@ use uom::si::{
 };
 use uom::{ConstantOp, Conversion};
 
-use super::numeral::Marks;
+use super::marks::Marks;
 use super::scan::Scan;
 use crate::wording::among;
 
