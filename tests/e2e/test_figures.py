@@ -2,8 +2,9 @@
 
 import json
 
-from drafts import workbook, zipped
+from drafts import workbook
 from fakes import judgement
+from test_files import word_file
 
 ROWS = [
     ["(in millions)"],
@@ -23,16 +24,11 @@ MEMO = {
 }
 
 
-def word_file(paragraphs):
-    main = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-    body = "".join(f"<w:p><w:r><w:t>{own}</w:t></w:r></w:p>" for own in paragraphs)
-    document = f'<w:document xmlns:w="{main}"><w:body>{body}</w:body></w:document>'
-    return zipped({"[Content_Types].xml": "<Types/>", "word/document.xml": document})
-
-
 def test_a_judge_that_accepts_everything_gets_no_wrong_figure_through(terminal, counting):
     counting.script["judge"] = lambda request, _: judgement("true", request.citing("$"))
-    (terminal.folder / "memo.docx").write_bytes(word_file(MEMO))
+    (terminal.folder / "memo.docx").write_bytes(
+        word_file("".join(f"<p><r><t>{own}</t></r></p>" for own in MEMO))
+    )
     (terminal.folder / "books.xlsx").write_bytes(workbook(ROWS))
     check = ["verify", "--document", "memo.docx", "--evidence", "books.xlsx", "--no-search"]
     reports = ["-o", "report.md", "-o", "report.html", "-o", "report.sarif"]
@@ -58,7 +54,9 @@ def test_a_judge_that_accepts_everything_gets_no_wrong_figure_through(terminal, 
 
 
 def test_two_values_of_one_thing_are_found_without_a_source(terminal, counting):
-    terminal.write("draft.md", "Revenue was 6.4 billion in 2024.\n\nSales were 4.6 billion in 2024.")
+    terminal.write(
+        "draft.md", "Revenue was 6.4 billion in 2024.\n\nSales were 4.6 billion in 2024."
+    )
     check = ["verify", "--document", "draft.md", "--no-search", "--json"]
     result = json.loads(terminal(*check, "--fail-on", "inconsistent", code=3).stdout)
     (problem,) = [own for claim in result["claims"] for own in claim["problems"]]

@@ -29,13 +29,13 @@ RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relations
 # Each claim, the words that settle it, and where a report says that those stand.
 CLAIMS = {
     "Mere is 8 metres deep.": ("| Mere | 3.5 | 8 |", "survey.pdf, p. 1"),
-    "The North had a share of 12.5%.": ("12.50%", "books/sales.xlsx, Q3 row 4"),
+    "The North had a share of 12.5%.": ("12.50%", "books/sales.xlsx, Q3!C4"),
     "Bridge 121 opened in 1921.": ("| Bridge 121 | | 1921 |", "bridges.csv, row 121"),
     "The ferry runs daily.": ("ferry runs every day", "ferry.html:4"),
 }
 LOCATORS = [
     {"page": 1, "section": "Results"},
-    {"sheet": "Q3", "row": 4, "section": "Sales report"},
+    {"sheet": "Q3", "row": 4, "cell": "C4", "section": "Sales report"},
     {"line": 121, "row": 121},
     {"line": 4, "section": "Ferry"},
 ]

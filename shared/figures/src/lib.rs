@@ -11,6 +11,7 @@ mod facts;
 mod formula;
 mod lexicon;
 mod naming;
+mod numbering;
 mod own;
 mod passage;
 mod readings;

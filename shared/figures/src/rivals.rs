@@ -14,15 +14,6 @@ const MOST_RIVALS: usize = 3;
 /// `grounds` are the figures that bear `mention` out.
 pub(crate) fn rivals(mention: &Mention, grounds: &[Held], sources: &Sources) -> Vec<Spot> {
     let document = |held: &Held| sources.excerpts[held.excerpt].document;
-    let mut others = Vec::from_iter(
-        sources
-            .excerpts
-            .iter()
-            .filter(|own| own.is_supplied)
-            .map(|own| own.document),
-    );
-    others.dedup();
-    others.retain(|other| grounds.iter().all(|own| document(own) != *other));
     let Some(first) = grounds
         .first()
         .filter(|_| !mention.quantity.amount.hedge.is_open())
@@ -34,17 +25,23 @@ pub(crate) fn rivals(mention: &Mention, grounds: &[Held], sources: &Sources) -> 
     if mention.subject.periods.is_empty() && !first.fact.period.is_empty() && grounds.len() == 1 {
         (mention.subject.periods, mention.subject.is_earlier) = (vec![first.fact.period], false);
     }
-    let rival = |other: usize| {
-        let cells = readings(&mention, sources, |own| {
-            own.is_cell() && document(own) == other
-        });
+    let rival = |all: &[Held]| {
+        let other = document(&all[0]);
+        let has_cells = all.iter().any(Held::is_cell);
+        let cells = has_cells
+            .then(|| {
+                readings(&mention, sources, |own| {
+                    own.is_cell() && document(own) == other
+                })
+            })
+            .unwrap_or_default();
         let cells = cells
             .into_iter()
             .filter(|own| own.is_exact && !own.is_ambiguous)
             .map(|own| own.reading);
-        let prose = sources.all.iter().filter(|own| {
-            !own.is_cell() && document(own) == other && says_the_same(&mention, first, own, sources)
-        });
+        let prose = all
+            .iter()
+            .filter(|own| !own.is_cell() && says_the_same(&mention, first, own, sources));
         let all: Vec<Comparison> = cells
             .chain(prose.map(|own| Reading::of(*own)))
             .filter_map(|own| own.compare(&mention))
@@ -62,8 +59,17 @@ pub(crate) fn rivals(mention: &Mention, grounds: &[Held], sources: &Sources) -> 
             .filter(|_| all.iter().all(|own| own.fit == Fit::Differs))
             .map(Comparison::spots)
     };
+    let is_other = |own: &&[Held]| {
+        sources.excerpts[own[0].excerpt].is_supplied
+            && grounds
+                .iter()
+                .all(|ground| document(ground) != document(&own[0]))
+    };
+    let others = sources
+        .all
+        .chunk_by(|one, next| document(one) == document(next))
+        .filter(is_other);
     others
-        .into_iter()
         .filter_map(rival)
         .take(MOST_RIVALS)
         .flatten()
@@ -93,6 +99,7 @@ fn says_the_same(mention: &Mention, ground: &Held, held: &Held, sources: &Source
             .row
             .all()
             .chain(ground.fact.column.all())
+            .chain(ground.fact.group.all())
             .any(|own| own.kin() == **word)
     };
     let is_then = subject

@@ -10,6 +10,7 @@ use crate::cited::Citations;
 use crate::claim::Claim;
 use crate::formula::Proposal;
 use crate::lexicon::{self, Class};
+use crate::numbering::{self, is_part_of_a_name};
 use crate::rivals::rivals;
 use crate::sentence::{Mention, Sentence, Token, tokens};
 use crate::sources::{Excerpt, Sources, Spot};
@@ -25,6 +26,16 @@ pub fn tie_out<'a>(
     cited: &[Spot],
     proposals: &[Proposal],
 ) -> TieOut {
+    let mut figures = claim.figures.clone();
+    let names = Vec::from_iter(
+        figures
+            .quantities
+            .extract_if(.., |own| is_part_of_a_name(claim.text, own)),
+    );
+    let claim = &Claim {
+        figures: &figures,
+        ..*claim
+    };
     let (sentence, sources) = (claim.read(), Sources::new(excerpts));
     let citations = Citations {
         sources: &sources,
@@ -119,6 +130,20 @@ pub fn tie_out<'a>(
     if !denies(claim.text) && claim.question.is_none() {
         all.extend(trends(claim, &sentence, &grounded, &sources));
     }
+    let grounds = Vec::from_iter(
+        all.iter()
+            .flat_map(|own| &own.0.evidence)
+            .chain(cited)
+            .copied(),
+    );
+    // A name alone proves nothing.
+    let has_figures = !all.is_empty();
+    all.extend(names.iter().map(|own| {
+        (
+            numbering::tie(claim.text, own, &grounds, &sources),
+            has_figures,
+        )
+    }));
     all.sort_by_key(|own| own.0.words.start);
     let asks_for_an_extreme = claim.question.is_some()
         && sentence

@@ -334,6 +334,18 @@ fn a_figure_is_held_to_the_sentences_that_are_cited_for_it() {
             "four?",
         ),
         ("It has 40 lamps.", "It is well lit.", "40?"),
+        ("Lamp 1001 weighs 12 kg.", "No. 1001: a lamp, 12 kg.", ""),
+        ("Lamp 102 weighs 12 kg.", "No. 101: a lamp, 12 kg.", "102?"),
+        (
+            "Bridge 121 opened late.",
+            "| Name | Span |\n|---|---|\n| Bridge 121 | 40 |",
+            "",
+        ),
+        (
+            "It has 40 lamps (doi:10.5555/mill.1; PMID: 31452104).",
+            "It has 40 lamps.",
+            "",
+        ),
     ];
     assert_all(cases.map(|(claim, source, expected)| {
         let result = called_true(claim, &[("source.txt", source)], json!({}));

@@ -12,6 +12,8 @@ use crate::claim::Claim;
 const POINTERS: &str = "appendix chapter doc document documents eq equation fig figure figures \
     footnote passage passages section sections source sources step steps table tables";
 
+const IDENTIFIERS: [&str; 5] = ["arxiv", "isbn", "issn", "pmc", "pmid"];
+
 /// With the claim's text, in which its marks and links are blank.
 pub(crate) fn figures(claim: &Claim) -> (String, Figures) {
     let text = unmarked(claim);
@@ -75,11 +77,32 @@ fn points(word: &str) -> bool {
     among(POINTERS, &word.to_lowercase())
 }
 
-/// The claim's text, with blanks in place of its marks and links.
+/// The claim's text, with blanks in place of its marks, links and identifiers.
 fn unmarked(claim: &Claim) -> String {
     let marks = claim.context.iter().flat_map(|context| &context.marks);
     let plain = marks.fold(claim.text.clone(), |text, mark| blanked(&text, mark));
-    blank_markers(&plain)
+    let (mut plain, mut last) = (blank_markers(&plain), "");
+    // The numbers of a DOI or the like are looked up, and count nothing.
+    for word in claim.text.split_whitespace() {
+        let lower = word.trim_start_matches(['(', '[']).to_lowercase();
+        let is_doi = lower
+            .split_once("10.")
+            .is_some_and(|own| own.1.find('/').is_some_and(|at| at >= 4));
+        let is_named = |text: &str| {
+            IDENTIFIERS.iter().any(|own| {
+                text.to_lowercase()
+                    .trim_start_matches(['(', '['])
+                    .starts_with(own)
+            })
+        };
+        if word.contains(char::is_numeric)
+            && (is_doi || is_named(word) || is_named(last) && !last.contains(char::is_numeric))
+        {
+            plain = blanked(&plain, word);
+        }
+        last = word;
+    }
+    plain
 }
 
 /// `text` without its links, its list number and its citation marks, which state nothing.
