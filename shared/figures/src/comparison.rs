@@ -165,6 +165,10 @@ impl<'a> Reading<'a> {
         {
             claimed = in_its_units;
         }
+        let ends_early =
+            |own: &Held| own.fact.period.day.is_some() && own.fact.period.month <= Some(2);
+        let is_year_unsure = operands.iter().any(ends_early)
+            && subject.periods.iter().any(|own| own.month.is_none());
         let is_scale_unknown =
             !is_ratio && claimed.scale > 0 && operands.iter().any(|own| !own.is_scale_known);
         let fit = match fit(&claimed) {
@@ -174,7 +178,10 @@ impl<'a> Reading<'a> {
             {
                 Fit::Possible
             }
-            _ if is_reversed => Fit::Differs,
+            // A year that ends in January goes by either number, as its company likes.
+            Fit::Differs | Fit::Possible if is_year_unsure => Fit::Possible,
+            _ if is_reversed && !is_year_unsure => Fit::Differs,
+            _ if is_reversed => Fit::Possible,
             // Churn "improves" by falling.
             Fit::Differs
                 if self.sign == Sign::Change

@@ -117,6 +117,9 @@ impl Label {
                 // "Class A" and "Class B" differ by a letter.
                 Class::Glue if &text[at.clone()] != "A" || at.start == 0 => {}
                 _ if is_date || is_mark => {}
+                Class::Light if word == "per" && !is_aside && !text.contains("er cent") => {
+                    label.needed.push(term)
+                }
                 Class::Light | Class::Cue(Cue::Sum) => label.optional.push(term),
                 _ if is_aside || is_unit(&word) => label.optional.push(term),
                 _ => label.needed.push(term),

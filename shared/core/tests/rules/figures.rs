@@ -401,6 +401,11 @@ fn a_figure_of_the_source_is_not_taken_for_another_things() {
             "peaked!",
         ),
         ("Design spent £800.", budget, "£800?"),
+        (
+            "Sales were $14 in fiscal 2023.",
+            "| Year ended | February 3, 2024 | January 28, 2023 |\n|---|---|---|\n| Sales | $14 | $18 |",
+            "$14?",
+        ),
         ("Legal was 10% under budget.", budget, ""),
         ("Legal was 10% over budget.", budget, "over>under"),
         (
@@ -709,7 +714,7 @@ fn a_draft_is_held_against_itself() {
         ),
         ("Exports were $80 million, down from $70 million.".to_owned(), "down: $80 million > $70 million"),
         ("Users doubled from 10,000 to 15,000.".to_owned(), "doubled: 15,000 ÷ 10,000 = 1.5 times"),
-        ("It is 100 km (82 miles) long.".to_owned(), "82 miles: 100 km = 62.1 miles"),
+        ("It is 100 km (82 miles) long.".to_owned(), "82: 100 km = 62.1 miles"),
         ("Of 200 patients, 50 (40%) responded.".to_owned(), "40%: 50 ÷ 200 = 25.0%"),
         ("Growth slowed from 12% to 8%.".to_owned(), ""),
         ("Rents rose 3% a year, from £1,000 in 2019 to £1,159 in 2024.".to_owned(), ""),

@@ -24,6 +24,8 @@ use crate::working::Working;
 
 /// How many blocks apart two places are still about one matter.
 const NEAR: usize = 2;
+/// In content words.
+const LONGEST_RESTATED: usize = 4;
 /// A heading of these words names a part of any report, and no thing.
 const SECTIONS: &str = "abstract analysis appendix background conclusion context detail discussion \
     executive finances findings highlights introduction key main next outlook overview performance \
@@ -440,11 +442,22 @@ fn pair(all: &[(&Read, &Mention)]) -> Option<Inconsistency> {
     let [one, other] = [first, odd].map(|own| own.1.quantity.amount.value());
     let is_apart =
         (first.0.is_narrowed(odd.0) || odd.0.is_narrowed(first.0)) && digits(one) != digits(other);
-    (is_two && is_one_thing && !is_apart && first.0.spot != odd.0.spot).then(|| Inconsistency {
-        spot: odd.0.spot,
-        words: words(odd),
-        against: vec![first.0.spot],
-        working: None,
-        twin: Some(words(first)),
+    // Long sentences that differ only in their figures are a pattern for several like things.
+    let is_pattern = first
+        .0
+        .sentence
+        .content()
+        .len()
+        .min(odd.0.sentence.content().len())
+        > LONGEST_RESTATED
+        && digits(one) != digits(other);
+    (is_two && !is_pattern && is_one_thing && !is_apart && first.0.spot != odd.0.spot).then(|| {
+        Inconsistency {
+            spot: odd.0.spot,
+            words: words(odd),
+            against: vec![first.0.spot],
+            working: None,
+            twin: Some(words(first)),
+        }
     })
 }

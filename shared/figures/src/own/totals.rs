@@ -105,7 +105,8 @@ fn down<'a>(rows: &[Row<'a>]) -> Vec<(Held<'a>, Working<'a>)> {
         }
         let can_be_added = |own: &&Held| {
             let column = &own.fact.column;
-            let is_summed = !UNSUMMED.split(' ').any(|word| column.has(word));
+            let is_summed =
+                own.fact.role.is_level() && !UNSUMMED.split(' ').any(|word| column.has(word));
             is_summed && (own.fact.scaling != Scaling::Own || own.amount.scale != 0)
                 || own.amount.unit == Unit::Percent && own.amount.number == Decimal::ONE_HUNDRED
         };
@@ -270,10 +271,14 @@ fn row_change<'a>(row: &Row<'a>, held: &Held<'a>) -> Option<Working<'a>> {
 
 /// A column that calls itself shares, and has no total of its own to be held to.
 fn shares(rows: &[Row], sources: &Sources) -> Vec<Inconsistency> {
-    let Some(last) = rows
-        .last()
-        .filter(|_| rows.len() > 2 && !rows.iter().any(is_total))
-    else {
+    let Some(last) = rows.last().filter(|_| {
+        rows.len() > 2
+            && !rows.iter().any(is_total)
+            && !rows
+                .iter()
+                .flat_map(Row::values)
+                .any(|own| own.fact.row.has("all"))
+    }) else {
         return Vec::new();
     };
     let is_share = |own: &&Held| {

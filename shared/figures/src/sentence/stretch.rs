@@ -18,7 +18,7 @@ pub(crate) fn words_of(text: &str, tokens: &[Token]) -> Vec<Word> {
             && tokens[at - 3..at - 1].iter().any(|own| own.is("as"));
         let is_hedge = |own: &Token| matches!(own.kind, Kind::Quantity(_));
         match &token.kind {
-            _ if token.is("than over to against versus vs per")
+            _ if token.is("than over to against versus vs")
                 || token.is("with") && follows("compared") =>
             {
                 pivot = Some(Pivot::Base)
@@ -45,6 +45,9 @@ pub(crate) fn words_of(text: &str, tokens: &[Token]) -> Vec<Word> {
                 pivot: pivot.take(),
             }),
             _ => {}
+        }
+        if token.is("per") {
+            pivot = Some(Pivot::Base);
         }
     }
     all.truncate(MOST_WORDS);
