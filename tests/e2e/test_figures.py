@@ -20,7 +20,7 @@ MEMO = {
     "Service revenue was $4,259 million in 2024.": "$4,033 million",
     "Processing revenue was €3.8 billion in 2023.": "$3.8 billion",
     "Net income grew by 12.5% in 2024.": "9.5%",
-    "Service revenue and processing revenue together were $8,392 million in 2024.": "$8,292 million",
+    "Service and processing revenue together were $8,392 million in 2024.": "$8,292 million",
 }
 
 

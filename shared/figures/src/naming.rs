@@ -250,7 +250,8 @@ impl<'a, 's> Namer<'a, 's> {
                 let is_in_line = !one.is_cell()
                     || one.fact.cell == two.fact.cell
                         && (own.in_row & telling & !covered != 0
-                            || one.fact.row.needed == two.fact.row.needed)
+                            || self.subject.is_answer
+                                && one.fact.row.needed == two.fact.row.needed)
                     || one.shares_sentence_with(two);
                 one.table == two.table && is_in_line && !one.fact.period.conflicts(two.fact.period)
             });

@@ -28,13 +28,12 @@ pub(crate) fn rivals(mention: &Mention, grounds: &[Held], sources: &Sources) -> 
     let rival = |all: &[Held]| {
         let other = document(&all[0]);
         let has_cells = all.iter().any(Held::is_cell);
-        let cells = has_cells
-            .then(|| {
-                readings(&mention, sources, |own| {
-                    own.is_cell() && document(own) == other
-                })
-            })
-            .unwrap_or_default();
+        let cells = match has_cells {
+            true => readings(&mention, sources, |own| {
+                own.is_cell() && document(own) == other
+            }),
+            false => Vec::new(),
+        };
         let cells = cells
             .into_iter()
             .filter(|own| own.is_exact && !own.is_ambiguous)

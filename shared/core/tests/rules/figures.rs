@@ -88,6 +88,7 @@ fn code_alone_bears_out_a_sentence_that_says_only_what_a_table_gives() {
         "Net income rose 9.5% to $4,663 million in 2024, from $4,257 million a year earlier.",
         "Net income increased from $4,257 million in 2023 to $4,663 million in 2024.",
         "Net income fell 3.3% between 2022 and 2023.",
+        "Net income rose by $406 million, or 9.5%, between 2023 and 2024.",
         "Net income was $4,663 million in 2024, up 9.5% from 2023.",
         "Net income was $4,663 million in 2024 compared to $4,257 million in 2023, an increase of 9.5%.",
         "Net income was $4,663 million and $4,257 million in 2024 and 2023, respectively.",

@@ -305,6 +305,8 @@ pub(super) fn against_tables(
         let is_sure = is_sole
             && is_dated
             && read.is_figure(mention)
+            // A scale that the table does not itself give may not be meant for it.
+            && (sources.excerpts[operands[0].excerpt].facts.has_scale || claimed.number.abs() != operands[0].amount.number.abs() || first.is_reversed)
             // Writers cut digits off as well as round them.
             && (first.is_reversed && operands.iter().all(|own| own.amount.number.is_sign_positive())
                 || claimed.value().abs().saturating_sub(first.value().abs()).abs() > claimed.slack() * Decimal::TWO)

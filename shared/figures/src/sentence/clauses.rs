@@ -322,7 +322,8 @@ fn share_periods(mentions: &mut [Mention], bases: &[(usize, Period)], spare: &[(
             own.subject.is_range,
         )
     }));
-    let spare_of = |is_base: bool| spare.iter().find(|own| own.1 == is_base).map(|own| own.0);
+    let unclaimed = Vec::from_iter(spare.iter().filter(|own| !own.1).map(|own| own.0));
+    let spare_base = spare.iter().find(|own| own.1).map(|own| own.0);
     for (at, own) in mentions.iter_mut().enumerate() {
         let (chain, subject) = (own.chain, &mut own.subject);
         let of = |is_from: bool, is_near: bool| {
@@ -336,12 +337,12 @@ fn share_periods(mentions: &mut [Mention], bases: &[(usize, Period)], spare: &[(
         };
         let main = of(false, true)
             .or(of(false, false))
-            .or(spare_of(false).map(|own| (vec![own], false)));
+            .or(Some((unclaimed.clone(), false)).filter(|own| !own.0.is_empty()));
         let base = bases
             .iter()
             .find(|own| own.0 == chain)
             .map(|own| own.1)
-            .or(spare_of(true));
+            .or(spare_base);
         match subject.role {
             Role::From if subject.periods.is_empty() => match base {
                 Some(base) => (subject.periods, subject.is_earlier) = (vec![base], false),
