@@ -169,7 +169,8 @@ fn a_correction_keeps_the_format_of_what_it_replaces() {
         ("USD 12500", 13_500, "USD 13500"),
         ("$(347)", -374, "$(374)"),
         ("$(347)", 374, "$374"),
-        ("forty", 14, "14"),
+        ("Forty", 14, "Fourteen"),
+        ("nine", 140, "140"),
     ] {
         let own = &read(text).quantities[0];
         assert_eq!(

@@ -245,7 +245,7 @@ fn a_figure_is_held_to_the_sentences_that_are_cited_for_it() {
         (
             "It has forty lamps.",
             "The bridge is lit by 14 lamps.",
-            "forty>14",
+            "forty>fourteen",
         ),
         (
             "It has 40 lamps.",

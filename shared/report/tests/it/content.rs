@@ -75,7 +75,7 @@ fn what_code_found_stands_beside_a_judge_who_said_true() {
         "the judge accepted “421 metres”",
         "contradicted",
         "correction:",
-        "“412”",
+        "412",
     ];
     check("claim-figure", &doubted, &["✓ true", "✓ passed"]);
     let misquoted = [

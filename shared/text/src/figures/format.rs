@@ -6,6 +6,7 @@ use rust_decimal::{Decimal, RoundingStrategy};
 
 use super::amount::Amount;
 use super::marks::{Marks, decimal_mark};
+use super::numeral::in_words;
 use super::quantity::Quantity;
 use super::units::{Currency, Unit, scale_name};
 
@@ -103,6 +104,12 @@ impl Quantity {
             whole.len() > 3 && whole.bytes().all(|byte| byte.is_ascii_digit())
         });
         let mut written = digits(number, decimal, spaced.or((!is_ungrouped).then_some(usual)));
+        if let Some(word) = in_words(number).filter(|_| is_spelt) {
+            word.clone_into(&mut written);
+            if own.starts_with(char::is_uppercase) {
+                written[..1].make_ascii_uppercase();
+            }
+        }
         let mut before = text[self.bytes.start..self.digits.start].to_owned();
         let mut after = text[self.digits.end..self.bytes.end].to_owned();
         match (self.amount.number < Decimal::ZERO, number < Decimal::ZERO) {

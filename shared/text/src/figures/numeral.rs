@@ -44,6 +44,14 @@ fn parse(digits: &str, marks: Marks) -> Option<Decimal> {
     Decimal::try_new(mantissa, decimals.len() as u32).ok()
 }
 
+/// Below twenty, where one word does.
+pub(super) fn in_words(number: Decimal) -> Option<&'static str> {
+    let whole = usize::try_from(number)
+        .ok()
+        .filter(|_| number.fract().is_zero())?;
+    UNITS.split(' ').nth(whole)
+}
+
 fn position(list: &str, word: &str) -> Option<u32> {
     (0..)
         .zip(list.split(' '))
