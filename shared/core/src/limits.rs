@@ -49,8 +49,5 @@ pub const HISTORY_RUNS: usize = 1_000;
 
 /// A limit as people write it, such as `30,000`.
 pub fn grouped(number: usize) -> String {
-    match number {
-        0..1_000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1_000), number % 1_000),
-    }
+    tribunal_text::figures::grouped(number.into())
 }

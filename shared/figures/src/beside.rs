@@ -2,11 +2,11 @@
 //! items of a list, and two dates.
 
 use rust_decimal::Decimal;
-use tribunal_text::figures::{self, Amount, Measure, Period, Unit, grouped};
+use tribunal_text::figures::{self, Amount, Measure, Period, Unit};
 use tribunal_text::wording::among;
 
 use crate::comparison::{Reading, Sign};
-use crate::sentence::{Mention, Role};
+use crate::sentence::{Mention, Role, rates_differ};
 use crate::sources::{Held, Sources, Spot};
 use crate::term::{Term, terms};
 use crate::tie::{Fault, Status, Tie};
@@ -17,12 +17,11 @@ const MOST_ADDED: usize = 6;
 const MOST_DATES: usize = 4;
 const MOST_LISTED: usize = 12;
 
-/// A figure of one sentence, with its role there and its chain.
+/// A figure of one sentence, with its role there.
 #[derive(Clone, Copy)]
 pub(crate) struct Link<'a> {
     pub held: Held<'a>,
     pub role: Role,
-    pub chain: usize,
 }
 
 /// The change that a chain's own two levels give.
@@ -37,7 +36,7 @@ pub(crate) fn change<'a>(mention: &Mention, chain: &[Link<'a>]) -> Option<Readin
         only(&|role| role == Role::From)?,
         only(&|role| matches!(role, Role::To | Role::Level))?,
     );
-    if earlier.fact.rate != later.fact.rate && earlier.fact.rate.and(later.fact.rate).is_some() {
+    if rates_differ(earlier.fact.rate, later.fact.rate) {
         return None;
     }
     let (earlier, later) = (Working::Figure(earlier), Working::Figure(later));
@@ -62,8 +61,7 @@ pub(crate) fn shares<'a>(sentence: &str, all: &[Held<'a>]) -> Vec<Reading<'a>> {
                 .split_whitespace()
                 .filter(|own| !among("the its their a all total out", own)),
         );
-        let is_part = words.contains(&"of")
-            && words.len() <= 2
+        let is_part = words.len() <= 2
             && words.last() == Some(&"of")
             && pair.iter().all(|own| own.amount.unit != Unit::Percent)
             && pair[0].amount.value() <= pair[1].amount.value();
@@ -290,23 +288,23 @@ pub(crate) fn span(mention: &Mention, text: &str, sentences: &[(Spot, &str)]) ->
     nearest
 }
 
-/// With how far it may be off, for dates that are not given to the day.
+/// With how far it may be off: one of the finest unit that both dates give.
 fn between(first: Period, last: Period, unit: Measure) -> Option<(Decimal, Decimal)> {
     let years = i64::from(last.year?) - i64::from(first.year?);
-    let (count, error, own) = match (first.date().zip(last.date()), first.month.zip(last.month)) {
-        (Some((first, last)), _) => ((last - first).num_days(), 1, "days"),
-        (_, Some((first, last))) => (12 * years + i64::from(last) - i64::from(first), 1, "months"),
-        _ => (years, 1, "years"),
+    let (count, own) = match (first.date().zip(last.date()), first.month.zip(last.month)) {
+        (Some((first, last)), _) => ((last - first).num_days(), "days"),
+        (_, Some((first, last))) => (12 * years + i64::from(last) - i64::from(first), "months"),
+        _ => (years, "years"),
     };
     let own = Measure::named(own)?;
     own.convert(count.into(), unit)
-        .zip(own.convert(error.into(), unit))
+        .zip(own.convert(Decimal::ONE, unit))
 }
 
 fn shown(period: Period) -> String {
     let parts = [period.month, period.month.and(period.day)]
         .into_iter()
         .flatten();
-    let year = grouped(period.year.unwrap_or(0).into()).replace(',', "");
+    let year = period.year.unwrap_or(0).to_string();
     parts.fold(year, |all, own| format!("{all}-{own:02}"))
 }

@@ -6,7 +6,7 @@ use tribunal_text::figures::{Amount, Fit, Hedge, Unit};
 use crate::comparison::{Comparison, Reading};
 use crate::lexicon::Cue;
 use crate::naming::{Namer, is_for, set};
-use crate::sentence::{Mention, Role};
+use crate::sentence::{Mention, Role, rates_differ};
 use crate::sources::{Held, Sources};
 use crate::term::Term;
 
@@ -204,10 +204,7 @@ impl<'a> Citations<'a, '_> {
         fact.contrasts_with(subject)
             || is_former
             || fact.is_over_years && subject.span() == Some(0)
-            || subject
-                .rate
-                .zip(fact.rate)
-                .is_some_and(|(one, other)| one != other)
+            || rates_differ(subject.rate, fact.rate)
             || others().any(is_nearer)
     }
 
@@ -367,8 +364,7 @@ impl<'a> Citations<'a, '_> {
         let is_other_money = given.value_in(claimed.unit).is_none()
             && matches!(given.unit, Unit::Money(_))
             && claimed.value() != given.value();
-        let is_unlike = mention.subject.rate != held.fact.rate
-            && mention.subject.rate.and(held.fact.rate).is_some()
+        let is_unlike = rates_differ(mention.subject.rate, held.fact.rate)
             || claimed.value().abs() == given.value().abs() && claimed.value() != given.value()
             || held.fact.contrasts_with(&mention.subject)
             || is_other_money

@@ -56,9 +56,8 @@ impl<'a> Reading<'a> {
         let (subject, operands) = (&mention.subject, self.working.operands());
         let mut claimed = mention.quantity.amount;
         let (mut found, error) = self.amount(&claimed)?;
-        let is_share = |unit| matches!(unit, Unit::Percent | Unit::Points);
         let is_open = claimed.unit == Unit::None && (subject.is_answer || subject.is_cell);
-        if is_share(claimed.unit) != is_share(found.unit) && !is_open
+        if claimed.unit.is_share() != found.unit.is_share() && !is_open
             || claimed.unit == Unit::Times && matches!(found.unit, Unit::Money(_))
         {
             return None;
@@ -108,7 +107,7 @@ impl<'a> Reading<'a> {
                         .iter()
                         .any(|own| subject.says(own));
                 let is_two_sided = operands.iter().any(|own| own.fact.row.is_two_sided());
-                let is_outgoing = subject.words.iter().any(|own| own.term.is_outgoing());
+                let is_outgoing = subject.is_outgoing();
                 (
                     if is_two_sided {
                         is_loss
@@ -123,8 +122,7 @@ impl<'a> Reading<'a> {
                     own.fact.direction == Some(Direction::Down)
                         || own.fact.row.all().any(|own| own.is_outgoing())
                 });
-                let is_meant = way == Some(Direction::Down)
-                    || subject.words.iter().any(|own| own.term.is_outgoing());
+                let is_meant = way == Some(Direction::Down) || subject.is_outgoing();
                 (
                     if is_below {
                         is_unsigned && is_meant
@@ -216,7 +214,7 @@ impl<'a> Reading<'a> {
             Unit::Points if own.is_ratio => Unit::Percent,
             _ => own.unit,
         };
-        let factor = if matches!(unit, Unit::Percent | Unit::Points) {
+        let factor = if unit.is_share() {
             Decimal::ONE_HUNDRED
         } else {
             Decimal::ONE

@@ -1,7 +1,7 @@
 //! The figures that a stretch of a source gives, each with what it is of and for when.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use tribunal_text::figures::{Amount, Declared, Period};
 
@@ -9,11 +9,12 @@ use crate::lexicon::{Class, Direction};
 use crate::sentence::{Mention, PLANS, Role, Subject};
 use crate::term::{Label, Term, contrast};
 
+static PLANNED: LazyLock<Vec<Term>> = LazyLock::new(|| PLANS.split(' ').map(Term::of).collect());
+
 /// Reading is the slow part, so the caller keeps one for each passage.
 #[derive(Debug, Clone, Default)]
 pub struct Facts {
     pub(crate) all: Vec<Fact>,
-    pub(crate) is_table: bool,
     /// The words of its headings, and of a table's caption and corner.
     pub(crate) topic: Vec<Term>,
     /// Every word of it, in order and once.
@@ -97,6 +98,14 @@ impl Fact {
         }
     }
 
+    /// The words of its row, its column and its group.
+    pub fn labels(&self) -> impl Iterator<Item = Term> {
+        self.row
+            .all()
+            .chain(self.column.all())
+            .chain(self.group.all())
+    }
+
     /// Whether it is named as something that `subject` is set against, as a mean is against a median.
     pub fn contrasts_with(&self, subject: &Subject) -> bool {
         let own = Vec::from_iter(
@@ -107,8 +116,7 @@ impl Fact {
                 .map(|own| own.term),
         );
         let other = Vec::from_iter(self.row.all().chain(self.column.all()));
-        let plans = Vec::from_iter(PLANS.split(' ').map(Term::of));
-        let is_planned = |terms: &[Term]| terms.iter().any(|own| own.is_among(&plans));
+        let is_planned = |terms: &[Term]| terms.iter().any(|own| own.is_among(&PLANNED));
         // A profit below zero is a loss.
         is_planned(&self.column.needed) && !is_planned(&own) && !is_planned(&subject.heading)
             || contrast(&own, &other) && !self.amount.number.is_sign_negative()

@@ -92,15 +92,7 @@ fn says_the_same(mention: &Mention, ground: &Held, held: &Held, sources: &Source
         (one, other) => one == other || matches!((one, other), (Unit::Money(_), Unit::Money(_))),
     };
     // Words that the claim has and its own ground lacks cannot be asked of a rival.
-    let is_grounded = |word: &&u64| {
-        ground
-            .fact
-            .row
-            .all()
-            .chain(ground.fact.column.all())
-            .chain(ground.fact.group.all())
-            .any(|own| own.kin() == **word)
-    };
+    let is_grounded = |word: &&u64| ground.fact.labels().any(|own| own.kin() == **word);
     let is_then = subject
         .period()
         .is_none_or(|own| !own.conflicts(fact.period) && own.length() == fact.period.length());

@@ -178,12 +178,7 @@ impl<'a> Search<'a, '_> {
             names = named(&subject.heading);
         }
         let has = |own: &Held| {
-            let mut words = own
-                .fact
-                .row
-                .all()
-                .chain(own.fact.column.all())
-                .chain(own.fact.group.all());
+            let mut words = own.fact.labels();
             !own.is_cell()
                 || words.any(|word| names.contains(&word))
                 || sources.topic(own).iter().any(|word| names.contains(word))
@@ -229,11 +224,10 @@ impl<'a> Search<'a, '_> {
             let links = Vec::from_iter(own.iter().map(|held| Link {
                 held: *held,
                 role: held.fact.role,
-                chain: held.fact.chain,
             }));
             all.extend(
                 links
-                    .chunk_by(|one, next| one.chain == next.chain)
+                    .chunk_by(|one, next| one.held.fact.chain == next.held.fact.chain)
                     .filter_map(|chain| beside::change(mention, chain)),
             );
             if mention.quantity.amount.unit == Unit::Percent && mention.subject.role.is_level() {

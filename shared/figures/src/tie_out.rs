@@ -65,7 +65,6 @@ pub fn tie_out<'a>(
             Some(Link {
                 role: link(own)?,
                 held: *own.1.grounds.first()?,
-                chain: mention.chain,
             })
         }));
         if found[at].tie.status == Status::Untied

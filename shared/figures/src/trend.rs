@@ -1,6 +1,7 @@
 //! Checks "rose", "fell", "highest" and "lowest" where no figure goes with them.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use rust_decimal::Decimal;
 use tribunal_text::figures::{Amount, Quantity, Unit, grouped};
@@ -11,7 +12,7 @@ use crate::lexicon::{self, Class, Direction, Way};
 use crate::naming::{Namer, is_for, set};
 use crate::readings::readings;
 use crate::sentence::{
-    Kind, Mention, Role, Sentence, Subject, Token, periods_of, tokens, words_of,
+    Kind, Mention, Role, Sentence, Subject, Token, periods_of, rates_differ, tokens, words_of,
 };
 use crate::sources::{Held, Sources};
 use crate::tie::{Fault, Status, Tie};
@@ -126,7 +127,7 @@ fn of_levels(text: &str, tokens: &[Token], chain: &[Grounded], sources: &Sources
     let is_good = ["profit", "income", "revenue", "margin", "sales"]
         .iter()
         .any(|own| later.subject.says(own))
-        && !later.subject.words.iter().any(|own| own.term.is_outgoing());
+        && !later.subject.is_outgoing();
     let said = later
         .subject
         .way
@@ -158,7 +159,7 @@ fn of_levels(text: &str, tokens: &[Token], chain: &[Grounded], sources: &Sources
     let is_outgoing = [held, earlier]
         .iter()
         .all(|own| own.amount.number.is_sign_negative())
-        && later.subject.words.iter().any(|own| own.term.is_outgoing());
+        && later.subject.is_outgoing();
     let sized = |own: Held| Amount {
         number: if is_outgoing {
             own.amount.number.abs()
@@ -168,29 +169,36 @@ fn of_levels(text: &str, tokens: &[Token], chain: &[Grounded], sources: &Sources
         ..own.amount
     };
     let (now, then) = (sized(held), sized(earlier));
-    let before = then.value_in(now.unit).filter(|_| {
-        held.fact.rate == earlier.fact.rate || held.fact.rate.and(earlier.fact.rate).is_none()
-    })?;
+    let before = then
+        .value_in(now.unit)
+        .filter(|_| !rates_differ(held.fact.rate, earlier.fact.rate))?;
     let moved = now.value().cmp(&before);
     let is_right = moved == wanted
         || wanted.is_eq() && now.value().saturating_sub(before).abs() <= before.abs() * FLAT;
-    let mut fault = Fault::for_word(text, words.clone(), opposite.unwrap_or("-"));
-    fault
-        .correction
-        .take_if(|_| moved.is_eq() || opposite.is_none());
+    let correction = opposite.filter(|_| moved.is_ne());
     Some(Tie {
         working: Some(format!("{now} {} {then}", sign(moved))),
         evidence: vec![held.spot(), earlier.spot()],
-        faults: Vec::from_iter((!is_right).then_some(fault)),
-        ..Tie::new(
-            words,
-            if is_right {
-                Status::Derived
-            } else {
-                Status::Differs
-            },
-        )
+        ..judged(text, words, is_right, correction)
     })
+}
+
+/// For a word such as "rose", with the one that would mend it, should it be wrong.
+fn judged(text: &str, words: Range<usize>, is_right: bool, correction: Option<&str>) -> Tie {
+    if is_right {
+        return Tie::new(words, Status::Derived);
+    }
+    let fault = match correction {
+        Some(other) => Fault::for_word(text, words.clone(), other),
+        None => Fault {
+            words: words.clone(),
+            correction: None,
+        },
+    };
+    Tie {
+        faults: vec![fault],
+        ..Tie::new(words, Status::Differs)
+    }
 }
 
 /// The same thing's figure for the period that a change is counted from.
@@ -270,20 +278,10 @@ fn direction(text: &str, subject: Subject, sources: &Sources) -> Option<(Tie, bo
     let shown = working
         .shown()
         .replacen(" − ", &format!(" {} ", sign(moved)), 1);
-    let mut fault = Fault::for_word(text, words.clone(), opposite);
-    fault.correction.take_if(|_| moved.is_eq());
     let tie = Tie {
         working: Some(shown),
         evidence: working.operands().iter().map(Held::spot).collect(),
-        faults: Vec::from_iter((!is_right).then_some(fault)),
-        ..Tie::new(
-            words,
-            if is_right {
-                Status::Derived
-            } else {
-                Status::Differs
-            },
-        )
+        ..judged(text, words, is_right, moved.is_ne().then_some(opposite))
     };
     moves.iter().all(|own| *own == moved).then_some((tie, true))
 }
@@ -374,7 +372,6 @@ fn extreme<'a>(
     let is_right = top.amount.value() == held.amount.value();
     let name = if way == Direction::Up { "max" } else { "min" };
     let all = Working::Sum(peers.iter().map(|own| Working::Figure(**own)).collect());
-    let words = clause[at].bytes.clone();
     let tie = Tie {
         working: Some(format!(
             "{name}({}) = {}",
@@ -386,18 +383,7 @@ fn extreme<'a>(
         } else {
             vec![held.spot(), top.spot()]
         },
-        faults: Vec::from_iter((!is_right).then(|| Fault {
-            words: words.clone(),
-            correction: None,
-        })),
-        ..Tie::new(
-            words,
-            if is_right {
-                Status::Derived
-            } else {
-                Status::Differs
-            },
-        )
+        ..judged(text, clause[at].bytes.clone(), is_right, None)
     };
     (is_right || are_alike).then_some((tie, unsaid == 0))
 }

@@ -39,12 +39,11 @@ fn fraction(value: Decimal, unit: Unit) -> Decimal {
 
 impl Value {
     fn plus(self, other: Self, sign: Decimal) -> Option<Self> {
-        let is_share = |unit| matches!(unit, Unit::Percent | Unit::Points);
         let (value, error) = match (self.unit, other.unit) {
-            (one, two) if is_share(one) || is_share(two) => {
+            (one, two) if one.is_share() || two.is_share() => {
                 // A nil, or the 1 in "1 + 5%", goes with a percentage.
                 let is_plain = |own: Self| {
-                    is_share(own.unit) || own.unit == Unit::None && own.value.abs() <= Decimal::ONE
+                    own.unit.is_share() || own.unit == Unit::None && own.value.abs() <= Decimal::ONE
                 };
                 (is_plain(self) && is_plain(other)).then_some((other.value, other.error))?
             }
@@ -192,9 +191,7 @@ impl<'a> Working<'a> {
                 let value = one.value.checked_div(two.value)?;
                 let spread = one.error.checked_add(value.abs().checked_mul(two.error)?)?;
                 let is_count = matches!(pair[1], Self::Number(_));
-                let keeps_unit = is_count
-                    || two.unit == Unit::Percent
-                        && !matches!(one.unit, Unit::Percent | Unit::Points);
+                let keeps_unit = is_count || two.unit == Unit::Percent && !one.unit.is_share();
                 Value {
                     value,
                     error: spread.checked_div(two.value.abs())?,

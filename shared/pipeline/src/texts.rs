@@ -47,7 +47,6 @@ pub(crate) fn description(concept: &Concept, files: &Files, evidence: &[Passage]
     let (sentences, locators) = document.sentences().into_iter().map(read).unzip();
     let number = evidence.iter().map(|passage| passage.number + 1).max();
     Passage {
-        facts: Default::default(),
         locators,
         ..Passage::new(number.unwrap_or(0), origin, sentences)
     }

@@ -3,6 +3,7 @@
 
 mod cases;
 mod checks;
+mod consistency;
 mod corpus;
 mod detail;
 mod figures;

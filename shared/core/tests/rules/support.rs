@@ -200,3 +200,12 @@ pub fn clashes_in(text: &str) -> Vec<(String, Problem)> {
     };
     ruled.into_iter().flat_map(placed).collect()
 }
+
+/// Each is a case, what it gave and what it should. All that differ are shown.
+pub fn assert_all(found: impl IntoIterator<Item = (&'static str, String, &'static str)>) {
+    let wrong = Vec::from_iter(found.into_iter().filter(|own| own.1 != own.2));
+    let lines = wrong
+        .iter()
+        .map(|(case, found, expected)| format!("{case}\n   got {found}\n  want {expected}"));
+    assert!(wrong.is_empty(), "\n{}", Vec::from_iter(lines).join("\n"));
+}

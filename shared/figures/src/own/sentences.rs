@@ -17,7 +17,7 @@ use crate::comparison::{Comparison, Reading, Sign};
 use crate::facts::Fact;
 use crate::lexicon::{Class, Direction, Way};
 use crate::readings::readings;
-use crate::sentence::{Mention, Role, Sentence};
+use crate::sentence::{Mention, Role, Sentence, rates_differ};
 use crate::sources::{Held, Sources, Spot};
 use crate::term::{Label, Term, terms};
 use crate::working::Working;
@@ -102,14 +102,13 @@ pub(super) fn against_itself(read: &Read) -> Vec<Inconsistency> {
     let links = Vec::from_iter(facts.iter().map(|own| Link {
         held: held(own),
         role: own.role,
-        chain: own.chain,
     }));
     let mut all = Vec::new();
     for (at, mention) in mentions.iter().enumerate() {
         let chain = Vec::from_iter(
             links
                 .iter()
-                .filter(|own| own.chain == mention.chain)
+                .filter(|own| own.held.fact.chain == mention.chain)
                 .copied(),
         );
         let level = |role| {
@@ -162,10 +161,10 @@ pub(super) fn against_itself(read: &Read) -> Vec<Inconsistency> {
             mention.subject.role,
             way_of(mention, mentions),
             level(Role::To).or(level(Role::Level)),
-        ) && mentions.iter().all(|own| {
-            own.subject.rate == mention.subject.rate
-                || own.subject.rate.and(mention.subject.rate).is_none()
-        }) && chain.len() == 2
+        ) && mentions
+            .iter()
+            .all(|own| !rates_differ(own.subject.rate, mention.subject.rate))
+            && chain.len() == 2
             && !is_two_sided
             && let from = mention.quantity.amount
             && from.unit == to.unit

@@ -93,9 +93,7 @@ impl<'a> Reader<'a, '_> {
         let growth = earlier.clone().growth_to(later.clone());
         // An expense in brackets grows as it falls further below zero.
         let are_below = is_below(&earlier) && is_below(&later);
-        let is_outgoing = are_below
-            && self.subject.way.is_some()
-            && self.subject.words.iter().any(|own| own.term.is_outgoing());
+        let is_outgoing = are_below && self.subject.way.is_some() && self.subject.is_outgoing();
         let in_size = later.clone().size().minus(earlier.clone().size());
         let (main, spare) = match is_relative {
             true if is_in_points => (step, Some(growth)),

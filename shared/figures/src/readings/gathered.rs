@@ -58,7 +58,8 @@ impl<'a> Reader<'a, '_> {
         };
         let listed = Vec::from_iter(each.iter().map(|own| self.namer.several(words, 0, *own)));
         if listed.iter().all(|own| own.len() > 1) {
-            self.add(work(&listed.concat()), Sign::Level, &listed.concat(), words);
+            let run = listed.concat();
+            self.add(work(&run), Sign::Level, &run, words);
         }
         let is_part_of_a_year = periods.iter().any(|own| own.length().is_some());
         if periods.len() > 1 || !subject.has(cue) && !is_part_of_a_year {

@@ -62,14 +62,10 @@ pub(crate) fn readings<'a>(
         added.take(1).for_each(|own| own.is_borrowed = false);
         let mut found = as_written(&narrowed, sources, &admits);
         let is_its_own = |own: &Held| {
-            subject.heading.iter().any(|word| {
-                own.fact
-                    .row
-                    .all()
-                    .chain(own.fact.column.all())
-                    .chain(own.fact.group.all())
-                    .any(|own| own == *word)
-            })
+            subject
+                .heading
+                .iter()
+                .any(|word| own.fact.labels().any(|own| own == *word))
         };
         found.retain(|own| {
             own.is_exact && !own.is_spare && own.reading.working.operands().iter().any(is_its_own)
@@ -89,9 +85,7 @@ fn as_written<'a>(
     let unit = mention.quantity.amount.unit;
     let is_amount =
         matches!(unit, Unit::Money(_) | Unit::Measure(_)) || mention.quantity.amount.scale > 0;
-    let can_serve = |held: &Held| {
-        admits(held) && !(is_amount && matches!(held.amount.unit, Unit::Percent | Unit::Points))
-    };
+    let can_serve = |held: &Held| admits(held) && !(is_amount && held.amount.unit.is_share());
     let mut subject = mention.subject.clone();
     let is_named = |year: u32| {
         let term = Term::of(&year.to_string());

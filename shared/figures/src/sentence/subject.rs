@@ -78,6 +78,11 @@ pub(crate) struct Mention {
     pub chain: usize,
 }
 
+/// "A month" against "a year". A figure that names no rate goes with any.
+pub(crate) fn rates_differ(one: Option<u32>, other: Option<u32>) -> bool {
+    one.zip(other).is_some_and(|(one, other)| one != other)
+}
+
 impl Word {
     pub fn is_content(&self) -> bool {
         self.class == Class::Content && !self.is_borrowed
@@ -107,6 +112,10 @@ impl Subject {
             .iter()
             .filter(|word| word.is_content())
             .map(|word| word.term)
+    }
+
+    pub fn is_outgoing(&self) -> bool {
+        self.words.iter().any(|own| own.term.is_outgoing())
     }
 
     /// It says that it is not of the part that its heading names.
@@ -144,7 +153,7 @@ impl Subject {
         }
     }
 
-    /// Takes the words of `text` as ones that may tell two rows apart.
+    /// Takes `terms` as words that may tell two rows apart.
     pub fn borrow(&mut self, terms: impl Iterator<Item = Term>) {
         for term in terms {
             if self.words.len() < MOST_WORDS && self.words.iter().all(|own| own.term != term) {

@@ -375,7 +375,6 @@ impl Reader {
                 fact.amount.unit = declared.unit;
             }
         }
-        self.facts.is_table = true;
         self.facts
     }
 }

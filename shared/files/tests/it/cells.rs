@@ -2,7 +2,7 @@
 
 use tribunal_text::document::{Document, Locator, cells};
 
-use crate::office::{NAMES, links};
+use crate::office::one_sheet;
 use crate::sheets::{record, words, xls};
 use crate::{draft, read, unread, zipped};
 
@@ -17,33 +17,22 @@ fn workbook(name: &str, formats: &[&str], sheet: &str) -> Vec<u8> {
         codes += &format!(r#"<numFmt numFmtId="{own}" formatCode="{code}"/>"#);
         styles += &format!(r#"<xf numFmtId="{id}" fontId="0"/>"#);
     }
-    zipped(&[
-        (
-            "_rels/.rels",
-            &links(&[("a", "officeDocument", "xl/workbook.xml")]),
-        ),
-        (
-            "xl/_rels/workbook.xml.rels",
-            &links(&[("a", "worksheet", "worksheets/a.xml")]),
-        ),
-        (
-            "xl/workbook.xml",
-            &format!(
-                r#"<workbook {NAMES}><sheets><sheet name="{name}" sheetId="1" r:id="a"/></sheets></workbook>"#
-            ),
-        ),
-        (
-            "xl/styles.xml",
-            &format!(
-                r#"<styleSheet><numFmts>{codes}</numFmts><fonts><font><sz val="9"/></font><font><strike/></font></fonts>
+    one_sheet(
+        name,
+        &[
+            (
+                "xl/styles.xml",
+                &format!(
+                    r#"<styleSheet><numFmts>{codes}</numFmts><fonts><font><sz val="9"/></font><font><strike/></font></fonts>
                 <cellXfs><xf numFmtId="0" fontId="0"/>{styles}<xf numFmtId="0" fontId="1"/></cellXfs></styleSheet>"#
+                ),
             ),
-        ),
-        (
-            "xl/worksheets/a.xml",
-            &format!("<worksheet>{sheet}</worksheet>"),
-        ),
-    ])
+            (
+                "xl/worksheets/a.xml",
+                &format!("<worksheet>{sheet}</worksheet>"),
+            ),
+        ],
+    )
 }
 
 /// Each is a cell's name, its style and its value.

@@ -24,6 +24,34 @@ pub fn links(all: &[(&str, &str, &str)]) -> String {
     )
 }
 
+/// `linked` are the document's links to its other `parts`.
+pub fn docx(body: &str, linked: &[(&str, &str, &str)], parts: &[(&str, &str)]) -> Vec<u8> {
+    let root = links(&[("a", "officeDocument", "word/document.xml")]);
+    let document = format!("<document {NAMES}><body>{body}</body></document>");
+    let linked = links(linked);
+    let own = [
+        ("_rels/.rels", &*root),
+        ("word/_rels/document.xml.rels", &linked),
+        ("word/document.xml", &document),
+    ];
+    zipped(&[&own, parts].concat())
+}
+
+/// A workbook whose one sheet is the part `xl/worksheets/a.xml`.
+pub fn one_sheet(name: &str, parts: &[(&str, &str)]) -> Vec<u8> {
+    let root = links(&[("a", "officeDocument", "xl/workbook.xml")]);
+    let linked = links(&[("a", "worksheet", "worksheets/a.xml")]);
+    let workbook = format!(
+        r#"<workbook {NAMES}><sheets><sheet name="{name}" sheetId="1" r:id="a"/></sheets></workbook>"#
+    );
+    let own = [
+        ("_rels/.rels", &*root),
+        ("xl/_rels/workbook.xml.rels", &linked),
+        ("xl/workbook.xml", &workbook),
+    ];
+    zipped(&[&own, parts].concat())
+}
+
 pub fn word(body: &str) -> Vec<u8> {
     let note = |kind: &str, text: &str| {
         format!(
@@ -36,23 +64,18 @@ pub fn word(body: &str) -> Vec<u8> {
         ("e", "endnotes", "e.xml"),
         ("l", "hyperlink", "https://example.org/a"),
     ];
-    zipped(&[
-        (
-            "_rels/.rels",
-            &links(&[("a", "officeDocument", "word/document.xml")]),
-        ),
-        ("word/_rels/document.xml.rels", &links(&own)),
-        (
-            "word/document.xml",
-            &format!("<document {NAMES}><body>{body}</body></document>"),
-        ),
-        (
-            "word/styles.xml",
-            r#"<styles><style styleId="berschrift1"><name val="heading 1"/></style><style styleId="Secret"><rPr><vanish/></rPr></style></styles>"#,
-        ),
-        ("word/f.xml", &note("footnote", "See the log.")),
-        ("word/e.xml", &note("endnote", "Or the map.")),
-    ])
+    docx(
+        body,
+        &own,
+        &[
+            (
+                "word/styles.xml",
+                r#"<styles><style styleId="berschrift1"><name val="heading 1"/></style><style styleId="Secret"><rPr><vanish/></rPr></style></styles>"#,
+            ),
+            ("word/f.xml", &note("footnote", "See the log.")),
+            ("word/e.xml", &note("endnote", "Or the map.")),
+        ],
+    )
 }
 
 #[test]

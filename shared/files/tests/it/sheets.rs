@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 
 use tribunal_text::document::Document;
 
-use crate::office::{NAMES, links};
+use crate::office::{links, one_sheet};
 use crate::{draft, located, read, stops, unread, zipped};
 
 const WRONG: &str = "The bridge is 999 metres long.";
@@ -38,31 +38,20 @@ fn xlsx(before: &str, rows: [&str; 2], after: &str, other: (&str, &str)) -> Vec<
         )
     };
     let rows: String = (2..).zip(["", rows[0], rows[1], ""]).map(row).collect();
-    zipped(&[
-        (
-            "_rels/.rels",
-            &links(&[("a", "officeDocument", "xl/workbook.xml")]),
-        ),
-        (
-            "xl/_rels/workbook.xml.rels",
-            &links(&[("a", "worksheet", "worksheets/a.xml")]),
-        ),
-        (
-            "xl/workbook.xml",
-            &format!(
-                r#"<workbook {NAMES}><sheets><sheet name="Q3" sheetId="1" r:id="a"/></sheets></workbook>"#
+    one_sheet(
+        "Q3",
+        &[
+            (
+                "xl/worksheets/a.xml",
+                &format!("<worksheet>{before}<sheetData>{rows}</sheetData>{after}</worksheet>"),
             ),
-        ),
-        (
-            "xl/worksheets/a.xml",
-            &format!("<worksheet>{before}<sheetData>{rows}</sheetData>{after}</worksheet>"),
-        ),
-        (
-            "xl/worksheets/_rels/a.xml.rels",
-            &links(&[("a", other.0, "../other.xml")]),
-        ),
-        ("xl/other.xml", other.1),
-    ])
+            (
+                "xl/worksheets/_rels/a.xml.rels",
+                &links(&[("a", other.0, "../other.xml")]),
+            ),
+            ("xl/other.xml", other.1),
+        ],
+    )
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What Word shows that is not in a paragraph's text, and what it does not show that is.
 
-use crate::office::{NAMES, links};
-use crate::{draft, read, sentences, unread, zipped};
+use crate::office::docx;
+use crate::{draft, read, sentences, unread};
 
 const NUMBERING: &str = r#"<numbering>
     <abstractNum abstractNumId="0">
@@ -27,19 +27,11 @@ const STYLES: &str = r#"<styles>
 
 fn word(body: &str) -> Vec<u8> {
     let own = [("s", "styles", "s.xml"), ("n", "numbering", "n.xml")];
-    zipped(&[
-        (
-            "_rels/.rels",
-            &links(&[("a", "officeDocument", "word/document.xml")]),
-        ),
-        ("word/_rels/document.xml.rels", &links(&own)),
-        (
-            "word/document.xml",
-            &format!("<document {NAMES}><body>{body}</body></document>"),
-        ),
-        ("word/s.xml", STYLES),
-        ("word/n.xml", NUMBERING),
-    ])
+    docx(
+        body,
+        &own,
+        &[("word/s.xml", STYLES), ("word/n.xml", NUMBERING)],
+    )
 }
 
 fn paragraph(properties: &str, text: &str) -> String {

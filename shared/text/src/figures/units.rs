@@ -26,6 +26,12 @@ pub enum Unit {
     Measure(Measure),
 }
 
+impl Unit {
+    pub fn is_share(self) -> bool {
+        matches!(self, Self::Percent | Self::Points)
+    }
+}
+
 /// A sign that several countries use is any of their currencies, until a code says which.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Currency {
