@@ -4,6 +4,7 @@
 use rust_decimal::Decimal;
 use tribunal_text::figures::{self, Amount, Measure, Period, Unit};
 use tribunal_text::wording::among;
+use tribunal_text::words::{self, lexicon::is_pronoun};
 
 use crate::comparison::{Reading, Sign};
 use crate::sentence::{Mention, Role, rates_differ};
@@ -156,8 +157,8 @@ pub(crate) fn rows(mention: &Mention, text: &str, sources: &Sources) -> Option<T
     })
 }
 
-/// A small count that is the length of a list in one of `sentences`.
-pub(crate) fn listed(mention: &Mention, sentences: &[(Spot, &str)]) -> Option<Tie> {
+/// A small count that is the length of a list, in one of `sentences` that says what is counted.
+pub(crate) fn listed(mention: &Mention, text: &str, sentences: &[(Spot, &str)]) -> Option<Tie> {
     let Amount {
         number,
         scale: 0,
@@ -189,7 +190,13 @@ pub(crate) fn listed(mention: &Mention, sentences: &[(Spot, &str)]) -> Option<Ti
                 && whole + first + 1 == count
         })
     };
-    let (spot, _) = sentences.iter().find(|own| lists(own.1))?;
+    let noun = mention.quantity.noun.as_deref().map(Term::of);
+    let is_of_them = |sentence: &str| {
+        lists(text) || terms(sentence).any(|own| noun.is_some_and(|noun| noun.is_like(own)))
+    };
+    let (spot, _) = sentences
+        .iter()
+        .find(|own| lists(own.1) && is_of_them(own.1))?;
     Some(Tie {
         working: Some(format!(
             "{} = {count} names in a list",
@@ -229,6 +236,15 @@ pub(crate) fn span(mention: &Mention, text: &str, sentences: &[(Spot, &str)]) ->
     let is_said = |own: &(Period, Spot)| said.iter().any(|said| !said.conflicts(own.0));
     let is_own = said.len() == 2 && given.iter().filter(|own| is_said(own)).count() == 2;
     given.retain(|own| !is_own || is_said(own));
+    let is_about_it = |spot: Spot| {
+        let speaks_of_it = |sentence: &str| {
+            terms(sentence).any(|own| mention.subject.content().any(|word| word.is_like(own)))
+                || words::spans(sentence).any(|at| is_pronoun(&words::fold(&sentence[at])))
+        };
+        sentences
+            .iter()
+            .any(|own| own.0 == spot && speaks_of_it(own.1))
+    };
     let verb = text[..mention.quantity.bytes.start]
         .split_whitespace()
         .next_back();
@@ -242,7 +258,10 @@ pub(crate) fn span(mention: &Mention, text: &str, sentences: &[(Spot, &str)]) ->
         .filter(|_| given.len() <= MOST_DATES)
     {
         for last in &given[at + 1..] {
-            let Some((exact, error)) = between(first.0, last.0, unit) else {
+            // Two sentences may date two different things.
+            let is_of_one =
+                is_own || first.1 == last.1 || is_about_it(first.1) && is_about_it(last.1);
+            let Some((exact, error)) = between(first.0, last.0, unit).filter(|_| is_of_one) else {
                 continue;
             };
             // Ages and anniversaries count whole years.

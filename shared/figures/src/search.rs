@@ -128,7 +128,7 @@ impl<'a> Search<'a, '_> {
         let rival = citations.rival(mention);
         let is_given = rival.as_ref().is_some_and(|own| own.fit == Fit::Differs);
         let counted = beside::span(mention, self.claim.text, &sentences)
-            .or_else(|| beside::listed(mention, &sentences))
+            .or_else(|| beside::listed(mention, self.claim.text, &sentences))
             .filter(|_| !is_given);
         let moved = beside
             .first()

@@ -326,6 +326,26 @@ fn a_figure_is_held_to_the_sentences_that_are_cited_for_it() {
             "It has sites in Oslo, Bergen and Bodø.",
             "four?",
         ),
+        (
+            "The board has three members.",
+            "The board met in Oslo, Bergen and Bodø.",
+            "three?",
+        ),
+        (
+            "The mill was open for eight years.",
+            "The mill opened in 1990. A bridge fell in 1998.",
+            "eight years?",
+        ),
+        (
+            "The mill was open for eight years.",
+            "The mill opened in 1990. It closed in 1998.",
+            "",
+        ),
+        (
+            "The lease ran for over five years.",
+            "The lease ran for 4.6 years.",
+            "five!",
+        ),
         ("It has 40 lamps.", "It is well lit.", "40?"),
         ("Lamp 1001 weighs 12 kg.", "No. 1001: a lamp, 12 kg.", ""),
         ("Lamp 102 weighs 12 kg.", "No. 101: a lamp, 12 kg.", "102?"),
@@ -484,6 +504,28 @@ fn a_figure_of_the_source_is_not_taken_for_another_things() {
             expected,
         )
     }));
+}
+
+#[test]
+fn a_working_bears_out_a_quarter_only_from_its_parts() {
+    let months =
+        "| Month | Orders |\n|---|---|\n| July | 10 |\n| August | 20 |\n| September | 30 |";
+    for (text, source, expected) in [
+        ("Orders totalled 60 in Q3.", months, ""),
+        (
+            "In Q3, orders rose 20% from 4,400 to 5,280.",
+            "Over the year, orders rose from 4,400 to 5,280.",
+            "Q3?",
+        ),
+    ] {
+        let claim = Claim {
+            context: Some(Context::default()),
+            ..Claim::new(text)
+        };
+        let reply = json!({"supporting": ["P1.1"]});
+        let found = result(&one_round(claim, &whole(&[("orders.md", source)]), reply));
+        assert_eq!(problems(&json!(found)), expected, "{text}");
+    }
 }
 
 #[test]

@@ -37,6 +37,9 @@ pub struct Quantity {
     pub is_idiom: bool,
 }
 
+const LASTING: &str = "aged after are for in is just last lasted lasts of spent take takes took was \
+    well were";
+
 impl Scan<'_> {
     /// The quantity that begins at `at`, and the word after it.
     pub(super) fn quantity(&self, at: usize) -> Option<(Quantity, usize)> {
@@ -72,8 +75,12 @@ impl Scan<'_> {
             (_, "or", "more") => Hedge::AtLeast,
             (_, "or", "less" | "fewer") => Hedge::AtMost,
             _ if self.text[own.bytes.end..].starts_with('+') => Hedge::AtLeast,
-            // "Over five years" says during which.
-            (Hedge::Over, ..) if own.is_of_time() && self.before(first, 1) == "over" => {
+            // "Over five years" says during which, unless it says how long a thing took.
+            (Hedge::Over, ..)
+                if own.is_of_time()
+                    && self.before(first, 1) == "over"
+                    && !among(LASTING, self.before(first, 2)) =>
+            {
                 Hedge::About
             }
             (hedge, ..) => hedge,

@@ -34,7 +34,12 @@ pub(crate) fn unborne_placings<'a>(
     near: &[&str],
 ) -> Vec<&'a str> {
     let mut own = asserted::figures(claim).1.placings;
-    own.retain(|own| !is_summed || !matches!(own.place, Place::Quarter | Place::Half));
+    own.retain(|own| !is_summed || !placings::has_parts_in(own, cited));
+    // "The first since 2008" counts nothing, and a source seldom puts it that way.
+    own.retain(|own| {
+        !matches!((&own.place, own.value), (Place::Rank(_), 1))
+            || !claim.text[own.bytes.end..].contains(" since ")
+    });
     placings::strike(&mut own, cited.iter().map(String::as_str), |_| true);
     placings::strike(&mut own, near.iter().copied(), Placing::is_date);
     own.dedup_by_key(|own| own.bytes.clone());

@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use tribunal_text::figures::{self, Figures, Place, Placing};
+use tribunal_text::figures::{self, Figures, Period, Place, Placing};
 use tribunal_text::words::{self, spaced};
 
 /// How many content words on each side say what a figure is about.
@@ -49,6 +49,18 @@ pub(super) fn strike<'a>(
         let given = figures::read(sentence);
         own.retain(|placing| !may_go(placing) || !gives(&given, placing));
     }
+}
+
+/// Whether it is a quarter or a half, of which `sentences` give a month or a quarter.
+pub(super) fn has_parts_in(placing: &Placing, sentences: &[String]) -> bool {
+    let mut whole = Period::default();
+    match placing.place {
+        Place::Quarter => whole.quarter = Some(placing.value),
+        Place::Half => whole.half = Some(placing.value),
+        _ => return false,
+    }
+    let mut parts = (sentences.iter()).flat_map(|own| figures::read(own).periods(own));
+    parts.any(|part| whole.contains(part.period))
 }
 
 /// One text's rank, day or name is another's plain number, as in "number 5" and "5/14".
