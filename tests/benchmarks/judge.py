@@ -16,7 +16,7 @@ from devtools.shell import ROOT
 from .processes import megabytes
 from .row import Row
 
-REPOSITORY = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+REPOSITORY = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 PEER = Path(__file__).with_name("torch_peer.py")
 SAMPLE = ROOT / "infra" / "sample" / "footbridge.md"
 CLAIM = "The Millbrook footbridge reopened in March 2024."
@@ -60,8 +60,8 @@ def speeds(ours, peers, threads):
                 f"A pair with {words} words of evidence, on {threads} of {os.cpu_count()} cores",
                 f"{ms[2] / ms[0]:.1f} × PyTorch ({ms[0]:.0f} ms against {ms[2]:.0f}); "
                 f"{ms[2] / ms[1]:.1f} × at full precision",
-                "2 ×",
-                ms[2] >= 2 * ms[0],
+                "3 ×",
+                ms[2] >= 3 * ms[0],
             )
     if threads == 1:
         worst = max(gaps(exact, peer))
@@ -73,7 +73,7 @@ def speeds(ours, peers, threads):
 
 def gaps(one, other):
     both = zip(one["probabilities"], other["probabilities"], strict=True)
-    return [abs(a[label] - b[label]) for a, b in both for label in a]
+    return [abs(a - b) for a, b in both]
 
 
 def start(binaries, folder, peer):

@@ -17,7 +17,7 @@ labels = [label.lower() for _, label in sorted(model.config.id2label.items())]
 def classify(pairs):
     texts = [[pair[part] for pair in pairs] for part in ("premise", "hypothesis")]
     logits = model(**tokenizer(*texts, padding=True, return_tensors="pt")).logits
-    return [dict(zip(labels, row, strict=True)) for row in logits.softmax(-1).tolist()]
+    return logits.softmax(-1)[:, labels.index("entailment")].tolist()
 
 
 for line in sys.stdin:

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use serde::Serialize;
-use tribunal_core::result::{ClaimVerdict, RunResult, Status, Verdict};
+use tribunal_core::result::{ClaimVerdict, ProblemKind, RunResult, Status, Verdict};
 use tribunal_core::task::VerifyOptions;
 
 use super::estimate::{Estimate, Share};
@@ -28,6 +28,9 @@ pub struct Figures {
     /// Of the runs that were complete.
     pub unsupported_passed: Share,
     pub supported_passed: Share,
+    pub supported_contradicted: Share,
+    /// Rows that neither passed nor had an error found in them.
+    pub left_to_a_person: Share,
     pub calibration_error: Option<f64>,
     pub calibration_error_interval: Option<[f64; 2]>,
     #[serde(flatten)]
@@ -84,7 +87,8 @@ fn records(path: &Path, then: ControlFlow<()>) -> Result<Vec<Record>, CliError> 
     Ok(all)
 }
 
-/// `true` for a pass, with the confidence of the weakest claim; or else with that of the surest doubt.
+/// `true` for a pass, with the confidence of the weakest claim. Otherwise `false` where an error was
+/// found, or else `inconclusive`, with the confidence of the surest doubt.
 pub fn trial(result: &RunResult) -> Trial {
     let confidences = |is_true: bool| {
         let is_chosen =
@@ -93,12 +97,23 @@ pub fn trial(result: &RunResult) -> Trial {
             .body
             .verdicts()
             .filter(is_chosen)
-            .filter_map(|claim| claim.confidence)
+            // A leaning's confidence is in the claim, and not in the doubt.
+            .filter_map(|claim| {
+                claim
+                    .confidence
+                    .map(|own| if claim.is_likely() { 1.0 - own } else { own })
+            })
     };
+    let mut problems = result.body.verdicts().flat_map(|claim| &claim.problems);
+    let has_error = problems.any(|own| own.kind != ProblemKind::Unconfirmed);
     let (verdict, confidence) = match (result.status, result.passed) {
         (Status::Complete, Some(true)) => (Some(Verdict::True), confidences(true).reduce(f64::min)),
         (Status::Complete, _) => (
-            Some(Verdict::Inconclusive),
+            Some(if has_error {
+                Verdict::False
+            } else {
+                Verdict::Inconclusive
+            }),
             confidences(false).reduce(f64::max),
         ),
         _ => (None, None),
@@ -128,11 +143,10 @@ impl Figures {
         let balanced = accuracy(true)
             .zip(accuracy(false))
             .map(|(a, b)| Estimate::mean(a, b));
-        let passing = |class| {
-            of_class(class)
-                .filter_map(|(_, t)| passed(t))
-                .collect::<Rate>()
-                .into()
+        let share = |verdict, counts: &dyn Fn(bool) -> bool| {
+            let counted = trials.iter().filter(|own| counts(own.0));
+            let found = counted.filter_map(|(_, t)| Some(t.verdict? == verdict));
+            found.collect::<Rate>().into()
         };
         let stated = trials
             .iter()
@@ -147,8 +161,10 @@ impl Figures {
                 .count(),
             balanced_accuracy: balanced.map(|estimate| estimate.value),
             balanced_accuracy_interval: balanced.map(|estimate| estimate.interval),
-            unsupported_passed: passing(false),
-            supported_passed: passing(true),
+            unsupported_passed: share(Verdict::True, &|supported| !supported),
+            supported_passed: share(Verdict::True, &|supported| supported),
+            supported_contradicted: share(Verdict::False, &|supported| supported),
+            left_to_a_person: share(Verdict::Inconclusive, &|_| true),
             calibration_error: calibration.map(|estimate| estimate.value),
             calibration_error_interval: calibration.map(|estimate| estimate.interval),
             spending: Spending::of(trials.iter().map(|(_, trial)| trial)),
@@ -176,6 +192,11 @@ impl Figures {
                 "Supported rows that passed",
                 self.supported_passed.to_string(),
             ),
+            (
+                "Supported rows called wrong",
+                self.supported_contradicted.to_string(),
+            ),
+            ("Rows left to a person", self.left_to_a_person.to_string()),
             ("Calibration error", calibration),
         ];
         let rows = rows

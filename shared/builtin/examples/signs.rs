@@ -16,18 +16,21 @@ use async_trait::async_trait;
 use futures::{StreamExt, stream};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tribunal_builtin::{Builtin, BuiltinError, Entailer, Judged, Signs, judge};
-use tribunal_core::claim::Claim;
+use tribunal_builtin::{Builtin, BuiltinError, Entailer, Signs, judge};
 use tribunal_core::evidence::Passage;
 use tribunal_core::limits::MAX_CLAIMS;
-use tribunal_core::result::{Status, Verdict};
+use tribunal_core::result::{ClaimVerdict, ProblemKind, Status};
 use tribunal_core::run::failure::Failure;
 use tribunal_core::settings::Settings;
-use tribunal_core::task::{CallerDocument, Depth, GROUNDING, Task, VerifyOptions};
-use tribunal_entailment::{Classifier, ModelError, Pair, Probabilities};
+use tribunal_core::task::{CallerDocument, GROUNDING, Task, VerifyOptions};
+use tribunal_entailment::{Classifier, ModelError, Pair};
 use tribunal_models::builtin::{DEFAULT_MODEL, Offer};
-use tribunal_pipeline::{BuiltinJudge, FixedServices, Job, Runs, Weighed};
+use tribunal_pipeline::{BuiltinJudge, FixedServices, Job, Runs, Submission, Weighed};
 use tribunal_store::MemoryRuns;
+
+/// Every statement that the model finds entailed passes, so that a row fails only for what no
+/// calibration would change.
+const LENIENT: f64 = 0.0;
 
 #[derive(Deserialize)]
 struct Row {
@@ -40,7 +43,7 @@ struct Row {
 
 struct Remembering {
     classifier: Classifier,
-    known: Mutex<(HashMap<Pair, Probabilities>, File)>,
+    known: Mutex<(HashMap<Pair, f64>, File)>,
 }
 
 /// The judge, with a note of what it went by.
@@ -88,7 +91,6 @@ async fn record(
     let options = VerifyOptions {
         documents: row.documents,
         strategy: GROUNDING.to_owned(),
-        depth: Depth::Quick,
         ..VerifyOptions::default()
     };
     let task = match (row.claim, row.text) {
@@ -115,20 +117,23 @@ async fn record(
     if result.status != Status::Complete {
         return Err(format!("{}: {}", row.id, result.warnings.join(" ")).into());
     }
-    let called_false = result
-        .body
-        .verdicts()
-        .any(|claim| claim.verdict == Some(Verdict::False));
+    let is_contradicted = |claim: &ClaimVerdict| {
+        claim
+            .problems
+            .iter()
+            .any(|own| own.kind == ProblemKind::Contradicted)
+    };
     let signs = recorder
         .signs
         .lock()
         .unwrap_or_else(PoisonError::into_inner);
-    let accepted = signs.iter().all(|signs| signs.probability() >= 0.5);
-    let is_overruled = accepted && result.passed != Some(true);
-    let is_hopeless = signs.iter().any(Signs::is_hopeless);
-    Ok(
-        json!({"id": row.id, "signs": *signs, "overruled": is_overruled, "hopeless": is_hopeless, "called_false": called_false}),
-    )
+    Ok(json!({
+        "id": row.id,
+        "signs": *signs,
+        "may_pass": result.passed == Some(true),
+        "contradicted": result.body.verdicts().any(is_contradicted),
+        "result": std::env::var("FULL").ok().map(|_| json!([&result.body, &result.caveats])),
+    }))
 }
 
 #[async_trait]
@@ -136,24 +141,14 @@ impl BuiltinJudge for Recorder {
     async fn weigh(
         &self,
         model: &str,
-        claim: &Claim,
-        passages: &[Passage],
-    ) -> Result<Weighed, Failure> {
-        let judged = tokio::task::block_in_place(|| judge(&*self.model, claim, passages));
-        let Judged {
-            judgement,
-            doubt,
-            signs,
-        } = judged.map_err(BuiltinError::Model)?;
-        self.signs
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .extend(signs);
-        Ok(Weighed {
-            judgement,
-            doubt,
-            model: model.to_owned(),
-        })
+        claims: Vec<Submission>,
+        passages: Arc<[Passage]>,
+    ) -> Result<Vec<Weighed>, Failure> {
+        let all = tokio::task::block_in_place(|| judge(&*self.model, &claims, &passages, LENIENT));
+        let all = all.map_err(BuiltinError::Model)?;
+        let mut signs = self.signs.lock().unwrap_or_else(PoisonError::into_inner);
+        signs.extend(all.iter().flat_map(|own| &own.signs));
+        Ok(all.into_iter().map(|own| own.by(model)).collect())
     }
 }
 
@@ -166,16 +161,17 @@ impl Entailer for Remembering {
         self.classifier.count_tokens(text)
     }
 
-    fn classify(&self, pair: Pair) -> Result<Probabilities, ModelError> {
+    fn classify(&self, pairs: &[Pair]) -> Result<Vec<f64>, ModelError> {
         let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(answer) = known().0.get(&pair) {
-            return Ok(*answer);
-        }
-        let answer = Entailer::classify(&self.classifier, pair.clone())?;
+        let mut new = pairs.to_vec();
+        new.retain(|own| !known().0.contains_key(own));
+        let found = self.classifier.classify(&new)?;
         let (answers, file) = &mut *known();
-        let written = file.write_all(format!("{}\n", json!([pair, answer])).as_bytes());
-        written.map_err(|error| ModelError::Computing(error.to_string()))?;
-        answers.insert(pair, answer);
-        Ok(answer)
+        for (pair, answer) in new.into_iter().zip(found) {
+            let written = file.write_all(format!("{}\n", json!([pair, answer])).as_bytes());
+            written.map_err(|error| ModelError::Computing(error.to_string()))?;
+            answers.insert(pair, answer);
+        }
+        Ok(pairs.iter().map(|own| answers[own]).collect())
     }
 }

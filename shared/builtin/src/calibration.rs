@@ -2,13 +2,14 @@
 
 use crate::Signs;
 
-pub(crate) const BIAS: f64 = 0.5286;
+/// The probability from which a statement passes.
+pub const SURE: f64 = 0.8423;
+pub(crate) const BIAS: f64 = 1.2044;
 pub(crate) const WEIGHTS: Signs = Signs {
-    entailment: 0.1962,
-    contradiction: -0.1992,
-    absent_words: -2.3927,
-    absent_figures: -2.5664,
-    absent_names: -1.1234,
-    rival_figures: -0.8618,
-    lone_denial: -0.9946,
+    narrow: 0.1113,
+    wide: 0.1709,
+    absent_words: -1.2813,
+    absent_names: -0.4068,
+    altered_copy: -0.5303,
+    lone_denial: -0.3438,
 };

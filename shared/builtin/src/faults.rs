@@ -4,39 +4,83 @@ use std::ops::Range;
 
 use tribunal_core::reply::RawProblem;
 use tribunal_core::result::ProblemKind;
-use tribunal_entailment::ModelError;
-use tribunal_text::words::content_words;
 
-use crate::hearing::Hearing;
+use crate::evidence::keys;
+use crate::hearing::{Hearing, Look};
+use crate::swaps;
 
-/// The model's probability of what it is sure of.
-const CLEAR: f64 = 0.9;
-/// A sentence that holds less of the statement's words may be about something else, which the model
-/// often takes for a contradiction.
+/// The model's log-odds of what it is sure of.
+const CLEAR: f64 = 2.0;
+/// A sentence that holds less of the statement's words may be about something else.
 const SAME_SUBJECT: f64 = 0.4;
 const MOST_PROBLEMS: usize = 3;
-const LONGEST_SWAP: usize = 4;
 
-/// A contradiction is given alone.
-pub(crate) fn of(hearing: &Hearing) -> Result<Vec<RawProblem>, ModelError> {
-    for &unit in hearing
-        .narrow
-        .iter()
-        .filter(|&&unit| is_on_subject(hearing, unit))
-    {
-        if let Some(problem) = contradiction(hearing, unit)? {
-            return Ok(vec![problem]);
-        }
+/// A correction is given only when the model finds the corrected statement entailed.
+pub(crate) async fn contradiction(hearing: &Hearing<'_>, look: &Look) -> Option<RawProblem> {
+    let (own, hypothesis) = (hearing.statement.words, &hearing.statement.hypothesis);
+    let problem = |words: &str, correction: Option<&str>, units: &[usize]| RawProblem {
+        words: Some(words.to_owned()),
+        kind: ProblemKind::Contradicted,
+        sentences: hearing.evidence.ids(units),
+        correction: correction.map(str::to_owned),
+    };
+    let is_entailed = async |mended: &str, units: &[usize]| {
+        mended != hypothesis
+            && hearing
+                .ask_about(mended, units)
+                .await
+                .is_some_and(|own| own >= CLEAR)
+    };
+    let rivals = &hearing.figures.rivals;
+    if let Some(first) = rivals.first() {
+        let mended = rivals.iter().fold(hypothesis.clone(), |text, own| {
+            text.replacen(&own.words, &own.correction, 1)
+        });
+        let is_mended =
+            is_on_subject(hearing, first.unit) && is_entailed(&mended, &hearing.narrow).await;
+        return is_mended.then(|| problem(&first.words, Some(&first.correction), &[first.unit]));
     }
-    let nearest = hearing
-        .narrow
+    let best = hearing.narrow[0];
+    if look.log_odds > -CLEAR || !is_on_subject(hearing, best) || !says_nearly_all(hearing, best) {
+        return None;
+    }
+    let source = &hearing.evidence.units[best].text;
+    // A figure's correction is the tie-out's alone.
+    let is_prose = |words: &str| {
+        hearing
+            .figures
+            .lacking
+            .iter()
+            .all(|own| !own.contains(words) && !words.contains(own))
+    };
+    if let [swap] = &swaps::of(own, source)[..]
+        && is_prose(swap.words)
+        && look.log_odds <= -2.0 * CLEAR
+        && is_entailed(
+            &hypothesis.replacen(swap.words, swap.other, 1),
+            &hearing.narrow,
+        )
+        .await
+    {
+        return Some(problem(swap.words, Some(swap.other), &[best]));
+    }
+    let is_against = hearing.figures.lacking.is_empty()
+        && hearing
+            .ask_against(&[best])
+            .await
+            .is_some_and(|own| own >= CLEAR);
+    is_against.then(|| problem(own, None, &[best]))
+}
+
+/// The words that the closest sentences lack, or else all of it.
+pub(crate) fn unconfirmed(hearing: &Hearing) -> Vec<RawProblem> {
+    let nearest = hearing.narrow[..1]
         .iter()
         .copied()
-        .take(1)
         .filter(|&unit| is_on_subject(hearing, unit));
     let sentences = hearing.evidence.ids(&Vec::from_iter(nearest));
     let own = hearing.statement.words;
-    let mut runs = absent_runs(hearing, &hearing.wide);
+    let mut runs = absent_runs(hearing);
     if runs.is_empty() || runs.len() > MOST_PROBLEMS || sentences.is_empty() {
         runs = Vec::from_iter(Some(0..own.len()));
     }
@@ -46,152 +90,40 @@ pub(crate) fn of(hearing: &Hearing) -> Result<Vec<RawProblem>, ModelError> {
         sentences: sentences.clone(),
         correction: None,
     };
-    Ok(runs.into_iter().map(problem).collect())
+    runs.into_iter().map(problem).collect()
 }
 
 fn is_on_subject(hearing: &Hearing, unit: usize) -> bool {
-    hearing.terms.held_by(hearing.evidence.of(&[unit])) >= SAME_SUBJECT
+    hearing.terms.held_by(&[unit]) >= SAME_SUBJECT
 }
 
-/// The model takes another fact about the same person for a contradiction. So the sentence may lack
-/// only one word or phrase of the statement, or a small part of a long one.
+/// Another fact about the same person is no contradiction. So the sentence may lack only one word
+/// or phrase of the statement, or a small part of a long one.
 fn says_nearly_all(hearing: &Hearing, unit: usize) -> bool {
     let text = &hearing.statement.hypothesis;
-    let absent = Vec::from_iter(
-        content_words(text).filter(|word| !hearing.evidence.holds(&[unit], &word.term)),
-    );
+    let absent = Vec::from_iter(hearing.absent(text, &[unit]));
     let is_one_phrase = absent
         .windows(2)
         .all(|pair| pair[1].bytes.start <= pair[0].bytes.end + 1);
-    is_one_phrase || 3 * absent.len() <= content_words(text).count()
+    is_one_phrase || 3 * absent.len() <= keys(text).count()
 }
 
-/// Every choice of sentences must speak against the statement, and so must this one alone. A
-/// rival figure needs less, when the statement is entailed with that figure in its place.
-fn contradiction(hearing: &Hearing, unit: usize) -> Result<Option<RawProblem>, ModelError> {
-    let (own, hypothesis) = (hearing.statement.words, &hearing.statement.hypothesis);
-    let source = &*hearing.evidence.units[unit].text;
-    let is_against = hearing.contradiction() >= CLEAR
-        && says_nearly_all(hearing, unit)
-        && hearing.ask(&[unit])?.contradiction >= CLEAR;
-    let mends = |(words, correction): (&str, &str)| {
-        let mended = hypothesis.replacen(words, correction, 1);
-        match hearing.ask_about(&mended, &hearing.narrow) {
-            Err(ModelError::TooLong { .. }) => Ok(false),
-            answer => answer.map(|answer| mended != *hypothesis && answer.entailment >= CLEAR),
-        }
+fn absent_runs(hearing: &Hearing) -> Vec<Range<usize>> {
+    let own = hearing.statement.words;
+    let (words, absent) = (
+        Vec::from_iter(keys(own)),
+        Vec::from_iter(hearing.absent(own, &hearing.wide)),
+    );
+    let is_lacking = |at: &Range<usize>| {
+        hearing.figures.lacking.iter().any(|figure| {
+            figure
+                .split(' ')
+                .any(|part| part.ends_with(&own[at.clone()]))
+        })
     };
-    let problem = |words: &str, correction: Option<&str>| RawProblem {
-        words: Some(words.to_owned()),
-        kind: ProblemKind::Contradicted,
-        sentences: hearing.evidence.ids(&[unit]),
-        correction: correction.map(str::to_owned),
-    };
-    let rivals = hearing
-        .figures
-        .rivals(own, &hearing.evidence.texts(&hearing.narrow));
-    if let Some(rival) = rivals
-        .iter()
-        .find(|rival| hearing.narrow[rival.sentence] == unit)
-    {
-        let correction = match rival.correction.as_deref() {
-            Some(other)
-                if hearing.entailment() <= 1.0 - CLEAR && mends((rival.claimed, other))? =>
-            {
-                Some(other)
-            }
-            _ => None,
-        };
-        let (is_mended, found) = (correction.is_some(), problem(rival.claimed, correction));
-        return Ok((is_mended || is_against).then_some(found));
-    }
-    if !is_against {
-        return Ok(None);
-    }
-    for run in absent_runs(hearing, &[unit])
-        .into_iter()
-        .take(MOST_PROBLEMS)
-    {
-        if let Some(other) = counterpart(own, &run, source)
-            && mends((&own[run.clone()], other))?
-        {
-            return Ok(Some(problem(&own[run], Some(other))));
-        }
-    }
-    Ok(Some(problem(own, None)))
-}
-
-/// The stretches of the statement whose words these units lack.
-fn absent_runs(hearing: &Hearing, units: &[usize]) -> Vec<Range<usize>> {
-    let words = Vec::from_iter(content_words(hearing.statement.words));
-    let is_absent = |term: &str| {
-        hearing.terms.has(term)
-            && !hearing.evidence.holds(units, term)
-            && !hearing.figures.has_proved(term)
-    };
-    let runs = words.split(|word| !is_absent(&word.term));
+    let runs = words.split(|word| {
+        !(hearing.terms.has(&word.term) && absent.contains(word) || is_lacking(&word.bytes))
+    });
     runs.filter_map(|run| Some(run.first()?.bytes.start..run.last()?.bytes.end))
         .collect()
-}
-
-/// What `source` has where `own` has `run`, going by the words on each side of it.
-fn counterpart<'a>(own: &str, run: &Range<usize>, source: &'a str) -> Option<&'a str> {
-    let (before, after) = (
-        content_words(&own[..run.start]).last(),
-        content_words(&own[run.end..]).next(),
-    );
-    let own_terms = Vec::from_iter(content_words(own).map(|word| word.term));
-    let words = Vec::from_iter(content_words(source));
-    let (mut best, mut start) = (None, 0);
-    for other in words.split(|word| own_terms.contains(&word.term)) {
-        let term = |at: Option<usize>| Some(&words.get(at?)?.term);
-        let (left, right) = (
-            term(usize::checked_sub(start, 1)),
-            term(Some(start + other.len())),
-        );
-        let sides = [(left, &before), (right, &after)];
-        let agreeing = sides
-            .iter()
-            .filter(|(found, wanted)| *found == wanted.as_ref().map(|w| &w.term))
-            .count();
-        if (1..=LONGEST_SWAP).contains(&other.len()) && agreeing > best.map_or(0, |(most, _)| most)
-        {
-            best = Some((agreeing, other));
-        }
-        start += other.len() + 1;
-    }
-    let (_, other) = best?;
-    let other = &source[other.first()?.bytes.start..other.last()?.bytes.end];
-    // Almost any words of the source would make a statement that it entails.
-    let shape = |words: &str| {
-        (
-            words.starts_with(char::is_uppercase),
-            words.split(' ').count(),
-        )
-    };
-    let (wanted, found) = (shape(&own[run.clone()]), shape(other));
-    (wanted.0 == found.0 && wanted.1.abs_diff(found.1) <= 1).then_some(other)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_words_in_the_same_place_are_found() {
-        let other = |own: &str, words: &str, source| {
-            let start = own.find(words).unwrap();
-            counterpart(own, &(start..start + words.len()), source)
-        };
-        let source = "In May, Ada Lind laid a new oak deck in Millbrook.";
-        assert_eq!(
-            other("Lind laid a new steel deck.", "steel", source),
-            Some("oak")
-        );
-        assert_eq!(
-            other("Lind laid a deck in Oslo.", "Oslo", source),
-            Some("Millbrook")
-        );
-        assert_eq!(other("Herons nest there.", "Herons", source), None);
-    }
 }

@@ -1,83 +1,160 @@
-//! What code has found of a claim's figures, as the model's hearing needs it.
+//! What code has found of a statement's figures, so that the model never has to weigh one.
+
+use std::ops::Range;
 
 use tribunal_core::claim::Claim;
-use tribunal_core::claim::checks::{Tied, absent_placings, conflicts, tie_to_sentences};
-use tribunal_text::figures::{self, Fit, Quantity};
-use tribunal_text::words::content_words;
+use tribunal_core::claim::checks::{absent_placings, conflicts, tie_out};
+use tribunal_figures::Status;
+use tribunal_text::figures::{self, Fit};
+use tribunal_text::wording::among;
+use tribunal_text::words;
 
-pub(crate) struct Figures<'a> {
-    /// The words of those that a table was found to bear out. The model reads a table badly.
-    held: Vec<&'a str>,
-    /// The opening of the claim that says nothing but those, as a sentence for the model to go on from.
-    pub proved: String,
+use crate::evidence::Evidence;
+
+#[derive(Default)]
+pub(crate) struct Figures {
+    pub held: Vec<Held>,
+    /// The words of each figure or date that the sources do not give.
+    pub lacking: Vec<String>,
+    pub rivals: Vec<Rival>,
+    /// The opening of the claim that says nothing but figures that hold.
+    pub proved: Option<String>,
 }
 
-/// A figure or a date that one of some sentences gives otherwise.
-pub(crate) struct Rival<'a> {
-    pub claimed: &'a str,
-    pub correction: Option<String>,
-    /// Its position among the sentences.
-    pub sentence: usize,
+pub(crate) struct Held {
+    pub words: String,
+    pub units: Vec<usize>,
+    /// The source's words for it. A figure that was worked out has none.
+    stated: Option<String>,
 }
 
-impl<'a> Figures<'a> {
-    pub fn of(claim: &'a Claim, tied: &Tied) -> Self {
-        let held = tied.found.ties.iter().filter(|own| own.status.holds());
-        let proved = tied
+/// A figure or a date that a sentence gives otherwise.
+pub(crate) struct Rival {
+    pub words: String,
+    pub correction: String,
+    pub unit: usize,
+}
+
+impl Figures {
+    /// As if `cited` were cited for `claim`. Only those within `part` of it count.
+    pub fn of(claim: &Claim, part: &Range<usize>, evidence: &Evidence, cited: &[usize]) -> Self {
+        let tied = tie_out(claim, evidence.passages, &evidence.ids(cited));
+        let (mut found, text) = (Self::default(), &claim.text);
+        let written = figures::read(text).quantities;
+        for tie in tied
             .found
-            .proved
-            .clone()
-            .map(|own| format!("{}. ", &claim.text[own]));
-        Self {
-            held: held.map(|own| &claim.text[own.words.clone()]).collect(),
-            proved: proved.unwrap_or_default(),
+            .ties
+            .iter()
+            .filter(|own| part.contains(&own.words.start))
+        {
+            let units = Vec::from_iter(tied.ids(tie).iter().filter_map(|own| evidence.find(own)));
+            let words = text[tie.words.clone()].to_owned();
+            if tie.status.holds() {
+                let amount = written
+                    .iter()
+                    .find(|own| own.bytes == tie.words)
+                    .map(|own| own.amount);
+                let source = evidence.premise(&units);
+                let given = figures::read(&source).quantities.into_iter();
+                let stated = given
+                    .filter(|own| {
+                        amount.is_some_and(|amount| amount.fit(&own.amount) == Fit::Agrees)
+                    })
+                    .map(|own| source[own.bytes].to_owned())
+                    .min_by_key(|own| *own != words);
+                // A cell's scale is not in its words, and a direction has no amount.
+                let stated = match tie.status {
+                    Status::Derived if amount.is_some() => None,
+                    _ => stated.or_else(|| Some(words.clone())),
+                };
+                found.held.push(Held {
+                    words,
+                    units,
+                    stated,
+                });
+                continue;
+            }
+            found.rivals.extend(tie.faults.iter().filter_map(|own| {
+                Some(Rival {
+                    words: text[own.words.clone()].to_owned(),
+                    correction: own.correction.clone()?,
+                    unit: *units.first()?,
+                })
+            }));
+            found.lacking.push(words);
+        }
+        found
+    }
+
+    /// `cited` may give a date otherwise, and any of `read` or what it stands under may bear it out.
+    pub fn add_dates(&mut self, text: &str, evidence: &Evidence, cited: &[usize], read: &[usize]) {
+        let mut given = evidence.texts(read);
+        given.extend(self.proved.as_deref());
+        for passage in read.iter().map(|&at| evidence.units[at].passage) {
+            let labels = passage
+                .setting
+                .headings
+                .iter()
+                .chain(&passage.origin.published);
+            given.extend(labels.chain([&passage.origin.title]).map(String::as_str));
+        }
+        let absent = absent_placings(text, &given).into_iter();
+        self.lacking.extend(absent.map(|at| text[at].to_owned()));
+        // The source's date may well be the one that "after 4 May" means.
+        let is_bounded = words::spans(text).any(|at| among("after before since", &text[at]));
+        for conflict in conflicts(text, &evidence.texts(cited)) {
+            if is_bounded {
+                self.lacking.push(conflict.claimed.to_owned());
+                continue;
+            }
+            let unit = cited
+                .iter()
+                .find(|&&at| evidence.units[at].text.contains(conflict.cited));
+            self.rivals.extend(unit.map(|&unit| Rival {
+                words: conflict.claimed.to_owned(),
+                correction: conflict.cited.to_owned(),
+                unit,
+            }));
         }
     }
 
-    pub fn has_proved(&self, term: &str) -> bool {
-        content_words(&self.proved).any(|own| own.term == term)
+    pub fn units(&self) -> impl Iterator<Item = usize> {
+        self.held.iter().flat_map(|own| own.units.iter().copied())
     }
 
-    /// How many figures and dates of `text` none of `sentences` gives, even roughly.
-    pub fn absent(&self, text: &str, sentences: &[&str]) -> usize {
-        let mut own = figures::read(text).quantities;
-        own.retain(|own| !own.is_idiom && !self.held.contains(&&text[own.bytes.clone()]));
-        for sentence in sentences {
-            if !own.is_empty() {
-                let given = figures::read(sentence).quantities;
-                let gives = |own: &Quantity| {
-                    given
-                        .iter()
-                        .any(|other| own.amount.fit(&other.amount) == Fit::Agrees)
-                };
-                own.retain(|own| !gives(own));
+    /// Whether code has borne this word of the claim out.
+    pub fn bears_out(&self, word: &str) -> bool {
+        self.held
+            .iter()
+            .map(|own| &own.words)
+            .chain(&self.proved)
+            .any(|own| own.contains(word))
+    }
+
+    /// `premise`, with what code has worked out from it.
+    pub fn completed(&self, mut premise: String) -> String {
+        for own in self.held.iter().filter(|own| own.stated.is_none()) {
+            premise += &format!(" That is {}.", own.words);
+        }
+        match &self.proved {
+            Some(proved) => format!("{proved}. {premise}"),
+            None => premise,
+        }
+    }
+
+    /// `hypothesis`, with the source's own words for each figure that it rounds or rescales.
+    pub fn restated(&self, hypothesis: &str) -> String {
+        let mut text = hypothesis.to_owned();
+        let all = figures::read(hypothesis).quantities.into_iter();
+        for quantity in all.filter(|own| !own.amount.hedge.is_open()).rev() {
+            let held = self
+                .held
+                .iter()
+                .find(|own| own.words == hypothesis[quantity.bytes.clone()]);
+            if let Some(stated) = held.and_then(|own| own.stated.as_ref()) {
+                text.replace_range(quantity.bytes, stated);
             }
         }
-        own.len() + absent_placings(text, &[sentences, &[&self.proved]].concat()).len()
-    }
-
-    pub fn rivals<'t>(&self, text: &'t str, sentences: &[&'t str]) -> Vec<Rival<'t>> {
-        let dates = conflicts(text, sentences)
-            .into_iter()
-            .filter(|own| !self.proved.contains(own.claimed));
-        let dates = dates.filter_map(|own| {
-            Some(Rival {
-                claimed: own.claimed,
-                correction: Some(own.cited.to_owned()),
-                sentence: sentences.iter().position(|one| one.contains(own.cited))?,
-            })
-        });
-        let ties = tie_to_sentences(text, sentences).into_iter();
-        let amounts = ties
-            .filter(|own| !self.held.contains(&&text[own.words.clone()]))
-            .filter_map(|own| {
-                let fault = own.faults.first()?;
-                Some(Rival {
-                    claimed: &text[fault.words.clone()],
-                    correction: fault.correction.clone(),
-                    sentence: own.evidence.first()?.sentence,
-                })
-            });
-        amounts.chain(dates).collect()
+        text
     }
 }

@@ -1,39 +1,41 @@
 //! Puts one statement to the model, with the sentences that match it best.
 
-use tribunal_entailment::{ModelError, Pair, Probabilities};
-use tribunal_text::words::{content_words, denies};
+use tribunal_core::claim::Claim;
+use tribunal_core::claim::checks::absent_placings;
+use tribunal_text::words::{Word, denies};
 
-use crate::Entailer;
+use crate::entailer::Questions;
+use crate::evidence::{Evidence, keys};
 use crate::figures::Figures;
 use crate::language::is_foreign;
-use crate::premises::{Evidence, Terms};
-use crate::probability::log_odds;
+use crate::premises::Terms;
 use crate::signs::Signs;
 use crate::statement::Statement;
+use crate::swaps;
 
-/// The model was trained on short premises, and reads longer ones worse.
+/// The model was trained on short premises, and reads longer ones no better.
 const PREMISE_TOKENS: usize = 230;
 /// These many of the best sentences may take the whole window.
 const ALWAYS_READ: usize = 3;
 const MOST_PASSED_OVER: usize = 2;
-/// An entailment above this needs no second look.
-const SURE: f64 = 0.95;
-const ENTAILED: f64 = 0.5;
-const NEGLIGIBLE: f64 = 0.02;
-/// Sentences that lack more than this of the words that were found are not worth asking about.
-const MOST_WORDS_LOST: f64 = 0.25;
+/// Log-odds from which a second look seldom changes anything.
+const PLAIN: f64 = 2.0;
+/// Stands for the model's answer on the source's own sentence.
+const VERBATIM: f64 = 7.0;
+/// A sentence that adds less of the statement's weight may not be needed.
+const SLIGHT: f64 = 0.3;
 
 pub(crate) struct Hearing<'a> {
-    model: &'a dyn Entailer,
-    pub evidence: &'a Evidence,
+    questions: &'a Questions<'a>,
+    pub evidence: &'a Evidence<'a>,
     pub statement: &'a Statement<'a>,
-    pub figures: &'a Figures<'a>,
-    pub terms: Terms,
-    /// The units that hold its words, best first, and then those with their neighbours.
+    pub figures: Figures,
+    pub terms: Terms<'a>,
+    /// The best matches, best first.
+    pub ranked: Vec<usize>,
+    /// The units that hold its words, and then those with their neighbours.
     pub narrow: Vec<usize>,
     pub wide: Vec<usize>,
-    /// The model's answer on `narrow`, and then on `wide` where that was needed.
-    answers: Vec<Probabilities>,
 }
 
 /// Why the model was not asked.
@@ -44,149 +46,226 @@ pub(crate) enum Obstacle {
     TooLong,
 }
 
+/// What the model made of the first choice of sentences.
+pub(crate) struct Look {
+    pub log_odds: f64,
+    pub is_verbatim: bool,
+}
+
 impl<'a> Hearing<'a> {
-    pub fn hold(
-        model: &'a dyn Entailer,
-        evidence: &'a Evidence,
-        statement: &'a Statement<'a>,
-        figures: &'a Figures<'a>,
-    ) -> Result<Result<Self, Obstacle>, ModelError> {
-        let terms = evidence.weigh(&statement.hypothesis);
-        let ranked = evidence.ranked(&terms, &evidence.weigh(&statement.earlier));
-        let covering = evidence.covering(&terms, &ranked);
+    /// Only units that `may_serve` are read.
+    pub fn open(
+        questions: &'a Questions<'a>,
+        evidence: &'a Evidence<'a>,
+        (claim, statement): (&Claim, &'a Statement<'a>),
+        proved: Option<String>,
+        may_serve: impl Fn(usize) -> bool,
+    ) -> Result<Self, Obstacle> {
+        let terms = Terms::of(&statement.hypothesis, evidence);
+        let ranked = terms.ranked(&Terms::of(&statement.earlier, evidence), &may_serve);
+        let copies = ranked
+            .iter()
+            .copied()
+            .filter(|&at| statement.is_word_for_word(&evidence.units[at].text));
+        let copy = copies.min_by_key(|&at| Some(evidence.units[at].section) != statement.heading);
+        let mut covering = copy.map_or_else(|| terms.covering(&ranked), |own| vec![own]);
         if is_foreign(statement.words) || is_foreign(&evidence.premise(&covering)) {
-            return Ok(Err(Obstacle::OtherLanguage));
+            return Err(Obstacle::OtherLanguage);
         }
-        let room = model
+        let best = *covering.first().ok_or(Obstacle::NoEvidence)?;
+        let mut figures = Figures::of(claim, &statement.bytes, evidence, &covering);
+        figures.proved = proved;
+        for unit in figures.units().filter(|&at| may_serve(at)) {
+            if !covering.contains(&unit) {
+                covering.insert(1, unit);
+            }
+        }
+        let tokens = |text: &str| questions.model.count_tokens(text).unwrap_or(usize::MAX / 4);
+        let asked = tokens(&figures.completed(String::new())) + tokens(&statement.hypothesis);
+        let room = questions
+            .model
             .window()
-            .saturating_sub(model.count_tokens(&(figures.proved.clone() + &statement.hypothesis))?);
+            .saturating_sub(asked + tokens(&denial("")));
         let fitting = |order: &[usize]| {
             let (mut chosen, mut used) = (Vec::new(), 0);
             for (place, &at) in order.iter().enumerate() {
-                let tokens = model.count_tokens(&evidence.premise(&[at]))?;
                 let is_essential = place < ALWAYS_READ.min(covering.len());
-                if used + tokens
-                    <= if is_essential {
-                        room
-                    } else {
-                        room.min(PREMISE_TOKENS)
-                    }
-                {
+                let most = if is_essential {
+                    room
+                } else {
+                    room.min(PREMISE_TOKENS)
+                };
+                let own = tokens(&evidence.premise(&[at]));
+                if used + own <= most {
                     chosen.push(at);
-                    used += tokens;
+                    used += own;
                 } else if place - chosen.len() == MOST_PASSED_OVER {
                     break;
                 }
             }
-            Ok::<_, ModelError>(chosen)
+            chosen
         };
-        let (narrow, wide) = (
-            fitting(&covering)?,
-            fitting(&evidence.widened(&covering, &ranked))?,
-        );
-        match covering.first() {
-            None => return Ok(Err(Obstacle::NoEvidence)),
-            best if best != narrow.first() => return Ok(Err(Obstacle::TooLong)),
-            _ => {}
+        let mut widened = terms.widened(&covering, &ranked);
+        widened.retain(|&at| may_serve(at));
+        let (narrow, wide) = (fitting(&covering), fitting(&widened));
+        if narrow.first() != Some(&best) {
+            return Err(Obstacle::TooLong);
         }
-        let mut hearing = Self {
-            model,
+        figures.add_dates(&statement.plain, evidence, &narrow, &wide);
+        Ok(Self {
+            questions,
             evidence,
             statement,
             figures,
             terms,
+            ranked,
             narrow,
             wide,
-            answers: Vec::new(),
-        };
-        hearing.answers.push(hearing.ask(&hearing.narrow)?);
-        if hearing.entailment() < SURE && hearing.wide != hearing.narrow {
-            hearing.answers.push(hearing.ask(&hearing.wide)?);
+        })
+    }
+
+    /// The model is not asked about a sentence of the source, word for word.
+    pub async fn first_look(&self) -> Result<Look, Obstacle> {
+        if self
+            .statement
+            .is_word_for_word(&self.evidence.units[self.narrow[0]].text)
+        {
+            return Ok(Look {
+                log_odds: VERBATIM,
+                is_verbatim: true,
+            });
         }
-        Ok(Ok(hearing))
+        let log_odds = self.ask(&self.narrow).await.ok_or(Obstacle::TooLong)?;
+        Ok(Look {
+            log_odds,
+            is_verbatim: false,
+        })
     }
 
-    pub fn entailment(&self) -> f64 {
-        self.answers
-            .iter()
-            .map(|answer| answer.entailment)
-            .fold(0.0, f64::max)
-    }
-
-    pub fn contradiction(&self) -> f64 {
-        self.answers
-            .iter()
-            .map(|answer| answer.contradiction)
-            .fold(1.0, f64::min)
-    }
-
-    pub fn signs(&self) -> Signs {
-        let (text, evidence) = (&self.statement.hypothesis, self.evidence);
-        let everything = Vec::from_iter(0..evidence.units.len());
-        let words = Vec::from_iter(content_words(text));
-        let absent = words.iter().filter(|word| {
-            !evidence.holds(&everything, &word.term) && !self.figures.has_proved(&word.term)
-        });
-        let names = words
-            .iter()
-            .filter(|w| w.bytes.start > 0 && text[w.bytes.clone()].starts_with(char::is_uppercase));
-        let nearest = evidence.texts(&self.narrow);
-        let damped = |count: usize| (count as f64).ln_1p();
+    /// Asks again with more context, unless the first look was plain or nothing could come of it.
+    pub async fn signs(&self, look: &Look, is_settled: bool) -> Signs {
+        let is_due = !is_settled && look.log_odds < PLAIN && self.wide != self.narrow;
+        let wide = match is_due {
+            true => self.ask(&self.wide).await,
+            false => None,
+        };
+        let text = &self.statement.hypothesis;
+        let absent = self.absent(text, &self.narrow).count();
+        let is_altered = |&at: &usize| swaps::is_altered_copy(text, &self.evidence.units[at].text);
         Signs {
-            entailment: log_odds(self.entailment()),
-            contradiction: log_odds(self.contradiction().max(NEGLIGIBLE)),
-            absent_words: absent.count() as f64 / words.len().max(1) as f64,
-            absent_figures: damped(self.figures.absent(text, &evidence.texts(&everything))),
-            absent_names: damped(
-                names
-                    .filter(|name| !evidence.holds(&self.wide, &name.term))
-                    .count(),
+            narrow: look.log_odds,
+            wide: wide.unwrap_or(look.log_odds),
+            absent_words: absent as f64 / keys(text).count().max(1) as f64,
+            absent_names: (self.absent_names(&self.wide).count() as f64).ln_1p(),
+            altered_copy: f64::from(self.narrow.iter().any(is_altered)),
+            lone_denial: f64::from(
+                denies(text) && !self.evidence.texts(&self.narrow).into_iter().any(denies),
             ),
-            rival_figures: damped(self.figures.rivals(text, &nearest).len()),
-            lone_denial: f64::from(denies(text) && !nearest.iter().any(|text| denies(text))),
         }
     }
 
-    /// The fewest of the best sentences that the model finds enough, and that leave out no figure.
-    pub fn grounds(&self) -> Result<&[usize], ModelError> {
-        let needs_more = self.answers[0].entailment < ENTAILED && self.entailment() >= ENTAILED;
-        let all = if needs_more { &self.wide } else { &self.narrow };
-        let lacks = |some: &[usize]| {
-            self.figures
-                .absent(&self.statement.hypothesis, &self.evidence.texts(some))
-        };
-        let held = |some: &[usize]| self.terms.held_by(self.evidence.of(some));
-        for count in (1..all.len()).filter(|&count| count != self.narrow.len()) {
-            let some = &all[..count];
-            if self.entailment() >= ENTAILED
-                && held(all) - held(some) <= MOST_WORDS_LOST
-                && lacks(some) == lacks(all)
-                && self.ask(some)?.entailment >= ENTAILED
+    /// The words of `text` that neither these units nor code bear out.
+    pub fn absent(&self, text: &str, units: &[usize]) -> impl Iterator<Item = Word> {
+        keys(text).filter(move |own| {
+            !self.evidence.holds(units, &own.term)
+                && !self.figures.bears_out(&text[own.bytes.clone()])
+        })
+    }
+
+    pub fn absent_names(&self, units: &[usize]) -> impl Iterator<Item = Word> {
+        let text = &self.statement.hypothesis;
+        self.absent(text, units).filter(move |own| {
+            own.bytes.start > 0 && text[own.bytes.clone()].starts_with(char::is_uppercase)
+        })
+    }
+
+    /// The sentences to quote: those that the model needs, and those that give a figure.
+    pub async fn grounds(&self, signs: &Signs) -> Vec<usize> {
+        let is_enough = async |some: &[usize]| self.ask(some).await.is_some_and(|own| own > 0.0);
+        if signs.narrow > 0.0 || signs.wide <= 0.0 {
+            let core = self.core();
+            let is_core_enough =
+                core.len() < self.narrow.len() && signs.narrow > 0.0 && is_enough(&core).await;
+            return if is_core_enough {
+                core
+            } else {
+                self.narrow.clone()
+            };
+        }
+        // By halves, for the shortest opening of the wider choice that is enough.
+        let (mut short, mut long) = (self.narrow.len(), self.wide.len());
+        while short + 1 < long {
+            let middle = short.midpoint(long);
+            *(if is_enough(&self.wide[..middle]).await {
+                &mut long
+            } else {
+                &mut short
+            }) = middle;
+        }
+        let mut needed = self.narrow.clone();
+        needed.extend(
+            self.wide
+                .get(long - 1)
+                .filter(|own| !self.narrow.contains(own)),
+        );
+        if is_enough(&needed).await {
+            needed
+        } else {
+            self.wide[..long].to_vec()
+        }
+    }
+
+    /// `narrow` without the sentences that add only a slight word.
+    pub fn core(&self) -> Vec<usize> {
+        let (text, mut core) = (&self.statement.plain, Vec::new());
+        let dates = |some: &[usize]| absent_placings(text, &self.evidence.texts(some)).len();
+        for &at in &self.narrow {
+            let more = [&core[..], &[at]].concat();
+            if core.is_empty()
+                || self.terms.held_by(&more) - self.terms.held_by(&core) >= SLIGHT
+                || self.figures.units().any(|own| own == at)
+                || dates(&more) < dates(&core)
             {
-                return Ok(some);
+                core = more;
             }
         }
-        Ok(all)
+        core
     }
 
-    pub fn ask(&self, chosen: &[usize]) -> Result<Probabilities, ModelError> {
-        self.ask_about(&self.statement.hypothesis, chosen)
+    pub async fn ask(&self, chosen: &[usize]) -> Option<f64> {
+        let (hypothesis, is_denied) = (&self.statement.hypothesis, self.statement.is_denied);
+        self.ask_about(
+            &if is_denied {
+                denial(hypothesis)
+            } else {
+                hypothesis.clone()
+            },
+            chosen,
+        )
+        .await
     }
 
-    pub fn ask_about(
-        &self,
-        hypothesis: &str,
-        chosen: &[usize],
-    ) -> Result<Probabilities, ModelError> {
-        let premise = self.figures.proved.clone() + &self.evidence.premise(chosen);
-        let hypothesis = hypothesis.to_owned();
-        let mut answer = self.model.classify(Pair {
-            premise,
-            hypothesis,
-        })?;
-        if self.statement.is_denied {
-            std::mem::swap(&mut answer.entailment, &mut answer.contradiction);
-        }
-        Ok(answer)
+    /// Whether they entail the statement's opposite. The model itself knows no contradiction.
+    pub async fn ask_against(&self, chosen: &[usize]) -> Option<f64> {
+        let (hypothesis, is_denied) = (&self.statement.hypothesis, self.statement.is_denied);
+        let opposite = if is_denied {
+            hypothesis.clone()
+        } else {
+            denial(hypothesis)
+        };
+        self.questions
+            .ask(self.evidence.premise(chosen), opposite)
+            .await
     }
+
+    pub async fn ask_about(&self, hypothesis: &str, chosen: &[usize]) -> Option<f64> {
+        let premise = self.figures.completed(self.evidence.premise(chosen));
+        self.questions
+            .ask(premise, self.figures.restated(hypothesis))
+            .await
+    }
+}
+
+fn denial(hypothesis: &str) -> String {
+    format!("It is false that {hypothesis}")
 }

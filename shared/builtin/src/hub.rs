@@ -17,12 +17,12 @@ use tribunal_models::builtin::DEFAULT_MODEL;
 
 use crate::BuiltinError;
 
-const DEFAULT_REVISION: &str = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb";
+const DEFAULT_REVISION: &str = "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8";
 /// In the order of [`FILES`].
 const DEFAULT_DIGESTS: [&str; 3] = [
-    "a6c616d6dabeacf90fd0e776c741d3f0f30a05533ccf0bd3b5b62e94cfaa8d57",
+    "a1c8011b852ae46d6ac26160d358fa595861d261352885f8f7bfcd2811030d9f",
     "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
-    "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
+    "6e8f2af78c828dcbd5243aac40fb87430376f0b8a9c288f4993df3ea3558d557",
 ];
 /// The seconds for which a download may stall, unless `HF_HUB_DOWNLOAD_TIMEOUT` gives others.
 const PATIENCE: u64 = 60;

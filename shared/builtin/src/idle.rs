@@ -1,66 +1,72 @@
 //! Knows the few sentences that surely state nothing. Any other is weighed.
 
 use tribunal_core::claim::Claim;
-use tribunal_core::claim::checks::without_marks;
-use tribunal_text::words::content_words;
+use tribunal_core::claim::checks::{names_a_text, without_marks};
+use tribunal_text::wording::among;
+use tribunal_text::words::lexicon::is_pronoun;
+use tribunal_text::words::{self, content_words, denies, fold, is_function_word};
 
-/// A sentence made only of these, and of words such as "the", speaks to the reader or of the text.
-const IDLE_WORDS: &str = "absolutely abstract acknowledgements aims analysis answer appendix article \
-    assist background based best bibliography brief certainly conclusion conclusions contents course \
-    data dear details discussion else enjoy executive feel findings follow following follows free \
-    given glad good happy hello help helpful hi history hope i'd information instructions introduction \
-    key know let luck main methods need news notes ok okay overview passages please points provided \
-    question questions recommendations references regards results sources steps structured summary \
-    sure text thank thanks things";
+/// What papers and reports call their parts.
+const SECTIONS: &str = "abstract acknowledgements aims analysis background conclusion conclusions \
+    contents data discussion executive findings further future introduction key main materials \
+    methods next notes overview points reading recommendations references related results work";
+const INTERJECTIONS: &str = "certainly hello hi okay sure thanks";
+const FINITE: &str = "is are was were has have had did does do will";
 
 pub(crate) fn states_nothing(claim: &Claim) -> bool {
-    let Some(context) = claim
-        .context
-        .as_ref()
-        .filter(|_| !claim.is_bare_answer() || claim.text.ends_with(':'))
-    else {
+    let Some(context) = &claim.context else {
         return false;
     };
-    let plain = without_own_length(&without_marks(&claim.text, &context.marks));
-    let idle = Vec::from_iter(content_words(IDLE_WORDS).map(|own| own.term));
-    let words = Vec::from_iter(content_words(&plain).map(|own| own.term));
-    // A heading of one word names its subject, and says nothing of it.
-    context.is_heading && words.len() == 1 && !is_assertion(&plain)
-        // A longer question can assert, as "Why was the mayor jailed?" does.
-        || plain.trim_end().ends_with(['?', '？'])
-            && words.iter().filter(|own| !idle.contains(own)).count() <= 1
-        || (!words.is_empty() || plain.ends_with(':'))
-            && words.iter().all(|own| idle.contains(own))
-            && !is_assertion(&plain)
+    let plain = without_marks(&claim.text, &context.marks);
+    let plain = plain.trim_end();
+    let all = Vec::from_iter(words::spans(plain).map(|at| fold(&plain[at])));
+    let content = Vec::from_iter(all.iter().filter(|own| !is_function_word(own)));
+    if plain.ends_with(':') && is_lead_in(&all, claim.question.as_deref().unwrap_or("")) {
+        return true;
+    }
+    // "It failed" and "Why was he jailed?" have one word each, and assert it.
+    let asserts = |own: &String| among(FINITE, own) || is_pronoun(own) || own.ends_with("ed");
+    if claim.is_bare_answer() || denies(plain) || all.iter().any(asserts) {
+        return false;
+    }
+    match context.is_heading {
+        true if !plain.ends_with('!') => {
+            content.len() == 1
+                || !content.is_empty() && content.iter().all(|own| names_a_section(own))
+        }
+        _ if plain.ends_with('!') => matches!(&all[..], [own] if among(INTERJECTIONS, own)),
+        _ => content.len() <= 1 && plain.ends_with(['?', '？']),
+    }
 }
 
-/// "Here is a summary in 80 words:" counts only itself.
-fn without_own_length(text: &str) -> String {
-    let lead = [" words:", " words or less:"]
-        .iter()
-        .find_map(|end| text.strip_suffix(end));
-    let lead = lead.map(|lead| {
-        lead.trim_end_matches(|c: char| c.is_ascii_digit())
-            .trim_end()
-    });
-    lead.map_or(text.to_owned(), |lead| {
-        format!("{}:", lead.trim_end_matches(" within"))
-    })
+pub(crate) fn names_a_section(word: &str) -> bool {
+    among(SECTIONS, word) || names_a_text(word)
 }
 
-/// "The results were good" is made of idle words too.
-fn is_assertion(text: &str) -> bool {
-    let lower = text.to_lowercase();
-    let is_verb =
-        |word: &str| ["is", "are", "was", "were", "has", "had", "not", "no"].contains(&word);
-    !lower
-        .split(|c: char| !c.is_alphabetic())
-        .any(|word| word == "here")
-        && !lower.contains("follow")
-        && !lower.contains(" if ")
-        && lower.split(' ').any(is_verb)
+/// It points to what follows, and has only words for a text, or those of the `question`.
+fn is_lead_in(all: &[String], question: &str) -> bool {
+    let asked = Vec::from_iter(content_words(question).map(|own| own.term));
+    let points = |word: &str| word == "here" || word.starts_with("follow");
+    let word = |at: Option<usize>| at.and_then(|at| all.get(at)).map_or("", String::as_str);
+    let is_idle = |(at, own): (usize, &String)| match words::term(own) {
+        _ if among(FINITE, own) => word(at.checked_sub(1)) == "here" || word(Some(at + 1)) == "as",
+        _ if denies(own) => false,
+        Some(term) => points(own) || asked.contains(&term) || is_of_the_text(all, at),
+        None => true,
+    };
+    all.iter().any(|own| points(own)) && all.iter().enumerate().all(is_idle)
 }
 
+/// Whether the word at `at` names a text, describes or counts one, or only links such words.
+pub(crate) fn is_of_the_text(all: &[String], at: usize) -> bool {
+    let (own, next) = (&all[at], all.get(at + 1));
+    let is_numbered = own.parse::<u8>().is_ok() && all[..at].iter().any(|own| names_a_text(own));
+    names_a_text(own)
+        || next.is_some_and(|next| names_a_text(next))
+        || is_numbered
+        || is_function_word(own)
+        || among("according based within", own)
+}
 #[cfg(test)]
 mod tests {
     use tribunal_core::claim::Context;
@@ -80,9 +86,8 @@ mod tests {
             })
         };
         for text in [
-            "Why did it close?",
+            "Why visit?",
             "Here is a brief summary:",
-            "I hope this helps!",
             "Sure!",
             "Here's the summary within 70 words:",
             "Here is why:",
@@ -99,9 +104,14 @@ mod tests {
             "Did you know that the mayor was jailed?",
             "The mayor was jailed for fraud, so who signs the cheques?",
             "It is not.",
+            "It failed",
+            "Why did it close?",
+            "Here is how the mayor stole it:",
+            "Fraud!",
             "There were no results.",
         ] {
-            assert!(!is_idle(text, false) && !is_idle(text, true), "{text}");
+            assert!(!is_idle(text, false), "{text}");
+            assert!(!is_idle(text, true), "{text}");
         }
         assert!(!is_idle("Paris", false));
     }

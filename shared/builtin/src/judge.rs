@@ -3,98 +3,221 @@
 use tribunal_core::claim::Claim;
 use tribunal_core::claim::checks::tie_out;
 use tribunal_core::evidence::Passage;
-use tribunal_core::reply::{Confidence, Judgement};
+use tribunal_core::reply::{Basis, Confidence, Judgement};
+use tribunal_core::result::Verdict;
 use tribunal_core::result::caveat::Doubt;
-use tribunal_core::result::{ProblemKind, Verdict};
 use tribunal_entailment::ModelError;
+use tribunal_pipeline::{Submission, Weighed};
 
-use crate::figures::Figures;
+use crate::entailer::Questions;
+use crate::evidence::Evidence;
+use crate::finding::{Finding, Standing};
 use crate::hearing::{Hearing, Obstacle};
-use crate::premises::Evidence;
+use crate::stance::Stance;
 use crate::statement::Statement;
-use crate::{Entailer, Signs, faults, idle};
+use crate::{Entailer, Signs, idle};
 
 pub struct Judged {
     pub judgement: Judgement,
     pub doubt: Option<Doubt>,
-    /// For each statement that the model read.
+    /// For each statement that code did not settle alone.
     pub signs: Vec<Signs>,
 }
 
-pub fn judge(
-    model: &dyn Entailer,
-    claim: &Claim,
-    passages: &[Passage],
-) -> Result<Judged, ModelError> {
-    if idle::states_nothing(claim) {
-        return Ok(unheard(None));
-    }
-    let tied = tie_out(claim, passages);
-    if tied.found.is_proof {
-        return Ok(by_code(tied.grounds()));
-    }
-    let (evidence, statements) = (Evidence::new(passages), Statement::all_of(claim));
-    let (figures, mut hearings) = (Figures::of(claim, &tied), Vec::new());
-    for statement in &statements {
-        match Hearing::hold(model, &evidence, statement, &figures)? {
-            Ok(hearing) => hearings.push(hearing),
-            Err(obstacle) => return Ok(unheard(Some(obstacle))),
+impl Judged {
+    pub fn by(self, model: &str) -> Weighed {
+        Weighed {
+            judgement: self.judgement,
+            doubt: self.doubt,
+            model: model.to_owned(),
         }
     }
-    let signs = Vec::from_iter(hearings.iter().map(Hearing::signs));
-    let Some(worst) = signs.iter().map(Signs::probability).reduce(f64::min) else {
-        return Ok(unheard(None));
-    };
-    let mut judgement = inconclusive(
-        "The closest sentences do not confirm all of it. That does not show that it is false.",
-    );
-    judgement.confidence = Confidence::rounded(worst.max(1.0 - worst));
-    if worst >= 0.5 {
-        for hearing in &hearings {
-            judgement
-                .supporting
-                .extend(evidence.ids(hearing.grounds()?));
-        }
-        judgement.verdict = Verdict::True;
-        judgement.summary = match hearings.iter().all(|hearing| hearing.entailment() >= 0.5) {
-            true => "The quoted evidence states it.",
-            false => "The quoted evidence holds its details, but may not say quite the same.",
-        }
-        .to_owned();
-    }
-    for (hearing, _) in hearings
-        .iter()
-        .zip(&signs)
-        .filter(|(_, signs)| signs.probability() < 0.5)
-    {
-        judgement.problems.extend(faults::of(hearing)?);
-    }
-    if judgement
-        .problems
-        .iter()
-        .any(|problem| problem.kind == ProblemKind::Contradicted)
-    {
-        judgement.verdict = Verdict::False;
-        "The quoted evidence says otherwise.".clone_into(&mut judgement.summary);
-    }
-    Ok(Judged {
-        judgement,
-        doubt: None,
-        signs,
-    })
 }
 
-fn by_code(supporting: Vec<String>) -> Judged {
-    Judged {
-        judgement: Judgement {
-            supporting,
-            verdict: Verdict::True,
-            confidence: Confidence::rounded(1.0),
-            is_by_code: true,
-            ..inconclusive("It says nothing but its figures, and the quoted evidence gives them.")
-        },
-        doubt: None,
-        signs: Vec::new(),
+/// One for each claim. A statement passes from the probability `sure`.
+pub fn judge(
+    model: &dyn Entailer,
+    claims: &[Submission],
+    passages: &[Passage],
+    sure: f64,
+) -> Result<Vec<Judged>, ModelError> {
+    let (questions, evidence) = (Questions::new(model), Evidence::new(passages));
+    let bench = Bench {
+        questions: &questions,
+        evidence: &evidence,
+        sure,
+    };
+    questions.answer(
+        claims
+            .iter()
+            .map(|own| Box::pin(bench.weigh(own)))
+            .collect(),
+    )
+}
+
+struct Bench<'a> {
+    questions: &'a Questions<'a>,
+    evidence: &'a Evidence<'a>,
+    sure: f64,
+}
+
+impl Bench<'_> {
+    async fn weigh(&self, submission: &Submission) -> Judged {
+        let claim = &submission.claim;
+        if idle::states_nothing(claim) {
+            return unheard(None);
+        }
+        let mut findings = Vec::new();
+        for statement in &Statement::all_of(claim) {
+            match self.find(submission, statement).await {
+                Ok(finding) => findings.push(finding),
+                Err(obstacle) => return unheard(Some(obstacle)),
+            }
+        }
+        self.conclude(findings)
+    }
+
+    async fn find(
+        &self,
+        Submission { claim, cites }: &Submission,
+        statement: &Statement<'_>,
+    ) -> Result<Finding, Obstacle> {
+        let units = &self.evidence.units;
+        let mut finding = self.hear(claim, statement, &|_| true).await?;
+        // Another sentence may say outright what the best match only reports.
+        if let Standing::Unasserted(Stance::Reported | Stance::Supposed | Stance::Asked) =
+            finding.standing
+        {
+            let is_other = |at: usize| !finding.problems[0].sentences.contains(&units[at].id);
+            match self.hear(claim, statement, &is_other).await {
+                Ok(second) if second.standing == Standing::Sure => finding = second,
+                _ => {}
+            }
+        }
+        let pages = Vec::from_iter(finding.grounds.iter().map(|&at| units[at].passage));
+        // Anyone can put up a page. A source that the caller gave or the text cites is vouched for.
+        if finding.standing == Standing::Sure
+            && !cites
+            && pages.iter().all(|own| !own.setting.supplied)
+        {
+            let is_other = |at: usize| {
+                pages
+                    .iter()
+                    .all(|own| own.origin.url != units[at].passage.origin.url)
+            };
+            match self.hear(claim, statement, &is_other).await {
+                Ok(second) if second.standing == Standing::Sure => {
+                    finding.grounds.extend(second.grounds)
+                }
+                _ => finding.standing = Standing::OnOnePage,
+            }
+        }
+        Ok(finding)
+    }
+
+    async fn hear(
+        &self,
+        claim: &Claim,
+        statement: &Statement<'_>,
+        may_serve: &dyn Fn(usize) -> bool,
+    ) -> Result<Finding, Obstacle> {
+        let tied = tie_out(claim, self.evidence.passages, &[]);
+        let ids = tied
+            .found
+            .ties
+            .iter()
+            .filter(|own| own.status.holds())
+            .flat_map(|own| tied.ids(own));
+        let grounds = Vec::from_iter(ids.filter_map(|own| self.evidence.find(&own)));
+        let may_serve_all = !grounds.is_empty() && grounds.iter().all(|&at| may_serve(at));
+        let proved = tied
+            .found
+            .proved
+            .clone()
+            .filter(|_| may_serve_all)
+            .map(|own| claim.text[own].to_owned());
+        let hearing = Hearing::open(
+            self.questions,
+            self.evidence,
+            (claim, statement),
+            proved,
+            may_serve,
+        )?;
+        match tied.found.is_proof && may_serve_all {
+            true => Ok(Finding::proved(&hearing, grounds).await),
+            false => Finding::of(&hearing, self.sure).await,
+        }
+    }
+
+    fn conclude(&self, findings: Vec<Finding>) -> Judged {
+        let Some(standing) = findings.iter().map(|own| own.standing).min() else {
+            return unheard(None);
+        };
+        let signs = Vec::from_iter(findings.iter().filter_map(|own| own.signs));
+        let worst = signs.iter().map(Signs::probability).fold(1.0, f64::min);
+        let is_by_code = signs.is_empty();
+        let (verdict, basis) = match standing {
+            Standing::Sure if is_by_code => (Verdict::True, Basis::Code),
+            Standing::Sure => (Verdict::True, Basis::Model),
+            Standing::Likely | Standing::OfAnotherSection | Standing::OnOnePage => {
+                (Verdict::Inconclusive, Basis::Leaning)
+            }
+            Standing::Contradicted => (Verdict::False, Basis::Model),
+            _ => (Verdict::Inconclusive, Basis::Model),
+        };
+        let mut judgement = Judgement {
+            verdict,
+            basis,
+            ..inconclusive(summary(standing))
+        };
+        judgement.confidence = Confidence::rounded(match standing >= Standing::OnOnePage {
+            true => worst.min(0.99),
+            false => (1.0 - worst).max(0.5),
+        });
+        for finding in findings {
+            if standing >= Standing::OnOnePage
+                || standing == Standing::Disputed && finding.standing == standing
+            {
+                judgement
+                    .supporting
+                    .extend(self.evidence.ids(&finding.grounds));
+            }
+            judgement
+                .refuting
+                .extend(self.evidence.ids(&finding.against));
+            judgement.problems.extend(finding.problems);
+        }
+        Judged {
+            judgement,
+            doubt: None,
+            signs,
+        }
+    }
+}
+
+fn summary(standing: Standing) -> &'static str {
+    match standing {
+        Standing::Sure => "The quoted evidence states it.",
+        Standing::Likely => "The quoted evidence seems to say so. Read it to be sure.",
+        Standing::OfAnotherSection => {
+            "The source says so, but under another heading than the draft does."
+        }
+        Standing::OnOnePage => "One page that a search found says so, and no second one does.",
+        Standing::Unconfirmed => {
+            "The closest sentences do not confirm all of it. That does not show that it is false."
+        }
+        Standing::Unasserted(Stance::Reported) => {
+            "The source reports that this was said, and does not say that it is so."
+        }
+        Standing::Unasserted(Stance::Supposed) => {
+            "The source only supposes it, or makes it depend on something."
+        }
+        Standing::Unasserted(Stance::Asked) => "The source only asks whether it is so.",
+        Standing::Unasserted(Stance::Denied(_)) => {
+            "The source has these words, and goes on to deny them."
+        }
+        Standing::Disputed => "One sentence states it, and another says otherwise.",
+        Standing::Contradicted => "The quoted evidence says otherwise.",
     }
 }
 
@@ -130,6 +253,6 @@ fn inconclusive(summary: &str) -> Judgement {
         checkable: true,
         follow_up: Vec::new(),
         figures: Vec::new(),
-        is_by_code: false,
+        basis: Basis::Model,
     }
 }

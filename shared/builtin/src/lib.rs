@@ -3,22 +3,26 @@
 
 mod answers;
 mod calibration;
+mod dissent;
 mod entailer;
 mod error;
+mod evidence;
 mod faults;
 mod figures;
+mod finding;
 mod hearing;
 mod hub;
 mod idle;
 mod judge;
 mod language;
-mod pointers;
 mod premises;
-mod probability;
 mod signs;
+mod stance;
 mod statement;
 mod store;
+mod swaps;
 
+pub use crate::calibration::SURE;
 pub use crate::entailer::Entailer;
 pub use crate::error::BuiltinError;
 pub use crate::hub::{Download, Listener};

@@ -1,28 +1,29 @@
-//! Keeps each model once it is loaded, and gives claims their turns on it.
+//! Keeps each model once it is loaded, and gives calls their turns on it.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::thread::available_parallelism;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use tokio::sync::{Mutex, Semaphore};
 use tokio::task::spawn_blocking;
-use tribunal_core::claim::Claim;
 use tribunal_core::evidence::Passage;
 use tribunal_core::refusal::Refusal;
 use tribunal_core::run::failure::Failure;
 use tribunal_core::settings::Settings;
 use tribunal_entailment::{Classifier, Precision};
 use tribunal_models::builtin::DEFAULT_MODEL;
-use tribunal_pipeline::{BuiltinJudge, Weighed};
+use tribunal_pipeline::{BuiltinJudge, Submission, Weighed};
 
 use crate::hub::{self, Hub, Listener};
-use crate::{BuiltinError, Download, Judged, judge};
+use crate::{BuiltinError, Download, SURE, judge};
 
 /// Until then a failure stands, so that a document's claims do not each wait for the hub in turn.
 const RETRY_AFTER: Duration = Duration::from_secs(20);
+
+/// One call chooses its sentences while the model works for the others.
+const TURNS: usize = 3;
 
 /// Nothing is read or downloaded until a model is needed. Clones share their models.
 #[derive(Clone)]
@@ -30,7 +31,7 @@ pub struct Builtin {
     settings: Arc<Settings>,
     precision: Precision,
     attempts: Arc<Mutex<HashMap<String, Attempt>>>,
-    /// More claims at once would finish no sooner, and each holds memory. One that waits here can
+    /// A call uses every core, so more at once would finish no sooner, and each holds memory. One that waits here can
     /// still be cancelled.
     turns: Arc<Semaphore>,
 }
@@ -54,12 +55,11 @@ impl Builtin {
                 return Err(Refusal::invalid(message));
             }
         };
-        let cores = available_parallelism().map_or(1, usize::from);
         Ok(Self {
             settings: Arc::new(settings.clone()),
             precision,
             attempts: Arc::default(),
-            turns: Arc::new(Semaphore::new(cores + 1)),
+            turns: Arc::new(Semaphore::new(TURNS)),
         })
     }
 
@@ -123,25 +123,19 @@ impl BuiltinJudge for Builtin {
     async fn weigh(
         &self,
         model: &str,
-        claim: &Claim,
-        passages: &[Passage],
-    ) -> Result<Weighed, Failure> {
+        claims: Vec<Submission>,
+        passages: Arc<[Passage]>,
+    ) -> Result<Vec<Weighed>, Failure> {
         // In a task of its own, so that a caller who gives up does not end the download.
         let loading = tokio::spawn(self.clone().loaded(model.to_owned(), Arc::new(log)));
         let loaded = loading.await.map_err(|_| BuiltinError::Crashed)??;
         let turn = self.turns.clone().acquire_owned().await;
-        let (claim, passages, model) = (claim.clone(), passages.to_vec(), loaded.name.clone());
+        let model = loaded.name.clone();
         let judging =
-            spawn_blocking(move || (judge(&loaded.classifier, &claim, &passages), turn).0);
-        let judged = judging.await.map_err(|_| BuiltinError::Crashed)?;
-        let Judged {
-            judgement, doubt, ..
-        } = judged.map_err(BuiltinError::Model)?;
-        Ok(Weighed {
-            judgement,
-            doubt,
-            model,
-        })
+            spawn_blocking(move || (judge(&loaded.classifier, &claims, &passages, SURE), turn).0);
+        let all = judging.await.map_err(|_| BuiltinError::Crashed)?;
+        let all = all.map_err(BuiltinError::Model)?.into_iter();
+        Ok(all.map(|own| own.by(&model)).collect())
     }
 }
 

@@ -5,14 +5,17 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use serde::Deserialize;
-use tribunal_builtin::Builtin;
+use serde_json::json;
+use tribunal_builtin::{Builtin, SURE, judge};
+use tribunal_core::claim::Claim;
+use tribunal_core::evidence::{Origin, Passage};
 use tribunal_core::result::caveat::CaveatCode;
 use tribunal_core::result::{ClaimVerdict, ProblemKind, Reason, RunResult, Verdict};
 use tribunal_core::settings::Settings;
 use tribunal_core::task::{CallerDocument, GROUNDING, Task, VerifyOptions};
-use tribunal_entailment::{Classifier, ModelError, Pair, Precision, Probabilities};
+use tribunal_entailment::{Classifier, ModelError, Pair, Precision};
 use tribunal_models::builtin::{DEFAULT_MODEL, Offer};
-use tribunal_pipeline::{FixedServices, Job, Runs};
+use tribunal_pipeline::{FixedServices, Job, Runs, Submission};
 use tribunal_store::MemoryRuns;
 
 const SMALL_MODEL: &str = "cross-encoder/nli-deberta-v3-small";
@@ -113,7 +116,6 @@ async fn a_supported_claim_cites_the_fewest_sentences() {
         ("The wheel is 5 metres high.", &["five metres"]),
         ("The council paid 80,000 euros for the mill.", &["80,000"]),
         ("The museum is closed on Mondays.", &["Mondays"]),
-        ("According to passage 1, the roof is slate.", &["slate"]),
         ("The mill had 19 staff in 2021.", &["2021"]),
         (
             "The mill ground rye, and its roof is made of slate.",
@@ -203,6 +205,210 @@ async fn silence_is_inconclusive_and_the_unconfirmed_words_are_named() {
     }
 }
 
+/// The verdict or its reason, and then each problem's words, with any correction.
+fn outcome(result: &RunResult) -> String {
+    let found = result
+        .body
+        .verdicts()
+        .filter(|own| !own.is_no_claim())
+        .last()
+        .unwrap();
+    let name = found.reason.map_or(json!(found.verdict), |own| json!(own));
+    let mut all = vec![name.as_str().unwrap().to_owned()];
+    for problem in found.problems.iter().filter(|own| own.words != found.claim) {
+        let correction = problem.correction.iter().map(|own| format!(">{own}"));
+        all.push(problem.words.clone() + &String::from_iter(correction));
+    }
+    all.join(" ")
+}
+
+/// Each is the sources, divided by "§", a draft, and the outcome of its last sentence.
+async fn assert_outcomes(cases: &[(&str, &str, &str)]) {
+    let mut wrong = Vec::new();
+    for &(sources, text, expected) in cases {
+        let documents = sources
+            .split('§')
+            .flat_map(|own| options(own).documents)
+            .collect();
+        let task = Task::Document {
+            text: text.to_owned(),
+            max_claims: 20,
+            options: VerifyOptions {
+                documents,
+                ..options("")
+            },
+        };
+        let result = run(Job::new(task).unwrap()).await;
+        let found = outcome(&result)
+            + if result.human_review.required {
+                " review"
+            } else {
+                ""
+            };
+        wrong.extend(
+            (found != expected)
+                .then(|| format!("{sources} | {text}\n   got {found}\n  want {expected}")),
+        );
+    }
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
+#[tokio::test]
+#[ignore = "downloads a model"]
+async fn being_said_is_not_being_so() {
+    let (ban, open) = ("The land has banned all petrol cars.", "no_evidence");
+    assert_outcomes(&[
+        ("The land has banned all petrol cars, it says. That is false.", ban, open),
+        ("The land has banned all petrol cars. This is not true.", ban, open),
+        ("The land has banned all petrol cars. The ministry has denied this.", ban, open),
+        ("A post claims that the land has banned all petrol cars.", ban, open),
+        ("According to a blog, the land has banned all petrol cars.", ban, open),
+        ("Has the land banned all petrol cars?", ban, open),
+        ("If the land has banned all petrol cars, dealers are in trouble.", ban, open),
+        ("Suppose the land has banned all petrol cars.", ban, open),
+        ("# Myths\n\nThe land has banned all petrol cars.", ban, open),
+        ("Myth: the land has banned all petrol cars.", ban, "false"),
+        ("A flyer says that the mill had 40 staff in 2020. That is wrong.", "The mill had 40 staff in 2020.", open),
+        ("The land has banned all petrol cars. That is a first.", ban, "true"),
+        ("A post claims that the land has banned all petrol cars. That is false.", "A post claims that the land has banned petrol cars.", "true"),
+        ("The land has banned all petrol cars, and dealers say that they will suffer.", ban, "true"),
+        ("Some say the land has banned all petrol cars. Last week the land banned all petrol cars by law.", ban, "true"),
+    ])
+    .await;
+}
+
+#[tokio::test]
+#[ignore = "downloads a model"]
+async fn a_sentence_that_disagrees_stops_a_pass() {
+    let disputed = "conflicting review";
+    assert_outcomes(&[
+        ("The budget is 14 million euros.§This replaces the January plan. The budget is 19 million euros.", "The budget is 14 million euros.", disputed),
+        ("The fund holds 14 million euros. Correction: the fund holds 19 million euros.", "The fund holds 14 million euros.", disputed),
+        ("The bridge is open to cars.§The bridge is not open to cars.", "The bridge is open to cars.", disputed),
+        ("Ada Lind is the chief engineer.§Bo Berg is the chief engineer.", "Ada Lind is the chief engineer.", disputed),
+        ("The council approved the plan. A week later the council rejected the plan.", "The council approved the plan.", disputed),
+        ("The bridge reopened on 9 March.§The bridge reopened on 12 April.", "The bridge reopened on 9 March.", disputed),
+        ("Bridge 1 has 40 lamps. Bridge 2 has 40 lamps. Bridge 3 has 50 lamps.", "Bridge 1 has 40 lamps.", "true"),
+("Ada Lind visited Rome. Ada Lind visited Oslo.", "Ada Lind visited Rome.", "true"),
+        ("The Alder mill ground rye. The Birch mill ground oats.", "The Alder mill ground rye.", "true"),
+        ("The mill had 14 staff in 2020. The mill had 19 staff in 2021.", "The mill had 14 staff in 2020.", "true"),
+    ])
+    .await;
+}
+
+#[tokio::test]
+#[ignore = "downloads a model"]
+async fn a_small_change_does_not_pass_and_a_right_figure_is_not_corrected() {
+    let margins = "The gross margin was 61.0% for the quarter. For next quarter we forecast a gross margin of 66.0%.";
+    assert_outcomes(&[
+        (
+            "The drug may cause liver damage.",
+            "The drug will cause liver damage.",
+            "no_evidence",
+        ),
+        (
+            "Ada Okoro-Reid is the chief engineer.",
+            "Ada Okoro-Reed is the chief engineer.",
+            "false Reed>Reid",
+        ),
+        (
+            margins,
+            "The gross margin was 61.0% for the quarter.",
+            "true",
+        ),
+        (
+            margins,
+            "This quarter's gross margin came to 61.0%.",
+            "true",
+        ),
+        (
+            "The firm borrowed $4,663 million to build the port.",
+            "To build the port, the firm borrowed $4.7bn.",
+            "true",
+        ),
+        (
+            "The council approved a new bridge and rejected a car park.",
+            "The council rejected:\n\n- a new bridge",
+            "no_evidence",
+        ),
+        (
+            "The council approved a new bridge and rejected a car park.",
+            "The council rejected:\n\n- a car park",
+            "true",
+        ),
+        (
+            "# East\n\nSales fell sharply.\n\n# West\n\nSales held steady.",
+            "# West\n\nSales fell sharply.",
+            "likely",
+        ),
+        (
+            "# East\n\nSales fell sharply.\n\n# West\n\nSales held steady.",
+            "# East\n\nSales fell sharply.",
+            "true",
+        ),
+        (
+            SOURCE,
+            "The documents provided do not mention the fire.",
+            "no_evidence",
+        ),
+    ])
+    .await;
+}
+
+#[tokio::test]
+#[ignore = "downloads a model"]
+async fn what_it_only_leans_to_is_likely_and_keeps_its_quotation() {
+    let result = run(claim_in(
+        "The granary was lost in a blaze that harmed no one.",
+        SOURCE,
+    ))
+    .await;
+    let found = result.body.verdicts().next().unwrap();
+    assert_eq!(
+        (outcome(&result), result.passed),
+        ("likely".to_owned(), Some(false)),
+        "{found:?}"
+    );
+    assert!(found.confidence >= Some(0.5) && !found.evidence.is_empty());
+}
+
+#[tokio::test]
+#[ignore = "downloads a model"]
+async fn one_page_that_a_search_found_is_not_enough() {
+    let folder = BUILTIN.fetch(DEFAULT_MODEL, Arc::new(drop)).await.unwrap();
+    let model = Classifier::open(&folder, Precision::Fast).unwrap();
+    let page = |(number, sentence): (usize, &&str)| {
+        let origin = Origin {
+            title: String::new(),
+            url: Some(format!("https://{number}.example/")),
+            published: None,
+            retrieved_at: String::new(),
+            retracted: false,
+        };
+        Passage::new(number, origin, vec![(*sentence).to_owned()])
+    };
+    let [slate, again, rye] = [
+        "Oda Mill has a roof of slate.",
+        "Slate covers the roof of Oda Mill.",
+        "Oda Mill ground rye.",
+    ];
+    for (pages, cites, verdict, quotations) in [
+        (&[slate, rye][..], false, Verdict::Inconclusive, 1),
+        (&[slate, again], false, Verdict::True, 2),
+        (&[slate], true, Verdict::True, 1),
+    ] {
+        let claim = Claim::new("Oda Mill has a slate roof.");
+        let passages = Vec::from_iter(pages.iter().enumerate().map(page));
+        let found = judge(&model, &[Submission { claim, cites }], &passages, SURE).unwrap();
+        let found = &found[0].judgement;
+        assert_eq!(
+            (found.verdict, found.supporting.len()),
+            (verdict, quotations),
+            "{found:?}"
+        );
+    }
+}
+
 #[tokio::test]
 #[ignore = "downloads a model"]
 async fn a_drafts_own_sentences_are_its_claims() {
@@ -252,7 +458,15 @@ async fn a_bare_answer_is_judged_with_its_question() {
             result.body
         );
     }
-    let declined = run(draft("The passages do not say who owns it.")).await;
+    let answer =
+        |text, question: &str| run(draft(text).answering(Some(question.to_owned())).unwrap());
+    let pointing = answer(
+        "According to passage 1, the roof is made of slate.",
+        "Describe the roof.",
+    )
+    .await;
+    assert_eq!(pointing.passed, Some(true));
+    let declined = answer("The passages do not say who owns it.", "Who owns it?").await;
     assert!(has(&declined, CaveatCode::OnlyDeclines) && declined.passed == Some(false));
     assert_eq!(
         declined.body.verdicts().next().unwrap().reason,
@@ -313,7 +527,7 @@ async fn the_probabilities_are_pytorchs() {
     #[derive(Deserialize)]
     struct Recorded {
         pairs: Vec<Pair>,
-        probabilities: Vec<Probabilities>,
+        probabilities: Vec<f64>,
     }
     let recorded: Recorded = serde_json::from_str(include_str!("pytorch.json")).unwrap();
     let folder = BUILTIN.fetch(DEFAULT_MODEL, Arc::new(drop)).await.unwrap();
@@ -321,15 +535,13 @@ async fn the_probabilities_are_pytorchs() {
         let classifier = Classifier::open(&folder, precision).unwrap();
         let found = classifier.classify(&recorded.pairs).unwrap();
         for (own, theirs) in found.iter().zip(&recorded.probabilities) {
-            let gaps = [
-                own.entailment - theirs.entailment,
-                own.contradiction - theirs.contradiction,
-            ];
             assert!(
-                gaps.iter().all(|gap| gap.abs() <= tolerance),
-                "{precision:?}: {own:?} {theirs:?}"
+                (own - theirs).abs() <= tolerance,
+                "{precision:?}: {own} {theirs}"
             );
         }
+        let alone = classifier.classify(&recorded.pairs[1..2]).unwrap();
+        assert!((alone[0] - found[1]).abs() < 1e-4);
         let long = Pair {
             premise: "mill ".repeat(600),
             hypothesis: "It is.".to_owned(),

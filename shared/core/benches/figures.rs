@@ -81,7 +81,7 @@ fn main() -> io::Result<()> {
                 .choose(wanted, budgets * Depth::Standard.evidence_tokens())
                 .passages;
             for (claim, expected) in sitting {
-                let ties = tie_out(claim, &passages).found.ties;
+                let ties = tie_out(claim, &passages, &[]).found.ties;
                 right += usize::from(ties.len() == 1 && ties[0].status == *expected);
             }
         }

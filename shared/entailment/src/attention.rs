@@ -1,13 +1,14 @@
 //! DeBERTa's attention, which weighs content against content, and each against the distance.
 
 use rayon::prelude::*;
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
+use rten_gemm::{GemmInputA, GemmInputB, GemmOptions};
 use rten_simd::SimdOp;
 use rten_tensor::prelude::*;
 use rten_tensor::{Matrix, NdTensor};
 use rten_vecmath::Softmax;
 
 use crate::ModelError;
+use crate::kernels::FLOATS;
 use crate::positions::Buckets;
 use crate::vector::{LANES, add, vectorised};
 
@@ -44,20 +45,25 @@ impl Attention {
         }
     }
 
-    /// What each of the first `wanted` tokens gathers from all. `tokens` is laid out as `positions`.
-    pub fn gather(&self, tokens: &[f32], wanted: usize) -> Result<Vec<f32>, ModelError> {
+    /// Adds what each of the first `wanted` tokens gathers from all. `tokens` is laid out as `positions`.
+    pub fn gather(
+        &self,
+        tokens: &[f32],
+        wanted: usize,
+        gathered: &mut Vec<f32>,
+    ) -> Result<(), ModelError> {
         let width = self.to_keys.projected.size(0);
         let tokens = Matrix::from_data([tokens.len() / (3 * width), 3 * width], tokens);
         let heads = (0..self.heads).into_par_iter();
         let heads = heads.map(|head| self.head(tokens, head, wanted));
         let heads: Vec<Vec<f32>> = heads.collect::<Result<_, _>>()?;
-        let (size, mut gathered) = (width / self.heads, Vec::with_capacity(wanted * width));
+        let size = width / self.heads;
         for token in 0..wanted {
             for head in &heads {
                 gathered.extend_from_slice(&head[token * size..][..size]);
             }
         }
-        Ok(gathered)
+        Ok(())
     }
 
     fn head(&self, tokens: Matrix, head: usize, wanted: usize) -> Result<Vec<f32>, ModelError> {
@@ -150,5 +156,5 @@ fn multiply(
         ..GemmOptions::default()
     };
     let (a, b) = (GemmInputA::Unpacked(a), GemmInputB::Unpacked(b));
-    Ok(GemmExecutor::<f32>::new().gemm(output, a, b, options)?)
+    Ok(FLOATS.with(|own| own.gemm(output, a, b, options))?)
 }

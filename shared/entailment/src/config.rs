@@ -6,9 +6,9 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::ModelError;
 use crate::files::CONFIG;
 use crate::vector::LANES;
-use crate::{ModelError, Probabilities};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -57,23 +57,17 @@ impl Config {
             .unwrap_or(self.max_position_embeddings)
     }
 
-    pub fn probabilities(&self, logits: &[f32]) -> Result<Probabilities, ModelError> {
+    /// Its probability. Models differ in what other labels they have.
+    pub fn entailment(&self, logits: &[f32]) -> Result<f64, ModelError> {
         if !logits.iter().all(|logit| logit.is_finite()) {
             return Err(ModelError::computing("its scores are not numbers"));
         }
         let highest = logits.iter().copied().fold(f32::MIN, f32::max);
         let weight = |logit: &f32| f64::from(logit - highest).exp();
         let total: f64 = logits.iter().map(weight).sum();
-        let share = |name| {
-            self.label(name)
-                .map_or(0.0, |at| weight(&logits[at]) / total)
-        };
-        let (entailment, contradiction) = (share("entailment"), share("contradiction"));
-        Ok(Probabilities {
-            entailment,
-            neutral: (1.0 - entailment - contradiction).max(0.0),
-            contradiction,
-        })
+        Ok(self
+            .label("entailment")
+            .map_or(0.0, |at| weight(&logits[at]) / total))
     }
 
     /// Models order their labels differently.

@@ -65,20 +65,18 @@ impl Encoder {
         })
     }
 
-    pub fn logits(&self, ids: &[u32]) -> Result<Vec<f32>, ModelError> {
-        let mut tokens = Vec::with_capacity(ids.len() * self.width);
-        for start in ids.iter().map(|&id| id as usize * self.width) {
+    /// Each pair's, one after another.
+    pub fn logits(&self, pairs: &[Vec<u32>]) -> Result<Vec<f32>, ModelError> {
+        let lengths = Vec::from_iter(pairs.iter().map(Vec::len));
+        let mut tokens = Vec::with_capacity(lengths.iter().sum::<usize>() * self.width);
+        for start in pairs.iter().flatten().map(|&id| id as usize * self.width) {
             tokens.extend(self.weights.values(WORDS, start..start + self.width)?);
         }
         self.word_norm.apply(&mut tokens);
+        let mut projected = vec![0.0; 3 * tokens.len()];
         for (number, layer) in (1..).zip(&self.layers) {
-            // The labels are read from the first token alone.
-            let wanted = if number == self.layers.len() {
-                1
-            } else {
-                ids.len()
-            };
-            layer.apply(&mut tokens, wanted)?;
+            let is_last = number == self.layers.len();
+            layer.apply(&mut tokens, &mut projected, &lengths, is_last)?;
         }
         let mut pooled = self.pooler.apply(&tokens)?;
         gelu(&mut pooled);
@@ -111,17 +109,31 @@ impl Layer {
         })
     }
 
-    /// Leaves only the first `wanted` tokens.
-    fn apply(&self, tokens: &mut Vec<f32>, wanted: usize) -> Result<(), ModelError> {
+    /// The labels are read from a pair's first token alone, so the last layer leaves only those.
+    fn apply(
+        &self,
+        tokens: &mut Vec<f32>,
+        projected: &mut [f32],
+        lengths: &[usize],
+        is_last: bool,
+    ) -> Result<(), ModelError> {
         let width = self.mix.outputs();
         let block = block_rows(tokens.len() / width) * width;
-        let mut projected = vec![0.0; 3 * tokens.len()];
         let blocks = tokens
             .par_chunks(block)
             .zip(projected.par_chunks_mut(3 * block));
         blocks.try_for_each(|(tokens, projected)| self.projection.write(tokens, projected))?;
-        let gathered = self.attention.gather(&projected, wanted)?;
-        tokens.truncate(wanted * width);
+        let (mut gathered, mut start) = (Vec::with_capacity(tokens.len()), 0);
+        for (pair, &length) in lengths.iter().enumerate() {
+            let own = &projected[3 * start..][..3 * length * width];
+            self.attention
+                .gather(own, if is_last { 1 } else { length }, &mut gathered)?;
+            if is_last {
+                tokens.copy_within(start..start + width, pair * width);
+            }
+            start += length * width;
+        }
+        tokens.truncate(gathered.len());
         let blocks = tokens.par_chunks_mut(block).zip(gathered.par_chunks(block));
         blocks.try_for_each(|(tokens, gathered)| {
             add(tokens, &self.mix.apply(gathered)?);

@@ -6,6 +6,7 @@ mod config;
 mod encoder;
 mod error;
 mod files;
+mod kernels;
 mod linear;
 mod norm;
 mod pair;
@@ -26,8 +27,11 @@ pub use crate::error::ModelError;
 pub use crate::files::FILES;
 use crate::files::{CONFIG, TOKENIZER, WEIGHTS};
 pub use crate::linear::Precision;
-pub use crate::pair::{Pair, Probabilities};
+pub use crate::pair::Pair;
 use crate::vocabulary::Vocabulary;
+
+/// More would fall out of the cache between two layers.
+const BATCH_TOKENS: usize = 256;
 
 pub struct Classifier {
     config: Config,
@@ -64,16 +68,44 @@ impl Classifier {
         Ok(self.vocabulary.words(text)?.len())
     }
 
+    /// The probability of entailment for each.
+    ///
     /// A pair that is longer than the window is refused, never cut. No pair affects another's result.
-    pub fn classify(&self, pairs: &[Pair]) -> Result<Vec<Probabilities>, ModelError> {
-        let one = |pair: &Pair| {
+    pub fn classify(&self, pairs: &[Pair]) -> Result<Vec<f64>, ModelError> {
+        let encoded = |pair: &Pair| {
             let ids = self.vocabulary.pair(pair)?;
             let (tokens, window) = (ids.len() - Vocabulary::MARKS, self.window());
-            if tokens > window {
-                return Err(ModelError::TooLong { tokens, window });
+            match tokens > window {
+                true => Err(ModelError::TooLong { tokens, window }),
+                false => Ok(ids),
             }
-            self.config.probabilities(&self.encoder.logits(&ids)?)
         };
-        self.threads.install(|| pairs.par_iter().map(one).collect())
+        let all = pairs.iter().map(encoded).collect::<Result<Vec<_>, _>>()?;
+        let batches = batches(&all, self.threads.current_num_threads());
+        let logits = batches.into_par_iter().map(|own| self.encoder.logits(own));
+        let logits = self
+            .threads
+            .install(|| logits.collect::<Result<Vec<_>, _>>())?;
+        let each = logits
+            .iter()
+            .flat_map(|own| own.chunks(self.config.labels()));
+        each.map(|own| self.config.entailment(own)).collect()
     }
+}
+
+/// Short pairs pass through the model together, so that its weights are read once for them all.
+fn batches(mut all: &[Vec<u32>], threads: usize) -> Vec<&[Vec<u32>]> {
+    let most = BATCH_TOKENS.min(all.iter().map(Vec::len).sum::<usize>() / threads);
+    let mut batches = Vec::new();
+    while !all.is_empty() {
+        let mut tokens = 0;
+        let fitting = all.iter().take_while(|own| {
+            tokens += own.len();
+            tokens <= most
+        });
+        let (batch, rest) = all.split_at(fitting.count().max(1));
+        batches.push(batch);
+        all = rest;
+    }
+    batches
 }

@@ -1,9 +1,10 @@
 //! A dense layer, at either precision.
 
-use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
+use rten_gemm::{BiasVector, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_tensor::Matrix;
 
 use crate::ModelError;
+use crate::kernels::FLOATS;
 use crate::quantised::Quantised;
 use crate::weights::Weights;
 
@@ -48,7 +49,7 @@ impl Linear {
         let matrix = match precision {
             Precision::Full => {
                 let rows = Matrix::from_data([bias.len(), inputs], &rows[..]);
-                Packed::Floats(GemmExecutor::<f32>::new().prepack_b(rows.transposed()))
+                Packed::Floats(FLOATS.with(|own| own.prepack_b(rows.transposed())))
             }
             Precision::Fast => Packed::Integers(Quantised::new(&mut rows, inputs)),
         };
@@ -79,7 +80,7 @@ impl Linear {
                     ..GemmOptions::default()
                 };
                 let (a, b) = (GemmInputA::Unpacked(rows), GemmInputB::Packed(matrix));
-                Ok(GemmExecutor::<f32>::new().gemm(output, a, b, options)?)
+                Ok(FLOATS.with(|own| own.gemm(output, a, b, options))?)
             }
         }
     }

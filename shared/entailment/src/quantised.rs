@@ -4,15 +4,15 @@
 //! round to nothing. So both sides are first turned by one Hadamard matrix. That leaves their
 //! product as it was, and spreads each outlier over many places.
 
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, PackedBMatrix};
+use rten_gemm::{GemmInputA, GemmInputB, GemmUninitOptions, PackedBMatrix};
 use rten_simd::SimdOp;
 use rten_tensor::Matrix;
 use rten_vecmath::MinMax;
 
 use crate::ModelError;
+use crate::kernels::INTEGERS;
 use crate::vector::{LANES, vectorised};
 
-type Kernel = GemmExecutor<u8, i8, i32>;
 type Vector = [f32; LANES];
 
 /// Adding this leaves a small float's nearest integer in its low bits. A cast would check its range,
@@ -28,9 +28,12 @@ pub(crate) struct Quantised {
 
 impl Quantised {
     pub fn new(rows: &mut [f32], inputs: usize) -> Self {
-        let kernel = Kernel::new();
         // Without dot-product instructions, pairs of products are added in 16 bits.
-        let highest = if kernel.may_saturate() { 63.0 } else { 127.0 };
+        let highest = if INTEGERS.with(|own| own.may_saturate()) {
+            63.0
+        } else {
+            127.0
+        };
         let mut integers = vec![0; rows.len()];
         let each = rows.chunks_exact_mut(inputs);
         let (steps, sums) = (each.zip(integers.chunks_exact_mut(inputs)))
@@ -38,7 +41,7 @@ impl Quantised {
             .unzip();
         let matrix = Matrix::from_data([integers.len() / inputs, inputs], &integers[..]);
         Self {
-            packed: kernel.prepack_b(matrix.transposed()),
+            packed: INTEGERS.with(|own| own.prepack_b(matrix.transposed())),
             steps,
             sums,
         }
@@ -63,9 +66,15 @@ impl Quantised {
         let scales: Vec<(f32, f32)> = scales.collect();
         let mut products = Vec::with_capacity(output.len());
         let products = &mut products.spare_capacity_mut()[..output.len()];
-        let a = GemmInputA::Unpacked(Matrix::from_data([count, inputs], &integers[..]));
-        let b = GemmInputB::Packed(&self.packed);
-        let products = Kernel::new().gemm_uninit(products, a, b, GemmUninitOptions::default())?;
+        // Left to itself, the kernel would pack them again for each block of outputs.
+        let packed =
+            INTEGERS.with(|own| own.prepack_a(Matrix::from_data([count, inputs], &integers[..])));
+        let (a, b) = (
+            GemmInputA::Packed(&packed),
+            GemmInputB::Packed(&self.packed),
+        );
+        let products =
+            INTEGERS.with(|own| own.gemm_uninit(products, a, b, GemmUninitOptions::default()))?;
         let each = output
             .chunks_exact_mut(bias.len())
             .zip(products.chunks_exact(bias.len()));

@@ -318,7 +318,7 @@ pub(crate) static LOCAL: Provider = Provider {
 
 pub const BUILTIN_NAME: &str = "builtin";
 /// On the Hugging Face hub.
-pub const BUILTIN_MODEL: &str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli";
+pub const BUILTIN_MODEL: &str = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0";
 
 pub(crate) static BUILTIN: Provider = Provider {
     name: BUILTIN_NAME,

@@ -1,5 +1,7 @@
 //! What the stages need of the judge that runs in process. Only the command links one.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use tribunal_core::claim::Claim;
@@ -10,13 +12,20 @@ use tribunal_core::run::failure::Failure;
 
 #[async_trait]
 pub trait BuiltinJudge: Send + Sync {
-    /// `model` is its name on the hub.
+    /// One for each of `claims`. `model` is its name on the hub.
     async fn weigh(
         &self,
         model: &str,
-        claim: &Claim,
-        passages: &[Passage],
-    ) -> Result<Weighed, Failure>;
+        claims: Vec<Submission>,
+        passages: Arc<[Passage]>,
+    ) -> Result<Vec<Weighed>, Failure>;
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Submission {
+    pub claim: Claim,
+    /// Whether its sentence names a source, which is then no mere find of a search.
+    pub cites: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

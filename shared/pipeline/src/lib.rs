@@ -30,7 +30,7 @@ pub mod texts;
 pub mod trial;
 mod unfinished;
 
-pub use builtin::{BuiltinJudge, Weighed};
+pub use builtin::{BuiltinJudge, Submission, Weighed};
 pub use finish::finish_run;
 pub use job::{CallerKeys, Job};
 pub use loss::record_loss;

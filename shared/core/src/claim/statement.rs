@@ -23,6 +23,9 @@ pub struct Context {
     pub under: Vec<String>,
     /// Lines further off that may govern it, such as its list's lead-in.
     pub frame: Vec<String>,
+    /// For an item of a list, the line that ends in a colon before it. It is in `frame` or `before` too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lead_in: Option<String>,
     pub before: Vec<String>,
     pub after: Option<String>,
     pub is_heading: bool,

@@ -43,6 +43,13 @@ pub(super) fn of(draft: &Document, sentences: &[Sentence]) -> Vec<Vec<usize>> {
     all
 }
 
+/// Plain text shows an item only by its bullet or its number.
+pub(super) fn is_typed_item(sentence: &str) -> bool {
+    let marker = sentence.split(' ').next().unwrap_or("");
+    let number = marker.strip_suffix(['.', ')']);
+    matches!(marker, "-" | "*" | "•" | "–") || number.is_some_and(|own| own.parse::<u8>().is_ok())
+}
+
 /// A lead-in, or a heading that is only set in bold.
 fn is_banner(sentence: &str) -> bool {
     sentence.ends_with([':', '：']) || sentence.ends_with(char::is_alphanumeric)

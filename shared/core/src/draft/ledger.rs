@@ -49,6 +49,7 @@ struct Line {
     place: Place,
     aside: Option<Aside>,
     is_heading: bool,
+    lead_in: Option<usize>,
     opens_block: bool,
     /// The lines that say what it is about.
     earlier: Vec<usize>,
@@ -64,12 +65,13 @@ impl Ledger {
     pub fn of(draft: &Document, cited: impl Fn(&Range<usize>, bool) -> Cited) -> Self {
         let (sentences, text) = (draft.sentences(), draft.text());
         let (mut outline, mut under) = (Outline::default(), Arc::<[String]>::default());
-        let mut lines = Vec::with_capacity(sentences.len());
+        let (mut lines, mut lead_in) = (Vec::with_capacity(sentences.len()), None);
         let framed = sentences.iter().zip(frames::of(draft, &sentences));
         for (at, (Sentence { bytes, block }, frame)) in framed.enumerate() {
             let (own, kind) = (&text[bytes.clone()], draft.blocks()[*block].kind());
             let is_first = at == 0 || sentences[at - 1].block != *block;
             let is_heading = matches!(kind, Kind::Heading(_));
+            let is_item = is_first && kind == Kind::Item || frames::is_typed_item(own);
             let TableHead { caption, columns } = draft.table_of(*block).unwrap_or_default();
             if is_first {
                 outline.enter(draft, *block);
@@ -103,11 +105,17 @@ impl Ledger {
                 under: under.clone(),
                 words,
                 is_heading,
+                lead_in: lead_in.filter(|_| is_item),
                 opens_block: is_first,
                 earlier: Vec::new(),
                 frame,
                 references,
             });
+            let goes_on = is_item || kind == Kind::Item;
+            lead_in = own
+                .ends_with(':')
+                .then_some(at)
+                .or(lead_in.filter(|_| goes_on));
         }
         let mut ledger = Self { lines };
         ledger.find_numbering();
@@ -140,6 +148,7 @@ impl Ledger {
             context: Some(Context {
                 under: own.under.to_vec(),
                 frame: frame.into_iter().map(words).collect(),
+                lead_in: own.lead_in.map(words),
                 before: own.earlier.iter().copied().map(words).collect(),
                 after: next.find(|&at| self.lines[at].aside.is_none()).map(words),
                 is_heading: own.is_heading,

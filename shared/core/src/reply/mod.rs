@@ -31,9 +31,19 @@ pub struct Judgement {
     /// False for an opinion, a prediction or the like.
     pub checkable: bool,
     pub follow_up: Vec<Query>,
-    /// No model was asked, since the tie-out bore all of the claim out.
     #[serde(default)]
-    pub is_by_code: bool,
+    pub basis: Basis,
+}
+
+/// What a verdict rests on. A chat model's reply cannot choose it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Basis {
+    #[default]
+    Model,
+    /// No model was asked, since code bore all of the claim out.
+    Code,
+    /// It is inconclusive, and the model leans to the sentences in `supporting`.
+    Leaning,
 }
 
 impl Judgement {
@@ -92,7 +102,7 @@ impl Judgement {
             figures: (fields.list("figures").unwrap_or_default().iter())
                 .filter_map(RawFigure::parse)
                 .collect(),
-            is_by_code: false,
+            basis: Basis::Model,
             summary,
             verdict: fields.choice("verdict")?,
             confidence: fields.confidence("confidence")?,

@@ -28,6 +28,7 @@ pub enum Reason {
     Unsupported,
     Conflicting,
     NotCheckable,
+    Likely,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -67,6 +68,11 @@ impl ClaimVerdict {
     /// It was checked, and nothing is wrong with it.
     pub fn holds(&self) -> bool {
         self.verdict == Some(Verdict::True) && self.problems.is_empty() || self.is_no_claim()
+    }
+
+    /// The built-in judge leans to support, and nothing was found against it. It does not hold.
+    pub fn is_likely(&self) -> bool {
+        self.reason == Some(Reason::Likely) && self.problems.is_empty()
     }
 
     /// An opinion, a greeting or the like, against which nothing was found.

@@ -6,7 +6,7 @@ use tribunal_core::claim::{Claim, Context};
 use tribunal_core::evidence::citation::sentence_id;
 use tribunal_figures::Status;
 
-use crate::support::{assert_all, one_round, result, whole};
+use crate::support::{assert_all, one_round, problems, result, whole};
 
 const ACCOUNTS: &str = "# Acme results
 
@@ -42,26 +42,13 @@ fn called_true(claim: &str, sources: &[(&str, &str)], mut reply: Value) -> Value
     json!(result(&one_round(Claim::new(claim), &passages, reply)))
 }
 
-/// Each problem, as `words>correction`, `words!` when it has none, or `words?` when unconfirmed.
-fn problems(result: &Value) -> String {
-    let shown = |own: &Value| {
-        let words = own["words"].as_str().unwrap();
-        match (own["kind"].as_str().unwrap(), own["correction"].as_str()) {
-            ("contradicted", Some(correction)) => format!("{words}>{correction}"),
-            ("contradicted", None) => format!("{words}!"),
-            _ => format!("{words}?"),
-        }
-    };
-    Vec::from_iter(result["problems"].as_array().unwrap().iter().map(shown)).join(" | ")
-}
-
 const TABLES: [(&str, &str); 2] = [("accounts.md", ACCOUNTS), ("staff.md", STAFF)];
 
 #[test]
 fn code_alone_bears_out_a_sentence_that_says_only_what_a_table_gives() {
     let passages = whole(&TABLES);
     let proved = |claim: &'static str| {
-        let found = tie_out(&Claim::new(claim), &passages).found;
+        let found = tie_out(&Claim::new(claim), &passages, &[]).found;
         let ties = found.ties.iter().map(|own| (own.status, &own.working));
         let said = if found.is_proof {
             String::new()
@@ -137,7 +124,7 @@ fn a_word_that_code_did_not_check_leaves_the_sentence_to_the_judge() {
         "West has the second most staff.",
     ] {
         assert!(
-            !tie_out(&Claim::new(claim), &passages).found.is_proof,
+            !tie_out(&Claim::new(claim), &passages, &[]).found.is_proof,
             "{claim}"
         );
     }
@@ -549,7 +536,7 @@ fn a_heading_says_whose_figure_is_meant_and_for_when() {
             ..Claim::new(text)
         };
         assert_eq!(
-            tie_out(&claim, &passages).found.ties[0].status,
+            tie_out(&claim, &passages, &[]).found.ties[0].status,
             expected,
             "{heading}: {text}"
         );
@@ -581,7 +568,7 @@ fn a_row_of_a_drafts_table_is_tied_cell_by_cell() {
             context: Some(context.clone()),
             ..Claim::new(row)
         };
-        let found = tie_out(&claim, &passages).found;
+        let found = tie_out(&claim, &passages, &[]).found;
         assert_eq!(found.is_proof, is_proof, "{row} {found:?}");
     }
 }

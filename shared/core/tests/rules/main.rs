@@ -11,6 +11,7 @@ mod gate;
 mod ledger;
 mod problems;
 mod reply;
+mod slips;
 mod support;
 mod synthesis;
 mod synthesis_properties;

@@ -209,3 +209,16 @@ pub fn assert_all(found: impl IntoIterator<Item = (&'static str, String, &'stati
         .map(|(case, found, expected)| format!("{case}\n   got {found}\n  want {expected}"));
     assert!(wrong.is_empty(), "\n{}", Vec::from_iter(lines).join("\n"));
 }
+
+/// Each problem, as `words>correction`, `words!` when it has none, or `words?` when unconfirmed.
+pub fn problems(result: &Value) -> String {
+    let shown = |own: &Value| {
+        let words = own["words"].as_str().unwrap();
+        match (own["kind"].as_str().unwrap(), own["correction"].as_str()) {
+            ("contradicted" | "misquoted", Some(correction)) => format!("{words}>{correction}"),
+            ("contradicted", None) => format!("{words}!"),
+            _ => format!("{words}?"),
+        }
+    };
+    Vec::from_iter(result["problems"].as_array().unwrap().iter().map(shown)).join(" | ")
+}

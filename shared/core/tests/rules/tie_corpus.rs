@@ -54,7 +54,7 @@ fn counted(set: &str, what: &str, holds: impl Fn(&Row) -> bool) -> [(usize, usiz
 fn code_alone_confirms_most_right_answers_about_a_table_and_hardly_a_wrong_one() {
     let [right, wrong] = counted("tatqa", "confirmed by code alone", |row| {
         let (claim, passages) = row.case();
-        let found = tie_out(&claim, &passages).found;
+        let found = tie_out(&claim, &passages, &[]).found;
         if found.is_proof != row.supported {
             let ties = Vec::from_iter(found.ties.iter().map(|own| (own.status, &own.working)));
             println!(

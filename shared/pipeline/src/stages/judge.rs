@@ -4,28 +4,24 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use futures::future::join_all;
-use serde_json::json;
-use tokio::time::timeout_at;
-use tribunal_core::claim::case::{CaseFile, Next};
+use tribunal_core::claim::case::Next;
 use tribunal_core::evidence::Passage;
 use tribunal_core::evidence::search::ReferenceCheck;
 use tribunal_core::reply::Judgement;
 use tribunal_core::result::caveat::{Doubt, Speaker};
-use tribunal_core::run::build;
 use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::stage::{Stage, StageRecord};
-use tribunal_models::{Answer, builtin};
+use tribunal_models::Answer;
 
 use super::context::StageContext;
 use super::reading::Reading;
-use crate::builtin::Weighed;
 use crate::minutes::{Minutes, Panel};
+use crate::prompts;
 use crate::prompts::{Evidence, Question};
 use crate::runner::Step;
 use crate::schedule::Showing;
 use crate::slot::Heard;
 use crate::unfinished::{Halt, absorb};
-use crate::{prompts, reuse};
 
 impl StageContext<'_> {
     pub(super) async fn judge(&self, &Step { sitting, round, .. }: &Step) -> Result<Next, Halt> {
@@ -36,9 +32,12 @@ impl StageContext<'_> {
             let (panels, builtin) = (minutes.panels(), self.builtin_for(Stage::Judge).await);
             let parts = match builtin {
                 Some(model) => {
-                    let matters = panels.iter().flat_map(|panel| &panel.matters);
-                    join_all(matters.map(|&own| self.weigh(minutes.sitting.file(own), &model)))
-                        .await
+                    join_all(
+                        panels
+                            .iter()
+                            .map(|panel| self.weigh(&minutes, panel, &model)),
+                    )
+                    .await
                 }
                 None => join_all(panels.iter().map(|panel| self.rule(&minutes, panel))).await,
             };
@@ -151,58 +150,4 @@ impl StageContext<'_> {
         };
         self.read_passages(reading, &parse).await
     }
-
-    async fn weigh(&self, case: &CaseFile, model: &str) -> Result<(StageRecord, Vec<Heard>), Halt> {
-        // Its rules are code, so the build stands for its prompt.
-        let setup = (
-            &model,
-            self.services.settings().get("TRIBUNAL_BUILTIN_DIR"),
-            build::current().short(),
-        );
-        let passages = case
-            .passages()
-            .iter()
-            .map(|own| (own.number, &own.origin.title, &own.sentences, &own.setting));
-        let key = reuse::key(&(setup, case.claim(), Vec::from_iter(passages)));
-        let earlier: Option<Weighed> = self.earlier().get(&key);
-        let reused = earlier.is_some();
-        let weighing = async {
-            let judge = self.services.builtin();
-            let judge = judge.ok_or_else(|| Failure::no_outcome(Stage::Judge))?;
-            match earlier {
-                Some(weighed) => Ok(weighed),
-                None => judge.weigh(model, case.claim(), case.passages()).await,
-            }
-        };
-        let outcome = timeout_at(self.deadline, weighing).await;
-        let mut record = StageRecord {
-            provider: Some(builtin::PROVIDER.to_owned()),
-            model: Some(model.to_owned()),
-            attempts: (!reused).into(),
-            reused,
-            estimated_cost_usd: Some(0.0),
-            ..StageRecord::new(Stage::Judge)
-        };
-        let (judgement, doubt) = match outcome.unwrap_or_else(|_| Err(too_slow())) {
-            Ok(weighed) => {
-                self.keep(key, json!(weighed)).await?;
-                record.model = Some(weighed.model);
-                (Some(weighed.judgement), weighed.doubt)
-            }
-            Err(failure) => {
-                record.error = Some(failure);
-                (None, None)
-            }
-        };
-        let heard = Heard::new(judgement, &record, doubt);
-        Ok((record, vec![heard]))
-    }
-}
-
-fn too_slow() -> Failure {
-    Failure::new(
-        FailureCode::ProviderTimeout,
-        "The built-in judge did not finish in time.",
-        "Try again: its model may still have been downloading. TRIBUNAL_STAGE_TIMEOUT allows longer.",
-    )
 }

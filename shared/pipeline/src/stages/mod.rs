@@ -13,6 +13,7 @@ mod look_up;
 mod reading;
 mod search;
 mod seat;
+mod weigh;
 
 use std::sync::Arc;
 

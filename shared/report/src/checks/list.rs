@@ -141,7 +141,7 @@ fn message(result: &Indexed, flaw: Flaw) -> String {
         Flaw::NoVerdict(own) => own.summary.clone(),
         Flaw::Problem(own) => problem(result, own),
         Flaw::Verdict(own) => {
-            let verdict = words::verdict(own.verdict).word;
+            let verdict = words::standing_of(own).word;
             format!("{verdict}: “{}” {}", own.claim, own.summary)
         }
         Flaw::Caveat(own) => own.message.clone(),

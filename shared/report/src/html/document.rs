@@ -210,6 +210,7 @@ fn wrong_in(
 fn beside(cards: Vec<&Claim>) -> Markup {
     let (sound, faulty): (Vec<_>, Vec<_>) = cards.into_iter().partition(|card| card.is_sound);
     let (sound, no_claim): (Vec<_>, Vec<_>) = sound.into_iter().partition(|card| card.is_claim);
+    let (likely, faulty): (Vec<_>, Vec<_>) = faulty.into_iter().partition(|card| card.is_likely);
     let has_caveat = sound.iter().any(|card| card.label.tone == Tone::Mixed);
     let title = if has_caveat {
         "Passed, with a caveat"
@@ -219,6 +220,7 @@ fn beside(cards: Vec<&Claim>) -> Markup {
     let each = |cards: &[&Claim]| html! { @for card in cards { (parts::claim(card, None)) } };
     html! {
         (each(&faulty))
+        @if !likely.is_empty() { (parts::folded("Likely", likely.len(), &each(&likely))) }
         @if !sound.is_empty() { (parts::folded(title, sound.len(), &each(&sound))) }
         @if !no_claim.is_empty() { (parts::folded("No claim", no_claim.len(), &each(&no_claim))) }
     }

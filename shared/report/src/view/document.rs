@@ -67,6 +67,7 @@ pub(super) fn document(result: &Indexed, document: &DocumentVerdicts) -> (Head, 
         |own: &mut Claim| own.problems.is_empty() && result.lost.contains_key(&(own.number - 1));
     let lost = faulty.extract_if(.., is_lost);
     let lost: Vec<Claim> = lost.collect();
+    let likely: Vec<Claim> = faulty.extract_if(.., |own| own.is_likely).collect();
     faulty.sort_by_key(|own| Reverse(gravity(own)));
     let set_aside = document.set_aside.iter().map(set_aside).collect();
     let passed = match all_are_weakened {
@@ -80,6 +81,12 @@ pub(super) fn document(result: &Indexed, document: &DocumentVerdicts) -> (Head, 
             Content::Jumps(jumps(result, document)),
         ),
         Block::section("Problems", None, Content::Claims(faulty)),
+        Block::section(
+            "Likely, and left for you to confirm",
+            None,
+            Content::Claims(likely),
+        )
+        .map(Block::folded),
         Block::section("Claims that got no verdict", None, Content::Claims(lost))
             .map(Block::folded),
         Block::section("Found, and not checked", note, Content::Items(unchecked)),
@@ -123,10 +130,12 @@ fn jumps(result: &Indexed, document: &DocumentVerdicts) -> Vec<Jump> {
             });
         }
         let claim = finding.faults()?;
-        let (is_first, number) = (listed.insert(claim.position), claim.position + 1);
+        let is_first = !is_leaning(finding) && listed.insert(claim.position);
+        let number = claim.position + 1;
         let whole = &claim.verdict.claim;
         let (label, words, correction) = match finding.kind {
             Flaw::Problem(own) => (words::problem(own.kind), &own.words, own.correction.clone()),
+            _ if is_leaning(finding) => return None,
             Flaw::Verdict(own) => (words::verdict(own.verdict), whole, None),
             Flaw::Caveat(own) if is_first => (words::gravity(own.code.gravity()), whole, None),
             _ => return None,
@@ -143,6 +152,10 @@ fn jumps(result: &Indexed, document: &DocumentVerdicts) -> Vec<Jump> {
     let mut jumps: Vec<Jump> = result.findings.iter().filter_map(jump).collect();
     jumps.sort_by_key(|own| (Reverse(own.label.tone), own.number.is_none(), own.number));
     jumps
+}
+
+fn is_leaning(finding: &Finding) -> bool {
+    matches!(finding.kind, Flaw::Verdict(own) if own.is_likely())
 }
 
 fn set_aside(own: &SetAside) -> Item {
@@ -171,7 +184,7 @@ fn claim(
     let DocumentClaim { verdict, place, .. } = found;
     let is_claim = !verdict.is_no_claim();
     let (label, mut figures) = match is_claim {
-        true => (words::verdict(verdict.verdict), verdict::figures(verdict)),
+        true => (words::standing_of(verdict), verdict::figures(verdict)),
         false => (Label::plain("No claim"), Vec::new()),
     };
     let mut checks = grounds::workings(verdict);
@@ -190,6 +203,7 @@ fn claim(
         is_claim,
         change: changes::label(verdict.change).filter(|_| !is_sound && verdict.verdict.is_some()),
         is_sound,
+        is_likely: verdict.is_likely(),
         label: label.weakened_if(all_are_weakened || caveats::weakens_claim(result, position)),
         figures,
         claim: verdict.claim.clone(),
@@ -217,11 +231,16 @@ fn head(result: &Indexed, document: &DocumentVerdicts, claims: &[Claim]) -> Head
     let counts = weighed.counts;
     let weakened = words::verdict(Some(Verdict::True)).weakened_if(true);
     let doubted = claims.iter().filter(|c| c.label == weakened).count();
+    let likely = claims.iter().filter(|own| own.is_likely).count();
     let plain = |verdict| words::verdict(Some(verdict));
     let tallies = [
         (counts.r#false, plain(Verdict::False)),
         (counts.partially_true, plain(Verdict::PartiallyTrue)),
-        (counts.inconclusive, plain(Verdict::Inconclusive)),
+        (
+            counts.inconclusive.saturating_sub(likely),
+            plain(Verdict::Inconclusive),
+        ),
+        (likely, words::likely()),
         (doubted, weakened),
         (counts.r#true.saturating_sub(doubted), plain(Verdict::True)),
         (weighed.unchecked(), words::verdict(None)),

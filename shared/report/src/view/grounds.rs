@@ -19,7 +19,10 @@ pub(super) fn of(result: &Indexed, claim: &ClaimVerdict) -> (Vec<Problem>, Vec<Q
         shown: Vec::new(),
     };
     let problems = claim.problems.iter().map(|p| quoter.problem(p)).collect();
-    let supports = Label::new(Tone::Good, "Supports");
+    let supports = match claim.is_likely() {
+        true => Label::plain("May support"),
+        false => Label::new(Tone::Good, "Supports"),
+    };
     let evidence = claim.evidence.iter();
     let rest = evidence.filter_map(|e| quoter.first_time(e.into(), &supports));
     (problems, rest.collect())

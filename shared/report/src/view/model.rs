@@ -149,6 +149,8 @@ pub(crate) struct Claim {
     pub is_claim: bool,
     /// It passed, and a report folds it away.
     pub is_sound: bool,
+    /// It did not pass, and a report folds it after those that have a problem.
+    pub is_likely: bool,
     pub figures: Vec<String>,
     pub claim: String,
     /// Gives the document's own words, where they are not simply the claim.

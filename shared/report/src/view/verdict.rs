@@ -11,7 +11,7 @@ pub(super) fn claim(result: &Indexed, claim: &ClaimVerdict) -> (Head, Vec<Block>
         figures: figures(claim),
         subject: Some(claim.claim.clone()),
         summary: Some(summary(result, claim, None)),
-        ..Head::new("Claim", words::verdict(claim.verdict))
+        ..Head::new("Claim", words::standing_of(claim))
     };
     let (problems, quotes) = grounds::of(result, claim);
     let evidence = match problems.iter().all(|problem| problem.quotes.is_empty()) {

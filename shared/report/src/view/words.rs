@@ -24,6 +24,18 @@ pub fn verdict(verdict: Option<Verdict>) -> Label {
     }
 }
 
+/// As [`verdict`], where a leaning has a name of its own.
+pub fn standing_of(claim: &ClaimVerdict) -> Label {
+    match claim.is_likely() {
+        true => likely(),
+        false => verdict(claim.verdict),
+    }
+}
+
+pub fn likely() -> Label {
+    Label::new(Tone::Neutral, "Likely")
+}
+
 /// `evidence::own_output` knows a report by how this opens.
 pub fn coverage(own: Coverage) -> String {
     let others = [
@@ -48,6 +60,7 @@ pub fn reason(claim: &ClaimVerdict) -> Option<&'static str> {
         Reason::NoEvidence => "evidence was read, and did not settle it",
         Reason::Unsupported => "the evidence does not settle it",
         Reason::Conflicting => "the evidence conflicts",
+        Reason::Likely => "inconclusive, since the built-in judge is not sure",
         Reason::NotCheckable => "not a checkable statement of fact",
     })
 }

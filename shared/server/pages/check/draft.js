@@ -35,7 +35,8 @@ class Draft {
       return { ...own, card, problems: own.problems.map((problem, n) => ({ ...problem, edit: card.problems[n].edit })) };
     };
     this.claims = result.claims.map(withCard).filter(({ verdict, card }) => verdict && (card.is_claim || !card.is_sound));
-    this.faulty = this.claims.filter((own) => !own.card.is_sound);
+    // What is only likely can wait until the problems have been seen.
+    this.faulty = this.claims.filter((own) => !own.card.is_sound).sort((a, b) => a.card.is_likely - b.card.is_likely);
     this.problems = this.claims.flatMap((own) => own.problems);
     /** Problems whose corrections stand in the text. */
     this.accepted = new Set();

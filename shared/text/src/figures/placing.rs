@@ -235,7 +235,15 @@ impl Scan<'_> {
                 _ => {}
             }
         }
-        if let Some(year) = self.year(at) {
+        // "30 June 2018Updated" lost a space.
+        let glued = self
+            .written(at)
+            .split_once(char::is_uppercase)
+            .filter(|own| own.1.len() > 2);
+        let glued = glued
+            .and_then(|own| year(own.0))
+            .filter(|_| at > 0 && self.month(at - 1).is_some());
+        if let Some(year) = self.year(at).or(glued) {
             return one(Place::Year, year);
         }
         let decade = word

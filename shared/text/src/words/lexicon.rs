@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use crate::wording::among;
+
 type List = LazyLock<HashSet<&'static str>>;
 
 static STOP_WORDS: List = LazyLock::new(|| {
@@ -52,6 +54,14 @@ pub fn is_pronoun(word: &str) -> bool {
     "he she it they him her them his its their this these there"
         .split(' ')
         .any(|pronoun| pronoun == word)
+}
+
+/// It joins a sentence to the last, and says nothing itself.
+pub fn is_connective(word: &str) -> bool {
+    among(
+        "additionally also alternatively finally furthermore however lastly meanwhile moreover overall",
+        word,
+    )
 }
 
 pub fn is_negation(word: &str) -> bool {

@@ -10,7 +10,8 @@ use crate::evidence::search::ReferenceStatus;
 use crate::limits::CITATIONS_A_CLAIM;
 use crate::result::caveat::Doubt;
 use crate::result::{
-    Cite, ClaimVerdict, Problem, ProblemKind, Quotation, Reference, SourceList, Support, Verdict,
+    Cite, ClaimVerdict, Problem, ProblemKind, Quotation, Reason, Reference, SourceList, Support,
+    Verdict,
 };
 use tribunal_text::wording::{brief, listed};
 
@@ -130,6 +131,9 @@ fn finding(
     match ruling.verdict {
         _ if ruling.was_set_aside => unread("the judge cited no sentence of it"),
         Verdict::True => Says::Supports,
+        _ if ruling.reason == Some(Reason::Likely) => {
+            unread("the built-in judge leans to it, and is not sure")
+        }
         _ if ruling.verdict == Verdict::False || kinds.any(|k| k != ProblemKind::Unconfirmed) => {
             Says::Contradicts(sources.quote(&ruling.refuting))
         }

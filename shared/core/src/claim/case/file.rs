@@ -107,6 +107,12 @@ impl CaseFile {
         self.findings().last().map_or(&[], Gathered::passages)
     }
 
+    /// The same, as the claims of one call share them.
+    pub fn shared_passages(&self) -> Arc<[Passage]> {
+        let latest = self.findings().last().and_then(Gathered::shared);
+        latest.cloned().unwrap_or_default()
+    }
+
     /// The look-ups of every round.
     pub fn references(&self) -> Vec<ReferenceCheck> {
         let all = self.findings().flat_map(|findings| &findings.references);

@@ -73,6 +73,15 @@ fn is_short(number: &str) -> bool {
     (number.split('.')).all(|part| part.len() <= 2 && part.parse::<u8>().is_ok())
 }
 
+/// Whether a folded word is one for a text, or for a part of one.
+pub fn names_a_text(word: &str) -> bool {
+    points(word)
+        || among(
+            "answer article example examples guide list summary text words",
+            word,
+        )
+}
+
 fn points(word: &str) -> bool {
     among(POINTERS, &word.to_lowercase())
 }

@@ -2,18 +2,23 @@
 
 mod asserted;
 mod corrections;
+mod cuts;
+mod hedges;
+mod names;
 mod placings;
 mod quotations;
 mod tie_out;
 mod wording;
 
 pub(crate) use self::asserted::figures as asserted_figures;
-pub use self::asserted::{without_markers, without_marks};
+pub use self::asserted::{names_a_text, without_markers, without_marks};
 pub(crate) use self::corrections::is_borne_out;
+pub(crate) use self::hedges::dropped_hedge;
+pub(crate) use self::names::misnomers;
 pub use self::placings::{Conflict, absent_placings, conflicts};
 pub(crate) use self::quotations::{Misquote, misquotes};
 pub(crate) use self::tie_out::excerpts;
-pub use self::tie_out::{Tied, tie_out, tie_to_sentences};
+pub use self::tie_out::{Tied, tie_out};
 pub use self::wording::only_declines;
 
 use super::Claim;

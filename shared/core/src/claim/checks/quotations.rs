@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use tribunal_text::words::{self, spaced};
+use tribunal_text::words::{self, denies, spaced};
+
+use super::cuts::with_lost_denial;
 
 const MARKS: [(char, &str); 10] = [
     ('"', "\"”“"),
@@ -103,15 +105,35 @@ pub(crate) fn misquotes<'a>(
     if quotations.is_empty() || !is_same_language(claim, &cited.join(" ")) {
         return Vec::new();
     }
-    let nearby = nearby();
-    quotations.retain(|words| !nearby.iter().any(|text| has_wording(text, words)));
+    let cut = |words: &'a str| {
+        let pieces = pieces(words);
+        let rest = pieces
+            .iter()
+            .fold(claim.to_owned(), |rest, own| rest.replacen(own, "", 1));
+        let real = cited.iter().enumerate().find_map(|(at, sentence)| {
+            Some((at, with_lost_denial(&pieces, sentence, denies(&rest))?))
+        })?;
+        Some(Misquote {
+            words,
+            real: Some(real),
+        })
+    };
+    let (mut found, nearby) = (
+        Vec::from_iter(quotations.iter().copied().filter_map(cut)),
+        nearby(),
+    );
+    quotations.retain(|words| {
+        found.iter().all(|own| own.words != *words)
+            && !nearby.iter().any(|text| has_wording(text, words))
+    });
     let check = |words: &'a str| {
         let real = real_wording(words, cited);
         let is_elsewhere = || shown().iter().any(|text| has_wording(text, words));
         let is_rival = real.is_some_and(|(_, real)| overlap(words, real) >= RECOGNISABLE);
         (is_rival || !is_elsewhere()).then_some(Misquote { words, real })
     };
-    quotations.into_iter().filter_map(check).collect()
+    found.extend(quotations.into_iter().filter_map(check));
+    found
 }
 
 /// The quoted stretches of a text that reports speech. Titles and names are not among them.
@@ -149,6 +171,22 @@ fn reports_speech(text: &str) -> bool {
 /// Whether `text` has these words, whatever their typography. What the writer marked as left out
 /// or put in, with an ellipsis or square brackets, matches anything.
 pub(super) fn has_wording(text: &str, words: &str) -> bool {
+    let pieces = Vec::from_iter(pieces(words).into_iter().map(letters));
+    let holds = |text: &str| {
+        let text = letters(text);
+        let mut in_order = pieces.iter();
+        let rest = in_order.try_fold(&*text, |rest, piece| {
+            // The space that ends one piece may begin the next.
+            Some(&rest[rest.find(piece)? + piece.trim_end().len()..])
+        });
+        rest.is_some()
+    };
+    // "We are," she said, "horrified" is one quotation.
+    holds(text) || holds(&quoted(text).join(" "))
+}
+
+/// What stands between the ellipses and the square brackets.
+fn pieces(words: &str) -> Vec<&str> {
     let unbracketed = words.split('[').map(|part| match part.split_once(']') {
         // "[T]he" changes a letter's case, and "walk[ed]" an ending: the whole word is free.
         Some((_, after)) => after.trim_start_matches(char::is_alphanumeric),
@@ -162,22 +200,11 @@ pub(super) fn has_wording(text: &str, words: &str) -> bool {
             true => part.trim_end_matches(char::is_alphanumeric),
             false => part,
         });
-    let pieces = parts
+    parts
         .flat_map(|p| p.split('…'))
         .flat_map(|p| p.split("..."))
-        .flat_map(|p| p.split(". . ."));
-    let pieces: Vec<String> = pieces.map(letters).collect();
-    let holds = |text: &str| {
-        let text = letters(text);
-        let mut in_order = pieces.iter();
-        let rest = in_order.try_fold(&*text, |rest, piece| {
-            // The space that ends one piece may begin the next.
-            Some(&rest[rest.find(piece)? + piece.trim_end().len()..])
-        });
-        rest.is_some()
-    };
-    // "We are," she said, "horrified" is one quotation.
-    holds(text) || holds(&quoted(text).join(" "))
+        .flat_map(|p| p.split(". . ."))
+        .collect()
 }
 
 /// Apostrophes are typography too.

@@ -4,8 +4,8 @@ use tribunal_figures::{Excerpt, Proposal, Spot, Tie, TieOut};
 
 use super::asserted;
 use crate::claim::Claim;
-use crate::evidence::citation::Cited;
-use crate::evidence::{Origin, Passage};
+use crate::evidence::Passage;
+use crate::evidence::citation::{Cited, Quoter};
 use crate::reply::RawFigure;
 
 /// What the tie-out found, with the passages that its spots count.
@@ -14,33 +14,10 @@ pub struct Tied<'a> {
     passages: Vec<&'a Passage>,
 }
 
-/// By the claim's own words, before any judge has cited anything.
-pub fn tie_out<'a>(claim: &Claim, passages: &'a [Passage]) -> Tied<'a> {
-    Tied::new(claim, passages, &[], &[])
-}
-
-/// As if a judge had cited all of `sentences`. Each spot's `sentence` is a position among them.
-pub fn tie_to_sentences(text: &str, sentences: &[&str]) -> Vec<Tie> {
-    let origin = Origin {
-        title: String::new(),
-        url: None,
-        published: None,
-        retrieved_at: String::new(),
-        retracted: false,
-    };
-    let passages = [Passage::new(
-        0,
-        origin,
-        sentences.iter().map(|&own| own.to_owned()).collect(),
-    )];
-    let cited = Vec::from_iter((0..sentences.len()).map(|position| Cited {
-        passage: &passages[0],
-        position,
-        cell: None,
-    }));
-    Tied::new(&Claim::new(text), &passages, &cited, &[])
-        .found
-        .ties
+/// What the gate would find, were the sentences with these `ids` cited.
+pub fn tie_out<'a>(claim: &Claim, passages: &'a [Passage], ids: &[String]) -> Tied<'a> {
+    let cited = Quoter::new(passages, &claim.text).cite(ids);
+    Tied::new(claim, passages, &cited, &[])
 }
 
 impl<'a> Tied<'a> {
@@ -102,11 +79,12 @@ impl<'a> Tied<'a> {
         spots.iter().map(cited).collect()
     }
 
-    /// The ids of the sentences that bear out the figures that hold.
-    pub fn grounds(&self) -> Vec<String> {
-        let held = self.found.ties.iter().filter(|own| own.status.holds());
-        let cited = held.flat_map(|own| self.cite(&own.evidence));
-        cited.map(Cited::id).collect()
+    /// The ids of the sentences that `tie` rests on.
+    pub fn ids(&self, tie: &Tie) -> Vec<String> {
+        self.cite(&tie.evidence)
+            .into_iter()
+            .map(Cited::id)
+            .collect()
     }
 }
 

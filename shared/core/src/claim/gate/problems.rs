@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use tribunal_text::names;
+
 use crate::claim::Claim;
 use crate::claim::checks::{self, Misquote};
 use crate::evidence::Passage;
@@ -72,7 +74,7 @@ pub(super) fn complete<'a>(
 pub(super) fn add_misquotes<'a>(
     faults: &mut Vec<Fault<'a>>,
     claim: &'a str,
-    verdict: Verdict,
+    is_agreed: bool,
     cited: &[Cited<'a>],
     passages: &[Passage],
 ) {
@@ -98,7 +100,7 @@ pub(super) fn add_misquotes<'a>(
     let sentences: Vec<&str> = cited.iter().map(|cited| cited.sentence()).collect();
     for Misquote { words, real } in checks::misquotes(claim, &sentences, nearby, shown) {
         // Sentences that were not cited in the claim's favour need not be about its quotation.
-        if real.is_none() && !matches!(verdict, Verdict::True | Verdict::PartiallyTrue) {
+        if real.is_none() && !is_agreed {
             continue;
         }
         faults.retain(|fault| (fault.kind, fault.words) != (ProblemKind::Unconfirmed, words));
@@ -109,6 +111,34 @@ pub(super) fn add_misquotes<'a>(
             working: None,
             correction: real.map(|(_, wording)| wording.to_owned()),
         });
+    }
+}
+
+/// A name or a hedge that the cited sentences have otherwise, however sure the judge was.
+pub(super) fn add_slips<'a>(
+    faults: &mut Vec<Fault<'a>>,
+    claim: &'a str,
+    cited: &[Cited<'a>],
+    passages: &[Passage],
+) {
+    let sentences = Vec::from_iter(cited.iter().map(|own| own.sentence()));
+    let is_elsewhere = |name: &str| {
+        let mut shown = passages.iter().flat_map(|own| &own.sentences);
+        shown.any(|own| names::vocabulary(own).contains(name))
+    };
+    let misnomers = checks::misnomers(claim, &sentences, is_elsewhere).into_iter();
+    let hedge = checks::dropped_hedge(claim, &sentences);
+    let slips = misnomers.map(|own| (own.words, own.sentence, own.real));
+    for (words, sentence, real) in slips.chain(hedge.map(|own| (own.words, own.sentence, None))) {
+        if faults.iter().all(|own| !own.words.contains(words)) {
+            faults.push(Fault {
+                kind: real.map_or(ProblemKind::Unconfirmed, |_| ProblemKind::Contradicted),
+                words,
+                evidence: vec![cited[sentence]],
+                working: None,
+                correction: real.map(str::to_owned),
+            });
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::claim::Claim;
 use crate::claim::checks::{self, Tied};
 use crate::evidence::Passage;
 use crate::evidence::citation::{Cited, Quoter, add_new};
-use crate::reply::Judgement;
+use crate::reply::{Basis, Judgement};
 use crate::result::caveat::{Doubt, Speaker};
 use crate::result::{FigureStatus, ProblemKind, Reason, Verdict};
 
@@ -18,6 +18,7 @@ const NOT_A_FACT: &str = "The judge agreed with the claim, but also found that i
 const UNBORNE: &str = "The judge agreed, but the sentences that it cited do not give every figure.";
 const HAS_DETAIL: &str = "The judge took it for no claim, but it has a figure or a quotation, \
     and no source was cited for that.";
+const SLIPPED: &str = "The source has a name otherwise, or says it less surely.";
 const MISQUOTED: &str = "The quoted words are not those of the source.";
 
 pub(crate) struct Ruling<'a> {
@@ -71,11 +72,20 @@ pub(crate) fn rule<'a>(
     figures::add_differing(&mut problems, &figures);
     add_contradicting(&mut refuting, &problems);
     problems::complete(&mut problems, &claim.text, given, &refuting);
-    let has_no_fault_of_its_own = problems.is_empty();
-    problems::add_misquotes(&mut problems, &claim.text, given, &cited, passages);
-    let is_quoted_wrongly = has_no_fault_of_its_own && !problems.is_empty();
-    let is_agreed = matches!(given, Verdict::True | Verdict::PartiallyTrue);
+    let is_likely = judgement.basis == Basis::Leaning && !supporting.is_empty();
+    let is_agreed = is_likely || matches!(given, Verdict::True | Verdict::PartiallyTrue);
+    // Why code took away from a judge who found no fault.
+    let mut cause = problems.is_empty().then_some(UNBORNE);
+    let mut note = |problems: &[Fault], found| {
+        if cause == Some(UNBORNE) && !problems.is_empty() {
+            cause = Some(found);
+        }
+    };
+    problems::add_misquotes(&mut problems, &claim.text, is_agreed, &cited, passages);
+    note(&problems, MISQUOTED);
     if is_agreed {
+        problems::add_slips(&mut problems, &claim.text, &supporting, passages);
+        note(&problems, SLIPPED);
         figures::add_untied(&mut problems, &figures);
     }
     let mut holding = figures.iter().filter(|own| own.status.holds()).peekable();
@@ -83,7 +93,7 @@ pub(crate) fn rule<'a>(
     for own in holding.filter(|_| is_agreed || differs && given != Verdict::False) {
         add_new(&mut supporting, &own.evidence);
     }
-    if given == Verdict::True && claim.context.is_some() {
+    if (given == Verdict::True || is_likely) && claim.context.is_some() {
         let is_summed = figures
             .iter()
             .any(|own| own.status == FigureStatus::Derived);
@@ -104,9 +114,20 @@ pub(crate) fn rule<'a>(
             (Verdict::Inconclusive, NOT_A_FACT.to_owned())
         }
         Verdict::True if problems.is_empty() => (given, citations.prose(&judgement.summary)),
-        Verdict::True if is_quoted_wrongly => (Verdict::PartiallyTrue, MISQUOTED.to_owned()),
-        Verdict::True if has_no_fault_of_its_own => (Verdict::PartiallyTrue, UNBORNE.to_owned()),
-        Verdict::True => (Verdict::PartiallyTrue, citations.prose(&judgement.summary)),
+        Verdict::True => {
+            let summary = cause.map_or_else(|| citations.prose(&judgement.summary), str::to_owned);
+            (Verdict::PartiallyTrue, summary)
+        }
+        _ if is_likely && !problems.is_empty() => {
+            supporting.clear();
+            add_contradicting(&mut refuting, &problems);
+            let verdict = if refuting.is_empty() {
+                given
+            } else {
+                Verdict::False
+            };
+            (verdict, cause.unwrap_or(UNBORNE).to_owned())
+        }
         _ if judgement.summary.is_empty() && !judgement.checkable && checks::has_detail(claim) => {
             (given, HAS_DETAIL.to_owned())
         }
@@ -116,7 +137,8 @@ pub(crate) fn rule<'a>(
         _ if !is_checkable => Reason::NotCheckable,
         _ if was_set_aside => Reason::Unsupported,
         (false, false) => Reason::Conflicting,
-        (true, true) => Reason::NoEvidence,
+        (false, true) if is_likely => Reason::Likely,
+        (true, true) if !is_likely => Reason::NoEvidence,
         _ => Reason::Unsupported,
     };
     let mut doubts = citations.doubts(Speaker::Judge);
@@ -134,7 +156,7 @@ pub(crate) fn rule<'a>(
     Ruling {
         verdict,
         reason: (verdict == Verdict::Inconclusive).then_some(reason),
-        confidence: (verdict == judgement.verdict && !judgement.is_by_code)
+        confidence: (verdict == judgement.verdict && judgement.basis != Basis::Code)
             .then(|| judgement.confidence.get()),
         summary,
         supporting,

@@ -273,7 +273,7 @@ impl fmt::Display for Doubt {
                 "The built-in judge is a small model that reads English only, and weighs just the \
                  few sentences that match a claim best. {}",
                 match is_measured {
-                    true => "It misses about one error in four, so read the evidence.",
+                    true => "It passes only what it is sure of, and is still wrong now and then.",
                     false => "Its confidence was not measured for this model.",
                 }
             ).into(),
