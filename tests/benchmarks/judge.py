@@ -13,6 +13,7 @@ from statistics import mean, median
 from devtools import cargo, tools
 from devtools.shell import ROOT
 
+from . import judge_drafts
 from .processes import megabytes
 from .row import Row
 
@@ -38,6 +39,7 @@ def rows(binaries, _model, folder):
     for threads in sorted({1, os.cpu_count()}):
         yield from speeds(ours, peers, threads)
     yield start(binaries, folder, peers[0])
+    yield from judge_drafts.rows(binaries, folder)
 
 
 def speeds(ours, peers, threads):

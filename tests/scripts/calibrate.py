@@ -58,7 +58,7 @@ def main() -> int:
     parser.add_argument("files", nargs="+", type=Path, help="rows as `tribunal eval` takes them")
     parser.add_argument("--rate", type=float, default=0.05, help="of false passes, over all files")
     parser.add_argument("--rate-each", type=float, default=0.08, help="the same, in any one")
-    parser.add_argument("--confidence", type=float, default=0.9, help="of the bound, one-sided")
+    parser.add_argument("--confidence", type=float, default=0.8, help="of the bound, one-sided")
     parser.add_argument("--dry-run", action="store_true", help="leave the weights as they are")
     arguments = parser.parse_args()
     binaries = cargo.build_everything()

@@ -28,7 +28,7 @@ use tribunal_models::builtin::{DEFAULT_MODEL, Offer};
 use tribunal_pipeline::{BuiltinJudge, FixedServices, Job, Runs, Submission, Weighed};
 use tribunal_store::MemoryRuns;
 
-/// Every statement that the model finds entailed passes, so that a row fails only for what no
+/// Every statement that the model is clear about passes, so that a row fails only for what no
 /// calibration would change.
 const LENIENT: f64 = 0.0;
 
@@ -132,7 +132,7 @@ async fn record(
         "signs": *signs,
         "may_pass": result.passed == Some(true),
         "contradicted": result.body.verdicts().any(is_contradicted),
-        "result": std::env::var("FULL").ok().map(|_| json!([&result.body, &result.caveats])),
+
     }))
 }
 

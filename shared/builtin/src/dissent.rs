@@ -4,11 +4,10 @@ use tribunal_core::claim::checks::conflicts;
 use tribunal_text::figures::{self, Fit, Quantity, Unit};
 use tribunal_text::wording::among;
 use tribunal_text::words::lexicon::is_number_word;
-use tribunal_text::words::{denies, fold, spaced};
+use tribunal_text::words::{content_words, denies, fold, spaced};
 
-use crate::evidence::keys;
 use crate::hearing::Hearing;
-use crate::{idle, swaps};
+use crate::swaps;
 
 /// A sentence with less of the statement's words is about something else.
 const SAME_SUBJECT: f64 = 0.5;
@@ -19,7 +18,20 @@ const AGAINST: f64 = 1.0;
 const REVISING: &str =
     "actually amended corrected correction fact instead now revised update updated";
 
+/// The stems of what a notice says is replaced.
+const TEXTS: &str =
+    "claus document draft edit memo notic plan polici report section statement version";
+const LONGEST_NOTICE: usize = 10;
+
 pub(crate) async fn find(hearing: &Hearing<'_>, grounds: &[usize]) -> Option<usize> {
+    if let Some(&rival) = hearing.figures.disputed.first() {
+        return Some(rival);
+    }
+    if let Some(newer) = superseding(hearing, grounds[0])
+        && hearing.ask(&[newer]).await.is_some_and(|own| own < 0.0)
+    {
+        return Some(newer);
+    }
     let others = hearing
         .ranked
         .iter()
@@ -48,42 +60,49 @@ pub(crate) async fn find(hearing: &Hearing<'_>, grounds: &[usize]) -> Option<usi
     None
 }
 
-/// Whether `grounds` stand under a neighbour of the draft's own `heading`, which has its own
-/// sentence on the same subject. "Sales fell" under "East" says nothing of "West".
-pub(crate) fn is_of_another_section(hearing: &Hearing, heading: &str, grounds: &[usize]) -> bool {
-    let (evidence, text) = (hearing.evidence, &hearing.statement.hypothesis);
-    let mut wanted = Vec::from_iter(keys(heading));
-    wanted.retain(|own| !idle::names_a_section(&fold(&heading[own.bytes.clone()])));
-    let is_under = |&at: &usize| {
-        let unit = &evidence.units[at];
-        // A passage's last heading may have given way to the next.
-        let outer = unit
-            .passage
-            .setting
-            .headings
-            .split_last()
-            .map_or(&[][..], |own| own.1);
-        let above = format!("{} {}", outer.join(" "), unit.section);
-        wanted.iter().all(|word| {
-            evidence.holds(&[at], &word.term) || keys(&above).any(|own| own.term == word.term)
+/// The best match in a text that says it replaces another, when `ground` is not in that text.
+fn superseding(hearing: &Hearing, ground: usize) -> Option<usize> {
+    let evidence = hearing.evidence;
+    let marked = [
+        "supersed",
+        "replac",
+        "amend",
+        "correct",
+        "revis",
+        "withdraw",
+        "withdrawn",
+        "overrid",
+    ];
+    let replaces = |&at: &usize| {
+        let terms = &evidence.units[at].terms;
+        terms.len() <= LONGEST_NOTICE && terms.iter().any(|own| among(TEXTS, own))
+    };
+    let notices = marked
+        .iter()
+        .flat_map(|own| evidence.holding(own))
+        .copied()
+        .filter(replaces);
+    let notices =
+        Vec::from_iter(notices.filter(|&at| !evidence.share_a_document(at, ground) || ground < at));
+    let is_newer = |&at: &usize| {
+        notices.iter().any(|&own| {
+            evidence.share_a_document(own, at)
+                && (own <= at || !evidence.share_a_document(own, ground))
         })
     };
-    let subject = keys(text).next();
-    let is_rival = |at: &usize| {
-        is_under(at)
-            && !evidence.units[*at].is_heading
-            && subject.iter().all(|own| evidence.holds(&[*at], &own.term))
-    };
-    !evidence.units[grounds[0]].section.is_empty()
-        && !grounds.iter().any(is_under)
-        && hearing.ranked.iter().any(is_rival)
+    let newer = hearing.ranked.iter().copied().find(is_newer)?;
+    let (text, unit) = (&hearing.statement.hypothesis, &evidence.units[newer]);
+    let shared = content_words(text)
+        .filter(|own| unit.terms.contains(&own.term))
+        .count();
+    (!unit.is_heading && 3 * shared >= content_words(text).count()).then_some(newer)
 }
 
 /// It has the statement's subject, and is not for another date or under a heading of its own.
 fn is_about_it(hearing: &Hearing, at: usize) -> bool {
     let (text, unit) = (&hearing.statement.hypothesis, &hearing.evidence.units[at]);
     let (own, absent) = (
-        Vec::from_iter(keys(text)),
+        Vec::from_iter(content_words(text)),
         Vec::from_iter(hearing.absent(text, &[at])),
     );
     let lacks_subject = absent.iter().any(|word| {
@@ -94,7 +113,7 @@ fn is_about_it(hearing: &Hearing, at: usize) -> bool {
     let lacks_name = hearing.absent_names(&[at]).next().is_some();
     let shared = own
         .iter()
-        .filter(|own| unit.keys.contains(&own.term))
+        .filter(|own| unit.terms.contains(&own.term))
         .count();
     unit.passage.setting.table.is_none()
         && shared as f64 >= SAME_SUBJECT * own.len() as f64
@@ -105,8 +124,8 @@ fn is_about_it(hearing: &Hearing, at: usize) -> bool {
 /// The same sentence, but for a denial, or for one detail that there can be only one of.
 fn differs_in_one_place(hearing: &Hearing, ground: usize, at: usize) -> bool {
     let (text, units) = (&hearing.statement.hypothesis, &hearing.evidence.units);
-    let (other, passages) = (&units[at].text, [units[at].passage, units[ground].passage]);
-    let is_apart = !passages[0].shares_document_with(passages[1]);
+    let other = &units[at].text;
+    let is_apart = !hearing.evidence.share_a_document(at, ground);
     if !is_apart && units[at].section != units[ground].section {
         return false;
     }
@@ -126,7 +145,7 @@ fn differs_in_one_place(hearing: &Hearing, ground: usize, at: usize) -> bool {
         .placings
         .iter()
         .any(|own| !ours.placings.iter().any(|ours| ours.agrees(own)));
-    let is_short = units[at].keys.len() <= keys(text).count() + 3;
+    let is_short = units[at].terms.len() <= content_words(text).count() + 3;
     if absent.is_empty() && is_short {
         let gives = |own: &&Quantity| {
             theirs
@@ -169,13 +188,14 @@ fn is_amount(text: &str, quantity: &Quantity) -> bool {
     let before = &text[..quantity.bytes.start];
     let last = before.split_whitespace().next_back();
     quantity.amount.unit != Unit::None
-        || keys(before).count() > 1 && !last.is_some_and(|own| own.starts_with(char::is_uppercase))
+        || content_words(before).count() > 1
+            && !last.is_some_and(|own| own.starts_with(char::is_uppercase))
 }
 
 /// "A forecast of" or "in the north" would make its figure another thing's.
 fn only_revises(other: &str, text: &str) -> bool {
-    let known = Vec::from_iter(keys(text).map(|own| own.term));
-    let mut added = keys(other)
+    let known = Vec::from_iter(content_words(text).map(|own| own.term));
+    let mut added = content_words(other)
         .filter(|own| !known.contains(&own.term))
         .map(|own| fold(&other[own.bytes]));
     added.all(|own| {
@@ -194,10 +214,10 @@ fn says_something_else(hearing: &Hearing, at: usize) -> bool {
         && !ours
             .iter()
             .all(|own| theirs.iter().any(|other| own.agrees(other)));
-    let opening = keys(text)
+    let opening = content_words(text)
         .take(2)
         .all(|own| hearing.evidence.holds(&[at], &own.term))
-        || keys(text).count() <= 3;
+        || content_words(text).count() <= 3;
     !is_for_another_time
         && opening
         && hearing.absent_names(&[at]).next().is_none()

@@ -4,13 +4,11 @@ use std::ops::Range;
 
 use tribunal_core::reply::RawProblem;
 use tribunal_core::result::ProblemKind;
+use tribunal_text::words::content_words;
 
-use crate::evidence::keys;
-use crate::hearing::{Hearing, Look};
+use crate::hearing::{CLEAR, Hearing, Look};
 use crate::swaps;
 
-/// The model's log-odds of what it is sure of.
-const CLEAR: f64 = 2.0;
 /// A sentence that holds less of the statement's words may be about something else.
 const SAME_SUBJECT: f64 = 0.4;
 const MOST_PROBLEMS: usize = 3;
@@ -105,13 +103,13 @@ fn says_nearly_all(hearing: &Hearing, unit: usize) -> bool {
     let is_one_phrase = absent
         .windows(2)
         .all(|pair| pair[1].bytes.start <= pair[0].bytes.end + 1);
-    is_one_phrase || 3 * absent.len() <= keys(text).count()
+    is_one_phrase || 3 * absent.len() <= content_words(text).count()
 }
 
 fn absent_runs(hearing: &Hearing) -> Vec<Range<usize>> {
     let own = hearing.statement.words;
     let (words, absent) = (
-        Vec::from_iter(keys(own)),
+        Vec::from_iter(content_words(own)),
         Vec::from_iter(hearing.absent(own, &hearing.wide)),
     );
     let is_lacking = |at: &Range<usize>| {

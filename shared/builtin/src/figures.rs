@@ -17,6 +17,8 @@ pub(crate) struct Figures {
     /// The words of each figure or date that the sources do not give.
     pub lacking: Vec<String>,
     pub rivals: Vec<Rival>,
+    /// Where another source gives another value for one that holds.
+    pub disputed: Vec<usize>,
     /// The opening of the claim that says nothing but figures that hold.
     pub proved: Option<String>,
 }
@@ -47,7 +49,10 @@ impl Figures {
             .iter()
             .filter(|own| part.contains(&own.words.start))
         {
-            let units = Vec::from_iter(tied.ids(tie).iter().filter_map(|own| evidence.find(own)));
+            let found_at =
+                |spots| Vec::from_iter(tied.ids(spots).iter().filter_map(|own| evidence.find(own)));
+            let units = found_at(&tie.evidence);
+            found.disputed.extend(found_at(&tie.rivals));
             let words = text[tie.words.clone()].to_owned();
             if tie.status.holds() {
                 let amount = written

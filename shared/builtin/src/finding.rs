@@ -3,13 +3,16 @@
 use tribunal_core::reply::RawProblem;
 use tribunal_core::result::ProblemKind;
 
-use crate::hearing::{Hearing, Obstacle};
+use crate::hearing::{CLEAR, Hearing, Obstacle};
 use crate::signs::Signs;
 use crate::stance::{self, Stance};
-use crate::{dissent, faults};
+use crate::{dissent, faults, reach};
 
 /// The probability from which a statement leans to support.
 const LIKELY: f64 = 0.5;
+
+/// A ground with less of the statement's weight only lends it a word.
+const WEIGHTY: f64 = 0.25;
 
 pub(crate) struct Finding {
     pub standing: Standing,
@@ -27,9 +30,10 @@ pub(crate) enum Standing {
     Contradicted,
     Disputed,
     Unasserted(Stance),
+    Limited,
+    OfAnotherSection,
     Unconfirmed,
     OnOnePage,
-    OfAnotherSection,
     Likely,
     Sure,
 }
@@ -60,13 +64,16 @@ impl Finding {
                 (Standing::Unconfirmed, faults::unconfirmed(hearing));
             return Ok(finding);
         }
-        // The right words in another arrangement must not pass against the model's "no".
-        let is_sure = probability >= sure && signs.narrow.max(signs.wide) > 0.0;
-        (finding.standing, finding.grounds) = match is_sure {
-            true if look.is_verbatim => (Standing::Sure, hearing.narrow[..1].to_vec()),
-            true => (Standing::Sure, hearing.grounds(&signs).await),
-            false if signs.narrow > 0.0 => (Standing::Likely, hearing.core()),
-            false => (Standing::Likely, hearing.grounds(&signs).await),
+        // The right words in another arrangement must not pass on their own.
+        let is_sure = probability >= sure && signs.narrow.max(signs.wide) >= CLEAR;
+        let grounds = match is_sure {
+            true => hearing.grounds(&signs).await,
+            false => None,
+        };
+        let grounds = grounds.filter(|own| !reach::guesses_at_a_pronoun(hearing, own));
+        (finding.standing, finding.grounds) = match grounds {
+            Some(grounds) => (Standing::Sure, grounds),
+            None => (Standing::Likely, hearing.core()),
         };
         finding.examine(hearing).await;
         Ok(finding)
@@ -87,37 +94,39 @@ impl Finding {
 
     /// Being said is not being so, and another sentence may say otherwise.
     async fn examine(&mut self, hearing: &Hearing<'_>) {
-        let Hearing {
-            statement,
-            terms,
-            evidence,
-            ..
-        } = hearing;
-        if let Some((stance, unit)) =
-            stance::unasserted(&statement.hypothesis, terms, evidence, &self.grounds)
-        {
-            let denial = match stance {
-                Stance::Denied(own) => Some(own),
-                _ => None,
-            };
-            let units = Vec::from_iter([unit].into_iter().chain(denial));
-            (self.standing, self.grounds) = (Standing::Unasserted(stance), Vec::new());
-            self.problems.push(RawProblem {
-                words: Some(statement.words.to_owned()),
-                kind: ProblemKind::Unconfirmed,
-                sentences: evidence.ids(&units),
-                correction: None,
-            });
-        } else if self.standing == Standing::Sure
-            && let Some(unit) = dissent::find(hearing, &self.grounds).await
-        {
-            (self.standing, self.against) = (Standing::Disputed, vec![unit]);
-        } else if self.standing == Standing::Sure
-            && statement
-                .heading
-                .is_some_and(|own| dissent::is_of_another_section(hearing, own, &self.grounds))
-        {
-            self.standing = Standing::OfAnotherSection;
-        }
+        let (text, evidence) = (&hearing.statement.hypothesis, hearing.evidence);
+        let weighty = || {
+            let all = self.grounds.iter().copied();
+            all.filter(|&at| {
+                at == self.grounds[0]
+                    || !evidence.units[at].is_heading && hearing.terms.held_by(&[at]) >= WEIGHTY
+            })
+        };
+        let unasserted = stance::unasserted(text, &hearing.terms, evidence, &self.grounds).map(
+            |(stance, unit)| match stance {
+                Stance::Denied(denial) => (Standing::Unasserted(stance), vec![unit, denial]),
+                _ => (Standing::Unasserted(stance), vec![unit]),
+            },
+        );
+        let misplaced = || weighty().find(|&at| reach::is_of_another_section(hearing, at));
+        let limited = || weighty().find(|&at| reach::drops_a_limit(hearing, at));
+        let bar = unasserted
+            .or_else(|| Some((Standing::OfAnotherSection, vec![misplaced()?])))
+            .or_else(|| Some((Standing::Limited, vec![limited()?])));
+        let Some((standing, units)) = bar else {
+            if self.standing == Standing::Sure
+                && let Some(unit) = dissent::find(hearing, &self.grounds).await
+            {
+                (self.standing, self.against) = (Standing::Disputed, vec![unit]);
+            }
+            return;
+        };
+        (self.standing, self.grounds) = (standing, Vec::new());
+        self.problems.push(RawProblem {
+            words: Some(hearing.statement.words.to_owned()),
+            kind: ProblemKind::Unconfirmed,
+            sentences: evidence.ids(&units),
+            correction: None,
+        });
     }
 }

@@ -2,10 +2,10 @@
 
 use tribunal_core::claim::Claim;
 use tribunal_core::claim::checks::absent_placings;
-use tribunal_text::words::{Word, denies};
+use tribunal_text::words::{Word, content_words, denies};
 
 use crate::entailer::Questions;
-use crate::evidence::{Evidence, keys};
+use crate::evidence::Evidence;
 use crate::figures::Figures;
 use crate::language::is_foreign;
 use crate::premises::Terms;
@@ -18,8 +18,9 @@ const PREMISE_TOKENS: usize = 230;
 /// These many of the best sentences may take the whole window.
 const ALWAYS_READ: usize = 3;
 const MOST_PASSED_OVER: usize = 2;
-/// Log-odds from which a second look seldom changes anything.
-const PLAIN: f64 = 2.0;
+const MOST_ADDED: usize = 3;
+/// The log-odds, either way, of what the model is sure of. A second look seldom changes that.
+pub(crate) const CLEAR: f64 = 2.0;
 /// Stands for the model's answer on the source's own sentence.
 const VERBATIM: f64 = 7.0;
 /// A sentence that adds less of the statement's weight may not be needed.
@@ -67,7 +68,8 @@ impl<'a> Hearing<'a> {
             .iter()
             .copied()
             .filter(|&at| statement.is_word_for_word(&evidence.units[at].text));
-        let copy = copies.min_by_key(|&at| Some(evidence.units[at].section) != statement.heading);
+        let copy =
+            copies.min_by_key(|&at| Some(evidence.units[at].section.name) != statement.heading);
         let mut covering = copy.map_or_else(|| terms.covering(&ranked), |own| vec![own]);
         if is_foreign(statement.words) || is_foreign(&evidence.premise(&covering)) {
             return Err(Obstacle::OtherLanguage);
@@ -144,7 +146,7 @@ impl<'a> Hearing<'a> {
 
     /// Asks again with more context, unless the first look was plain or nothing could come of it.
     pub async fn signs(&self, look: &Look, is_settled: bool) -> Signs {
-        let is_due = !is_settled && look.log_odds < PLAIN && self.wide != self.narrow;
+        let is_due = !is_settled && look.log_odds.abs() < CLEAR && self.wide != self.narrow;
         let wide = match is_due {
             true => self.ask(&self.wide).await,
             false => None,
@@ -155,7 +157,7 @@ impl<'a> Hearing<'a> {
         Signs {
             narrow: look.log_odds,
             wide: wide.unwrap_or(look.log_odds),
-            absent_words: absent as f64 / keys(text).count().max(1) as f64,
+            absent_words: absent as f64 / content_words(text).count().max(1) as f64,
             absent_names: (self.absent_names(&self.wide).count() as f64).ln_1p(),
             altered_copy: f64::from(self.narrow.iter().any(is_altered)),
             lone_denial: f64::from(
@@ -166,7 +168,7 @@ impl<'a> Hearing<'a> {
 
     /// The words of `text` that neither these units nor code bear out.
     pub fn absent(&self, text: &str, units: &[usize]) -> impl Iterator<Item = Word> {
-        keys(text).filter(move |own| {
+        content_words(text).filter(move |own| {
             !self.evidence.holds(units, &own.term)
                 && !self.figures.bears_out(&text[own.bytes.clone()])
         })
@@ -179,40 +181,31 @@ impl<'a> Hearing<'a> {
         })
     }
 
-    /// The sentences to quote: those that the model needs, and those that give a figure.
-    pub async fn grounds(&self, signs: &Signs) -> Vec<usize> {
+    /// The sentences to quote: those that the model needs, and those that give a figure. `None`
+    /// where it needs more than a reader could check.
+    pub async fn grounds(&self, signs: &Signs) -> Option<Vec<usize>> {
         let is_enough = async |some: &[usize]| self.ask(some).await.is_some_and(|own| own > 0.0);
-        if signs.narrow > 0.0 || signs.wide <= 0.0 {
+        if signs.narrow > 0.0 {
             let core = self.core();
-            let is_core_enough =
-                core.len() < self.narrow.len() && signs.narrow > 0.0 && is_enough(&core).await;
-            return if is_core_enough {
+            let is_core_enough = core.len() < self.narrow.len() && is_enough(&core).await;
+            return Some(if is_core_enough {
                 core
             } else {
                 self.narrow.clone()
-            };
+            });
         }
-        // By halves, for the shortest opening of the wider choice that is enough.
-        let (mut short, mut long) = (self.narrow.len(), self.wide.len());
-        while short + 1 < long {
-            let middle = short.midpoint(long);
-            *(if is_enough(&self.wide[..middle]).await {
-                &mut long
-            } else {
-                &mut short
-            }) = middle;
+        for &more in self
+            .wide
+            .iter()
+            .filter(|own| !self.narrow.contains(own))
+            .take(MOST_ADDED)
+        {
+            let some = [&self.narrow[..], &[more]].concat();
+            if is_enough(&some).await {
+                return Some(some);
+            }
         }
-        let mut needed = self.narrow.clone();
-        needed.extend(
-            self.wide
-                .get(long - 1)
-                .filter(|own| !self.narrow.contains(own)),
-        );
-        if is_enough(&needed).await {
-            needed
-        } else {
-            self.wide[..long].to_vec()
-        }
+        None
     }
 
     /// `narrow` without the sentences that add only a slight word.

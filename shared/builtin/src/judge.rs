@@ -85,7 +85,8 @@ impl Bench<'_> {
         let units = &self.evidence.units;
         let mut finding = self.hear(claim, statement, &|_| true).await?;
         // Another sentence may say outright what the best match only reports.
-        if let Standing::Unasserted(Stance::Reported | Stance::Supposed | Stance::Asked) =
+        if let Standing::Limited
+        | Standing::Unasserted(Stance::Reported | Stance::Supposed | Stance::Asked) =
             finding.standing
         {
             let is_other = |at: usize| !finding.problems[0].sentences.contains(&units[at].id);
@@ -127,7 +128,7 @@ impl Bench<'_> {
             .ties
             .iter()
             .filter(|own| own.status.holds())
-            .flat_map(|own| tied.ids(own));
+            .flat_map(|own| tied.ids(&own.evidence));
         let grounds = Vec::from_iter(ids.filter_map(|own| self.evidence.find(&own)));
         let may_serve_all = !grounds.is_empty() && grounds.iter().all(|&at| may_serve(at));
         let proved = tied
@@ -159,9 +160,7 @@ impl Bench<'_> {
         let (verdict, basis) = match standing {
             Standing::Sure if is_by_code => (Verdict::True, Basis::Code),
             Standing::Sure => (Verdict::True, Basis::Model),
-            Standing::Likely | Standing::OfAnotherSection | Standing::OnOnePage => {
-                (Verdict::Inconclusive, Basis::Leaning)
-            }
+            Standing::Likely | Standing::OnOnePage => (Verdict::Inconclusive, Basis::Leaning),
             Standing::Contradicted => (Verdict::False, Basis::Model),
             _ => (Verdict::Inconclusive, Basis::Model),
         };
@@ -198,10 +197,13 @@ impl Bench<'_> {
 fn summary(standing: Standing) -> &'static str {
     match standing {
         Standing::Sure => "The quoted evidence states it.",
-        Standing::Likely => "The quoted evidence seems to say so. Read it to be sure.",
+        Standing::Likely => {
+            "The closest sentences may say so, and the judge is not sure. Read them."
+        }
         Standing::OfAnotherSection => {
             "The source says so, but under another heading than the draft does."
         }
+        Standing::Limited => "The source says so only on a condition, or of some cases.",
         Standing::OnOnePage => "One page that a search found says so, and no second one does.",
         Standing::Unconfirmed => {
             "The closest sentences do not confirm all of it. That does not show that it is false."
@@ -210,7 +212,7 @@ fn summary(standing: Standing) -> &'static str {
             "The source reports that this was said, and does not say that it is so."
         }
         Standing::Unasserted(Stance::Supposed) => {
-            "The source only supposes it, or makes it depend on something."
+            "The source only supposes or proposes it, or makes it depend on something."
         }
         Standing::Unasserted(Stance::Asked) => "The source only asks whether it is so.",
         Standing::Unasserted(Stance::Denied(_)) => {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use tribunal_text::wording::among;
 use tribunal_text::words::{self, content_words, denies, fold};
 
-use crate::evidence::{Evidence, keys};
+use crate::evidence::Evidence;
 use crate::premises::Terms;
 
 const SUPPOSING: &str = "if unless whether suppose supposing imagine assume assuming pretend \
@@ -33,6 +33,12 @@ const TRUTH: &str = "true so case correct accurate happen happened evidence such
 /// What a sentence calls the one before it.
 const ANAPHORS: &str =
     "that this it these those claim claims story rumour rumor report post statement";
+/// Several things that were said, which a sentence further off may introduce or deny.
+const TALES: &str = "allegations claims posts rumors rumours stories tales theories";
+const SPREADING: &str = "circulate circulated circulating spread spreading viral";
+/// In a heading or a lead-in, each says that what follows was not adopted.
+const WITHHOLDING: &str = "abandoned declined defeated dropped hypothetical proposals proposed rejected scenarios withdrawn";
+const FARTHEST: usize = 5;
 /// How much of the statement must stand where it is not asserted.
 const MOST_UNASSERTED: f64 = 0.4;
 
@@ -54,20 +60,26 @@ pub(crate) fn unasserted(
     grounds: &[usize],
 ) -> Option<(Stance, usize)> {
     let own = Vec::from_iter(scopes(hypothesis).into_iter().map(|own| own.0));
-    let is_conditional = words::spans(hypothesis).any(|at| among(CONDITIONAL, &hypothesis[at]));
+    let is_conditional = words::spans(hypothesis).any(|at| {
+        among(CONDITIONAL, &hypothesis[at.clone()]) || among(WITHHOLDING, &hypothesis[at])
+    });
     let reports = own.contains(&Stance::Reported) || attributes(hypothesis);
     let (mut asserted, mut found) = (Vec::new(), None);
     for &at in grounds {
         let text = &evidence.units[at].text;
+        let lead_in = evidence.units[at]
+            .lead_in
+            .map_or("", |own| &evidence.units[own].text);
         let mut all = scopes(text);
         all.extend(framing(evidence, at).map(|stance| (stance, 0..text.len())));
         // A statement that reports or supposes it too says no more than its source.
         all.retain(|(stance, _)| match stance {
+            Stance::Denied(_) if denies(hypothesis) && !denies(text) => false,
             Stance::Reported | Stance::Denied(_) => !reports,
-            Stance::Supposed if is_conditional => false,
+            Stance::Supposed if is_conditional && !denies(lead_in) => false,
             _ => !own.contains(stance),
         });
-        for word in keys(text).filter(|own| terms.has(&own.term)) {
+        for word in content_words(text).filter(|own| terms.has(&own.term)) {
             let over = all.iter().filter(|own| own.1.contains(&word.bytes.start));
             match over.map(|own| (own.0, at)).max() {
                 Some(stance) => found = found.max(Some(stance)),
@@ -155,24 +167,39 @@ fn clause_around(text: &str, at: usize) -> Range<usize> {
     start..all.filter(|own| *own > at).min().unwrap_or(text.len())
 }
 
-/// What the sentences around it, or its heading, make of a whole sentence.
+/// What the sentences around it, its list's lead-in or its heading make of a whole sentence.
 fn framing(evidence: &Evidence, at: usize) -> Option<Stance> {
-    let next = evidence.after(at);
-    let following = [next, next.and_then(|own| evidence.after(own))];
-    let denial = following
-        .into_iter()
-        .flatten()
-        .find(|&own| denies_the_last(&evidence.units[own].text));
-    let lead = evidence.before(at).map(|own| &*evidence.units[own].text);
-    let labels = lead.filter(|own| own.ends_with(':')).into_iter();
-    let is_hearsay = labels.chain([evidence.units[at].section]).any(|label| {
-        words::spans(label)
-            .map(|own| fold(&label[own]))
-            .any(|own| among(HEARSAY, &own) || among("false untrue claims", &own))
-    });
-    denial
-        .map(Stance::Denied)
-        .or(is_hearsay.then_some(Stance::Reported))
+    let text = |own: usize| &*evidence.units[own].text;
+    let has = |text: &str, list| words::spans(text).any(|own| among(list, &fold(&text[own])));
+    let introduces = |own: usize| has(text(own), TALES) && has(text(own), SPREADING);
+    let mut later = evidence
+        .beside(at, Evidence::after)
+        .take_while(|&own| !introduces(own) || has(text(own), FALSITY))
+        .take(FARTHEST)
+        .enumerate();
+    let is_denial = |&(distance, own): &(usize, usize)| {
+        distance < 2 && denies_the_last(text(own))
+            || has(text(own), TALES) && has(text(own), FALSITY)
+    };
+    if let Some((_, denial)) = later.find(is_denial) {
+        return Some(Stance::Denied(denial));
+    }
+    let lead_in = evidence.units[at].lead_in.map_or("", text);
+    let labels = [lead_in, evidence.units[at].section.name];
+    let mut earlier = evidence.beside(at, Evidence::before).take(FARTHEST);
+    if labels
+        .iter()
+        .any(|own| has(own, HEARSAY) || has(own, "claim claims false untrue"))
+        || earlier.any(introduces)
+    {
+        return Some(Stance::Reported);
+    }
+    // An item that is no sentence was read together with its lead-in.
+    let is_apart = !text(at).starts_with(lead_in.trim_end_matches(':'));
+    let is_withheld = labels.iter().any(|own| has(own, WITHHOLDING))
+        || denies(lead_in)
+        || has(lead_in, SUPPOSING);
+    (is_withheld && (is_apart || lead_in.is_empty())).then_some(Stance::Supposed)
 }
 
 /// As "That is false" and "The council denied this" do.

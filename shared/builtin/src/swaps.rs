@@ -1,8 +1,6 @@
 //! Finds where a statement has some words in the very place of a source's others.
 
-use tribunal_text::words::{Word, spaced};
-
-use crate::evidence::keys;
+use tribunal_text::words::{Word, content_words, spaced};
 
 const LONGEST: usize = 4;
 const COPIED: f64 = 0.7;
@@ -17,7 +15,10 @@ pub(crate) struct Swap<'a> {
 
 /// One for each stretch of `own` that `source` lacks, and has a counterpart of.
 pub(crate) fn of<'a>(own: &'a str, source: &'a str) -> Vec<Swap<'a>> {
-    let (ours, theirs) = (Vec::from_iter(keys(own)), Vec::from_iter(keys(source)));
+    let (ours, theirs) = (
+        Vec::from_iter(content_words(own)),
+        Vec::from_iter(content_words(source)),
+    );
     let others = stretches(source, &theirs, &ours);
     let swap = |stretch: Stretch<'a, '_>| {
         let agreeing = |other: &Stretch| {
@@ -41,9 +42,9 @@ pub(crate) fn of<'a>(own: &'a str, source: &'a str) -> Vec<Swap<'a>> {
 
 /// Whether `own` is mostly in the words of `source`, and does more than leave some out.
 pub(crate) fn is_altered_copy(own: &str, source: &str) -> bool {
-    let mut rest = keys(source);
+    let mut rest = content_words(source);
     copied_share(own, source) >= COPIED
-        && !keys(own).all(|word| rest.any(|own| own.term == word.term))
+        && !content_words(own).all(|word| rest.any(|own| own.term == word.term))
 }
 
 /// The share of the words of `own` that have one of their neighbours in `source` too.

@@ -272,7 +272,7 @@ async fn being_said_is_not_being_so() {
         ("The land has banned all petrol cars. That is a first.", ban, "true"),
         ("A post claims that the land has banned all petrol cars. That is false.", "A post claims that the land has banned petrol cars.", "true"),
         ("The land has banned all petrol cars, and dealers say that they will suffer.", ban, "true"),
-        ("Some say the land has banned all petrol cars. Last week the land banned all petrol cars by law.", ban, "true"),
+        ("Some say the land has banned all petrol cars. The land has banned all petrol cars from its roads.", ban, "true"),
     ])
     .await;
 }
@@ -339,7 +339,7 @@ async fn a_small_change_does_not_pass_and_a_right_figure_is_not_corrected() {
         (
             "# East\n\nSales fell sharply.\n\n# West\n\nSales held steady.",
             "# West\n\nSales fell sharply.",
-            "likely",
+            "no_evidence",
         ),
         (
             "# East\n\nSales fell sharply.\n\n# West\n\nSales held steady.",
@@ -357,12 +357,36 @@ async fn a_small_change_does_not_pass_and_a_right_figure_is_not_corrected() {
 
 #[tokio::test]
 #[ignore = "downloads a model"]
-async fn what_it_only_leans_to_is_likely_and_keeps_its_quotation() {
-    let result = run(claim_in(
-        "The granary was lost in a blaze that harmed no one.",
-        SOURCE,
-    ))
+async fn a_claim_that_reaches_further_than_its_source_does_not_pass() {
+    let (open, depots) = (
+        "no_evidence",
+        "# Depots\n\n## York depot\n\nMeals are free.\n\n## Hull depot\n\nMeals cost £4.",
+    );
+    assert_outcomes(&[
+        ("In rats, the dye causes tumours.", "The dye causes tumours.", open),
+        ("The dye causes tumours in rats.", "The dye causes tumours.", open),
+        ("Among smokers, the drug halved relapses.", "The drug halved relapses.", open),
+        ("Guests may use the pool only with a key.", "Guests may use the pool.", open),
+        ("The hall will be sold, subject to a vote.", "The hall will be sold.", open),
+        ("In rats, the dye causes tumours.", "The dye causes tumours in rats.", "true"),
+        ("After a long debate, the council sold the hall.", "The council sold the hall.", "true"),
+        (depots, "Meals are free at the Hull depot.", "no_evidence Hull"),
+        (depots, "Meals are free at the York depot.", "true"),
+        ("These motions were defeated:\n\n- Cats are banned from the yard.\n- Rents rise in May.\n\nThe lift was mended.", "Cats are banned from the yard.", open),
+        ("These motions were defeated:\n\n- Cats are banned from the yard.\n- Rents rise in May.\n\nThe lift was mended.", "The lift was mended.", "true"),
+        ("Tenants must not:\n\n- keep bicycles in the hall;\n- sublet a room.", "Tenants must not keep bicycles in the hall.", "true"),
+        ("Two rumours spread that day. The dam had cracked. The mayor had fled. Both rumours proved false.", "The dam had cracked.", open),
+        ("Tern Air grew. Its rival Gull Jet struggled. It closed its base in Oslo.", "Tern Air closed its base in Oslo.", "likely"),
+        ("The pilot was asleep.§This report supersedes the first report. The pilot was alert.", "The pilot was asleep.", "conflicting review"),
+        ("The Alderbrook mill is open to visitors.", "The Aldermere mill is open to visitors.", "no_evidence Aldermere"),
+    ])
     .await;
+}
+
+#[tokio::test]
+#[ignore = "downloads a model"]
+async fn what_it_only_leans_to_is_likely_and_keeps_its_quotation() {
+    let result = run(claim_in("The mill is well visited.", SOURCE)).await;
     let found = result.body.verdicts().next().unwrap();
     assert_eq!(
         (outcome(&result), result.passed),

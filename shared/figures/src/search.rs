@@ -1,5 +1,6 @@
 //! The order in which one figure's grounds are looked for.
 
+use rust_decimal::Decimal;
 use tribunal_text::figures::{Fit, Unit};
 
 use crate::beside::{self, Link};
@@ -63,7 +64,9 @@ impl<'a> Search<'a, '_> {
                     || is_cited(found) && !(own.is_spare && mention.subject.likely.is_some()))
                 && (own.is_plain || !is_loose)
         };
-        let sure = self.sure(&named);
+        let sure = self
+            .sure(&named)
+            .filter(|own| !self.may_misread_the_question(mention, own));
         // A looser reading does not undo what the exact one shows.
         if let Some((found, own)) = named
             .iter()
@@ -196,6 +199,15 @@ impl<'a> Search<'a, '_> {
         let mut peers = main().filter(|own| is_cited(&own.0) || !is_cited(first));
         let is_sole = peers.all(|own| !own.1.is_ambiguous && own.0.value() == first.value());
         (is_sole && exact().all(|own| own.0.fit == Fit::Differs)).then_some(first)
+    }
+
+    /// A question leaves more unsaid than a sentence does. So a working that is far from the answer
+    /// is as likely to be the wrong working.
+    fn may_misread_the_question(&self, mention: &Mention, found: &Comparison) -> bool {
+        let (claimed, worked) = (mention.quantity.amount.value(), found.value());
+        let is_far =
+            claimed.saturating_sub(worked).abs() > claimed.abs().max(worked.abs()) / Decimal::TWO;
+        self.claim.question.is_some() && found.operands().len() > 1 && is_far
     }
 
     /// What the figures of one cited sentence give together.

@@ -494,6 +494,27 @@ fn a_figure_of_the_source_is_not_taken_for_another_things() {
 }
 
 #[test]
+fn a_working_far_from_a_bare_answer_contradicts_nothing() {
+    let passages = whole(&TABLES);
+    for (answer, expected) in [
+        ("$406 million", Status::Derived),
+        ("$460 million", Status::Differs),
+        ("$40 million", Status::Untied),
+    ] {
+        let question = Some("What was the change in net income from 2023 to 2024?".to_owned());
+        let claim = Claim {
+            question,
+            ..Claim::new(answer)
+        };
+        assert_eq!(
+            tie_out(&claim, &passages, &[]).found.ties[0].status,
+            expected,
+            "{answer}"
+        );
+    }
+}
+
+#[test]
 fn a_working_bears_out_a_quarter_only_from_its_parts() {
     let months =
         "| Month | Orders |\n|---|---|\n| July | 10 |\n| August | 20 |\n| September | 30 |";

@@ -1,6 +1,6 @@
 //! Puts a claim and its passages to the tie-out.
 
-use tribunal_figures::{Excerpt, Proposal, Spot, Tie, TieOut};
+use tribunal_figures::{Excerpt, Proposal, Spot, TieOut};
 
 use super::asserted;
 use crate::claim::Claim;
@@ -79,12 +79,8 @@ impl<'a> Tied<'a> {
         spots.iter().map(cited).collect()
     }
 
-    /// The ids of the sentences that `tie` rests on.
-    pub fn ids(&self, tie: &Tie) -> Vec<String> {
-        self.cite(&tie.evidence)
-            .into_iter()
-            .map(Cited::id)
-            .collect()
+    pub fn ids(&self, spots: &[Spot]) -> Vec<String> {
+        self.cite(spots).into_iter().map(Cited::id).collect()
     }
 }
 
