@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use tribunal_core::reply::RawProblem;
 use tribunal_core::result::ProblemKind;
-use tribunal_text::words::content_words;
+use tribunal_text::words::{content_words, holds_verbatim, is_function_word};
 
 use crate::hearing::{CLEAR, Hearing, Look};
-use crate::swaps;
+use crate::swaps::{self, Swap};
 
 /// A sentence that holds less of the statement's words may be about something else.
 const SAME_SUBJECT: f64 = 0.4;
@@ -53,6 +53,7 @@ pub(crate) async fn contradiction(hearing: &Hearing<'_>, look: &Look) -> Option<
     };
     if let [swap] = &swaps::of(own, source)[..]
         && is_prose(swap.words)
+        && reads_on(own, swap, source)
         && look.log_odds <= -2.0 * CLEAR
         && is_entailed(
             &hypothesis.replacen(swap.words, swap.other, 1),
@@ -68,6 +69,15 @@ pub(crate) async fn contradiction(hearing: &Hearing<'_>, look: &Look) -> Option<
             .await
             .is_some_and(|own| own >= CLEAR);
     is_against.then(|| problem(own, None, &[best]))
+}
+
+/// Whether the word after a swap follows the source's words too, so that the corrected sentence reads.
+fn reads_on(own: &str, swap: &Swap, source: &str) -> bool {
+    let rest = own.split_once(swap.words).map_or("", |own| own.1);
+    let next = rest.strip_prefix(' ').and_then(|own| own.split(' ').next());
+    next.is_none_or(|next| {
+        is_function_word(next) || holds_verbatim(source, &format!("{} {next}", swap.other))
+    })
 }
 
 /// The words that the closest sentences lack, or else all of it.

@@ -70,7 +70,9 @@ impl Finding {
             true => hearing.grounds(&signs).await,
             false => None,
         };
-        let grounds = grounds.filter(|own| !reach::guesses_at_a_pronoun(hearing, own));
+        let grounds = grounds.filter(|own| {
+            !reach::guesses_at_a_pronoun(hearing, own) && !reach::guesses_at_an_order(hearing, own)
+        });
         (finding.standing, finding.grounds) = match grounds {
             Some(grounds) => (Standing::Sure, grounds),
             None => (Standing::Likely, hearing.core()),
@@ -109,7 +111,13 @@ impl Finding {
             },
         );
         let misplaced = || weighty().find(|&at| reach::is_of_another_section(hearing, at));
-        let limited = || weighty().find(|&at| reach::drops_a_limit(hearing, at));
+        let limited = || {
+            weighty().find(|&at| {
+                reach::drops_a_limit(hearing, at)
+                    || reach::widens_a_word(hearing, at)
+                    || reach::is_of_one_section(hearing, at)
+            })
+        };
         let bar = unasserted
             .or_else(|| Some((Standing::OfAnotherSection, vec![misplaced()?])))
             .or_else(|| Some((Standing::Limited, vec![limited()?])));

@@ -11,14 +11,15 @@ use crate::language::is_foreign;
 use crate::premises::Terms;
 use crate::signs::Signs;
 use crate::statement::Statement;
-use crate::swaps;
+use crate::{stance, swaps};
 
 /// The model was trained on short premises, and reads longer ones no better.
 const PREMISE_TOKENS: usize = 230;
 /// These many of the best sentences may take the whole window.
 const ALWAYS_READ: usize = 3;
 const MOST_PASSED_OVER: usize = 2;
-const MOST_ADDED: usize = 3;
+const MOST_ADDED: usize = 2;
+const NEAR: usize = 2;
 /// The log-odds, either way, of what the model is sure of. A second look seldom changes that.
 pub(crate) const CLEAR: f64 = 2.0;
 /// Stands for the model's answer on the source's own sentence.
@@ -63,7 +64,15 @@ impl<'a> Hearing<'a> {
         may_serve: impl Fn(usize) -> bool,
     ) -> Result<Self, Obstacle> {
         let terms = Terms::of(&statement.hypothesis, evidence);
-        let ranked = terms.ranked(&Terms::of(&statement.earlier, evidence), &may_serve);
+        let mut ranked = terms.ranked(&Terms::of(&statement.earlier, evidence), &may_serve);
+        // Another sentence may say outright what the best match only reports.
+        let is_outright = |&at: &usize| {
+            terms.held_by(&[at]) >= terms.held_by(&ranked[..1])
+                && stance::unasserted(&statement.hypothesis, &terms, evidence, &[at]).is_none()
+        };
+        if let Some(outright) = ranked.iter().take(ALWAYS_READ).position(is_outright) {
+            ranked[..=outright].rotate_right(1);
+        }
         let copies = ranked
             .iter()
             .copied()
@@ -185,22 +194,34 @@ impl<'a> Hearing<'a> {
     /// where it needs more than a reader could check.
     pub async fn grounds(&self, signs: &Signs) -> Option<Vec<usize>> {
         let is_enough = async |some: &[usize]| self.ask(some).await.is_some_and(|own| own > 0.0);
+        let (core, evidence) = (self.core(), self.evidence);
+        // A far sentence that only lends a word lets the model join what the source does not.
+        let is_joined = |at: &usize| {
+            core.iter()
+                .any(|own| own.abs_diff(*at) <= NEAR && evidence.share_a_document(*own, *at))
+                || evidence.units[*at].is_heading
+                || *at == evidence.opening(core[0])
+                || evidence.units[*at]
+                    .terms
+                    .iter()
+                    .filter(|own| self.terms.has(own))
+                    .count()
+                    > 1
+        };
+        let joined = Vec::from_iter(self.narrow.iter().copied().filter(is_joined));
         if signs.narrow > 0.0 {
-            let core = self.core();
-            let is_core_enough = core.len() < self.narrow.len() && is_enough(&core).await;
-            return Some(if is_core_enough {
-                core
-            } else {
-                self.narrow.clone()
-            });
+            for some in [&core, &joined] {
+                if *some == self.narrow || is_enough(some).await {
+                    return Some(some.clone());
+                }
+            }
         }
-        for &more in self
+        let context = self
             .wide
             .iter()
-            .filter(|own| !self.narrow.contains(own))
-            .take(MOST_ADDED)
-        {
-            let some = [&self.narrow[..], &[more]].concat();
+            .filter(|own| !self.narrow.contains(own) && is_joined(own));
+        for &more in context.take(MOST_ADDED) {
+            let some = [&joined[..], &[more]].concat();
             if is_enough(&some).await {
                 return Some(some);
             }

@@ -84,17 +84,6 @@ impl Bench<'_> {
     ) -> Result<Finding, Obstacle> {
         let units = &self.evidence.units;
         let mut finding = self.hear(claim, statement, &|_| true).await?;
-        // Another sentence may say outright what the best match only reports.
-        if let Standing::Limited
-        | Standing::Unasserted(Stance::Reported | Stance::Supposed | Stance::Asked) =
-            finding.standing
-        {
-            let is_other = |at: usize| !finding.problems[0].sentences.contains(&units[at].id);
-            match self.hear(claim, statement, &is_other).await {
-                Ok(second) if second.standing == Standing::Sure => finding = second,
-                _ => {}
-            }
-        }
         let pages = Vec::from_iter(finding.grounds.iter().map(|&at| units[at].passage));
         // Anyone can put up a page. A source that the caller gave or the text cites is vouched for.
         if finding.standing == Standing::Sure

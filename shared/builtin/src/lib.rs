@@ -16,6 +16,7 @@ mod idle;
 mod judge;
 mod language;
 mod premises;
+mod probability;
 mod reach;
 mod signs;
 mod stance;

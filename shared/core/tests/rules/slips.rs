@@ -79,6 +79,21 @@ fn a_hedge_that_was_dropped_is_a_problem() {
             "The fire could have been caused by a fuse.",
             "was caused?",
         ),
+        (
+            "The firm bought its rival.",
+            "The firm agreed to buy, and then bought, its rival.",
+            "",
+        ),
+        (
+            "The firm acquired its rival.",
+            "The firm agreed to acquire its rival.",
+            "acquired?",
+        ),
+        (
+            "Breeding stopped at the site.",
+            "Breeding would stop at the site.",
+            "stopped?",
+        ),
         ("The drug can cause liver damage.", may, ""),
         ("The drug might cause liver damage.", may, ""),
         ("Add salt to the pan.", "You may add salt to the pan.", ""),

@@ -6,14 +6,15 @@ use tribunal_text::wording::among;
 use tribunal_text::words::{self, fold};
 
 /// Each weakens the word that follows it.
-const HEDGES: &str = "may might could possibly perhaps probably potentially allegedly reportedly \
+const HEDGES: &str = "may might could would possibly perhaps probably potentially allegedly reportedly \
     supposedly apparently purportedly";
 /// Each does so with "to".
-const INTENTIONS: &str = "expected expects expect likely plans planned plan hopes hoped hope aims aim \
+const INTENTIONS: &str = "agreed offered pledged promised threatened \
+    expected expects expect likely plans planned plan hopes hoped hope aims aim \
     intends intended intend appears appear appeared seems seem seemed thought believed proposed \
     proposes tried attempted rumoured rumored forecast projected";
 /// A claim with one of these hedges in words of its own.
-const CAUTIONS: &str = "can cannot appearing seeming would if possible possibility potential risk risks chance suggest suggests \
+const CAUTIONS: &str = "can cannot appearing seeming if possible possibility potential risk risks chance suggest suggests \
     suggested suggesting alleged accused suspected sometimes some option expectation expectations \
     anticipated anticipates anticipate estimated estimates estimate forecasts guidance predicted \
     predicts planning scheduled set due aiming hoping trying try attempt attempting wants seeks";
@@ -39,11 +40,12 @@ pub(crate) fn dropped_hedge<'a>(claim: &'a str, cited: &[&str]) -> Option<Droppe
     if words::spans(claim).any(|at| &claim[at.clone()] != "May" && is_cautious(&fold(&claim[at]))) {
         return None;
     }
-    let sources = Vec::from_iter(cited.iter().map(|own| content(own)));
+    let is_future = words::spaced(claim).contains(" will ");
+    let sources = Vec::from_iter(cited.iter().map(|own| content(own, is_future)));
     if !sources.iter().flatten().any(|own| own.is_hedged) {
         return None;
     }
-    let own = content(claim);
+    let own = content(claim, is_future);
     (0..own.len()).find_map(|at| {
         let words = with_auxiliary(claim, own[at].bytes.clone());
         let is_verb = words.start < own[at].bytes.start || own.len() <= SHORT_CLAIM;
@@ -84,7 +86,7 @@ struct Word {
 }
 
 /// The content words, hedges aside.
-fn content(text: &str) -> Vec<Word> {
+fn content(text: &str, is_future: bool) -> Vec<Word> {
     let spans = Vec::from_iter(words::spans(text));
     let word = |at: Option<usize>| {
         at.and_then(|at| spans.get(at))
@@ -93,9 +95,11 @@ fn content(text: &str) -> Vec<Word> {
     let (mut all, mut is_hedged) = (Vec::new(), false);
     for (at, bytes) in spans.iter().enumerate() {
         let (own, before) = (fold(word(Some(at))), word(at.checked_sub(1)));
-        // "You may" allows, "could not" denies, and "May" is a month.
+        // "You may" allows, "would" can be the past of the claim's "will",
+        // "could not" denies, and "May" is a month.
         let is_other = before.eq_ignore_ascii_case("you")
             || word(Some(at)) == "May"
+            || own == "would" && is_future
             || own == "could" && word(Some(at + 1)) == "not";
         if among(HEDGES, &own) && !is_other || among(INTENTIONS, &own) && word(Some(at + 1)) == "to"
         {
