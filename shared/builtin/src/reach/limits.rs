@@ -1,5 +1,6 @@
 //! A condition or a scope that the source has, and the statement leaves out.
 
+use tribunal_text::figures;
 use tribunal_text::wording::among;
 use tribunal_text::words::{self, Word, content_words, fold, is_function_word};
 
@@ -118,7 +119,14 @@ pub(crate) fn widens_a_word(hearing: &Hearing, ground: usize) -> bool {
         Vec::from_iter(content_words(text)),
         !hearing.figures.held.is_empty(),
     );
-    let is_said = |own: &Word| known.contains(&own.term);
+    // A figure in other words is the tie-out's.
+    let figures = figures::read(text).quantities;
+    let is_said = |own: &Word| {
+        known.contains(&own.term)
+            || figures
+                .iter()
+                .any(|figure| figure.bytes.contains(&own.bytes.start))
+    };
     // With words of its own, it may say the same in another way.
     let is_copy = hearing.absent(&statement.hypothesis, &[ground]).count() <= 1;
     (0..all.len())
