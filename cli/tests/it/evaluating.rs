@@ -202,6 +202,8 @@ async fn rows_with_their_own_documents_are_scored_by_passed() {
     assert!(
         figures["calibration_error_interval"][1].as_f64() > figures["calibration_error"].as_f64()
     );
+    let open = ["left_to_a_person", "supported_contradicted"].map(|own| &figures[own]["count"]);
+    assert_eq!(open, [0, 0]);
     let calls = shell.world.calls();
     assert!(calls.iter().any(|call| call.user.contains("When?")));
     assert_eq!(shell.run(&arguments).await.json(), figures);

@@ -53,6 +53,7 @@ pub(crate) async fn contradiction(hearing: &Hearing<'_>, look: &Look) -> Option<
     };
     if let [swap] = &swaps::of(own, source)[..]
         && is_prose(swap.words)
+        && !names_another_thing(hearing, swap)
         && reads_on(own, swap, source)
         && look.log_odds <= -2.0 * CLEAR
         && is_entailed(
@@ -69,6 +70,12 @@ pub(crate) async fn contradiction(hearing: &Hearing<'_>, look: &Look) -> Option<
             .await
             .is_some_and(|own| own >= CLEAR);
     is_against.then(|| problem(own, None, &[best]))
+}
+
+/// The sources know this name too, so the rest of the statement may be what is wrong.
+fn names_another_thing(hearing: &Hearing, swap: &Swap) -> bool {
+    swap.words.starts_with(char::is_uppercase)
+        && content_words(swap.words).all(|own| !hearing.evidence.holding(&own.term).is_empty())
 }
 
 /// Whether the word after a swap follows the source's words too, so that the corrected sentence reads.

@@ -19,7 +19,6 @@ const PREMISE_TOKENS: usize = 230;
 const ALWAYS_READ: usize = 3;
 const MOST_PASSED_OVER: usize = 2;
 const MOST_ADDED: usize = 2;
-const NEAR: usize = 2;
 /// The log-odds, either way, of what the model is sure of. A second look seldom changes that.
 pub(crate) const CLEAR: f64 = 2.0;
 /// Stands for the model's answer on the source's own sentence.
@@ -194,34 +193,20 @@ impl<'a> Hearing<'a> {
     /// where it needs more than a reader could check.
     pub async fn grounds(&self, signs: &Signs) -> Option<Vec<usize>> {
         let is_enough = async |some: &[usize]| self.ask(some).await.is_some_and(|own| own > 0.0);
-        let (core, evidence) = (self.core(), self.evidence);
-        // A far sentence that only lends a word lets the model join what the source does not.
-        let is_joined = |at: &usize| {
-            core.iter()
-                .any(|own| own.abs_diff(*at) <= NEAR && evidence.share_a_document(*own, *at))
-                || evidence.units[*at].is_heading
-                || *at == evidence.opening(core[0])
-                || evidence.units[*at]
-                    .terms
-                    .iter()
-                    .filter(|own| self.terms.has(own))
-                    .count()
-                    > 1
-        };
-        let joined = Vec::from_iter(self.narrow.iter().copied().filter(is_joined));
         if signs.narrow > 0.0 {
-            for some in [&core, &joined] {
-                if *some == self.narrow || is_enough(some).await {
-                    return Some(some.clone());
-                }
-            }
+            let core = self.core();
+            let is_core_enough = core != self.narrow && is_enough(&core).await;
+            return Some(if is_core_enough {
+                core
+            } else {
+                self.narrow.clone()
+            });
         }
-        let context = self
-            .wide
-            .iter()
-            .filter(|own| !self.narrow.contains(own) && is_joined(own));
+        let is_context =
+            |&&at: &&usize| !self.narrow.contains(&at) && self.terms.is_joined(at, &self.narrow);
+        let context = self.wide.iter().filter(is_context);
         for &more in context.take(MOST_ADDED) {
-            let some = [&joined[..], &[more]].concat();
+            let some = [&self.narrow[..], &[more]].concat();
             if is_enough(&some).await {
                 return Some(some);
             }

@@ -7,9 +7,11 @@ use tribunal_text::words::content_words;
 use crate::evidence::Evidence;
 
 /// The most sentences that are taken for their words alone.
-const MOST_COVERING: usize = 5;
+const MOST_COVERING: usize = 4;
+const NEAR: usize = 2;
+const LONG_FIGURE: usize = 5;
 /// A sentence that adds less of the statement's weight than this adds nothing.
-const LEAST_GAIN: f64 = 0.03;
+const LEAST_GAIN: f64 = 0.06;
 /// What a word of the text before the statement counts, beside one of its own.
 const EARLIER_WEIGHT: f64 = 0.1;
 /// A sentence of another document than the best must add this much.
@@ -106,7 +108,7 @@ impl<'a> Terms<'a> {
             let held = self.held_by(&chosen);
             let gain = |&at: &usize| {
                 let added = self.held_by(&[&chosen[..], &[at]].concat()) - held;
-                let is_near = chosen.iter().any(|other| other.abs_diff(at) <= 2);
+                let is_near = chosen.iter().any(|other| other.abs_diff(at) <= NEAR);
                 let nearness = if is_near { 1.3 } else { 1.0 };
                 let belongs = self.belongs_with(at, chosen[0])
                     && (added >= OTHER_DOCUMENT || self.evidence.share_a_document(at, chosen[0]));
@@ -125,7 +127,39 @@ impl<'a> Terms<'a> {
                 _ => break,
             }
         }
-        chosen
+        // So long a figure is not there by chance, and without its sentence it would be called wrong.
+        for (term, _) in self
+            .weights
+            .iter()
+            .filter(|own| own.0.len() >= LONG_FIGURE && own.0.starts_with(char::is_numeric))
+        {
+            if !self.evidence.holds(&chosen, term) {
+                chosen.extend(ranked.iter().find(|&&at| self.evidence.holds(&[at], term)));
+            }
+        }
+        Vec::from_iter(
+            chosen
+                .iter()
+                .copied()
+                .filter(|&at| at == chosen[0] || self.is_joined(at, &chosen)),
+        )
+    }
+
+    /// A far sentence that only lends a word would let the model join what the source does not.
+    pub fn is_joined(&self, at: usize, chosen: &[usize]) -> bool {
+        let evidence = self.evidence;
+        let is_near = |&own: &usize| {
+            own != at && own.abs_diff(at) <= NEAR && evidence.share_a_document(own, at)
+        };
+        chosen.iter().any(is_near)
+            || evidence.units[at].is_heading
+            || at == evidence.opening(chosen[0])
+            || self
+                .weights
+                .iter()
+                .filter(|own| evidence.holds(&[at], &own.0))
+                .count()
+                > 1
     }
 
     /// Put before a sentence, another section's heading would read as its own.

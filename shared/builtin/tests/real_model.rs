@@ -383,6 +383,8 @@ async fn a_claim_that_reaches_further_than_its_source_does_not_pass() {
 ("# Asia\n\nSales grew 27%.\n\n# Europe\n\nSales grew 3%.", "Sales grew 27%.", open),
 ("# Asia\n\nSales grew 27%.\n\n# Europe\n\nSales grew 3%.", "In Asia, sales grew 27%.", "true"),
 ("In rats, the dye slowed growth. It also caused tumours.", "The dye caused tumours.", open),
+("The mill employs 59 people.", "59 people work at the mill.", "true"),
+("Ada built the Elm mill in 1840. Bo built the Yew mill in 1700.", "Ada built the Yew mill in 1840.", "no_evidence"),
 ("Tern Air grew. Its rival Gull Jet struggled. It closed its base in Oslo.", "Tern Air closed its base in Oslo.", "likely"),
         ("The pilot was asleep.§This report supersedes the first report. The pilot was alert.", "The pilot was asleep.", "conflicting review"),
         ("The Alderbrook mill is open to visitors.", "The Aldermere mill is open to visitors.", "no_evidence Aldermere"),

@@ -144,7 +144,8 @@ pub(crate) fn widens_a_word(hearing: &Hearing, ground: usize) -> bool {
                 .is_some_and(|own| among("a an the his her its their this", own));
             let is_plural = |own: &Word| text[own.bytes.clone()].ends_with('s') || at == 0;
             let describes = after.is_some_and(|own| {
-                is_said(own)
+                known.contains(&own.term)
+                    && !own.term.starts_with(char::is_numeric)
                     && own.bytes.start == all[at].bytes.end + 1
                     && (is_plural(own) || has_figure)
             }) && before.is_none_or(is_said);

@@ -31,6 +31,13 @@ fn ruling(sentence: &str) -> Value {
             let problem = json!({"kind": "contradicted", "words": "seven percent", "evidence": said, "correction": "<5%"});
             json!({"verdict": "false", "confidence": 0.9, "problems": [problem]})
         }
+        Some("Perhaps") => {
+            let quoted = [json!({"supports": true, "quote": "Many cross it.", "source": "S1"})];
+            json!({"verdict": "inconclusive", "reason": "likely", "confidence": 0.7, "evidence": quoted})
+        }
+        Some("Nobody") => {
+            json!({"verdict": "inconclusive", "reason": "no_evidence", "confidence": 0.8})
+        }
         Some("Good") => json!({"verdict": "inconclusive", "reason": "not_checkable"}),
         Some("Lost") => json!({"summary": format!("Not checked. {}", crash().message)}),
         Some("Capped") => json!({"summary": "The cap on cost was reached."}),
@@ -57,7 +64,7 @@ fn draft(name: &str, sentences: &[&str]) -> RunResult {
     let counts: Counts = claims.iter().map(|own| &own.verdict).collect();
     let coverage = Coverage {
         sentences: claims.len(),
-        checked: counts.r#true + counts.r#false,
+        checked: counts.r#true + counts.r#false + counts.inconclusive,
         no_claim: counts.no_claim,
         set_aside: 0,
         unchecked: counts.incomplete,
@@ -136,6 +143,35 @@ fn problems_faulty_references_and_reasons_for_review_carry_their_ids() {
     assert!(listed.contains("Reference not found:** “\\[4\\] Lee"));
     let page = html(&result, None).unwrap();
     assert!(page.contains("href=\"#reference-4\"") && page.contains("id=\"reference-4\""));
+}
+
+#[test]
+fn what_is_likely_stops_a_pass_and_comes_folded_after_the_problems() {
+    let alone = draft("a.md", &["Perhaps it is busy.", RIGHT]);
+    assert_eq!((alone.passed, ids(&alone).len()), (Some(false), 1));
+    let result = draft("a.md", &["Perhaps it is busy.", "Nobody crosses.", WRONG]);
+    let in_order = [
+        "likely: 1",
+        "problems",
+        "tolls rose",
+        "nobody crosses",
+        "left for you to confirm",
+        "perhaps it is busy",
+        "may support",
+        "many cross it",
+    ];
+    check_result(&result, &in_order, &["✓ supports"]);
+    let folded = text(
+        &result,
+        Terminal {
+            unfolded: false,
+            ..PIPE
+        },
+    );
+    assert!(
+        folded.contains("confirm: 1") && !folded.contains("Perhaps"),
+        "{folded}"
+    );
 }
 
 #[test]
