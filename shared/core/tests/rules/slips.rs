@@ -94,6 +94,16 @@ fn a_hedge_that_was_dropped_is_a_problem() {
             "Breeding would stop at the site.",
             "stopped?",
         ),
+        (
+            "He never demolished the hall.",
+            "He planned to demolish the hall, but died.",
+            "",
+        ),
+        (
+            "The drug does not cause liver damage.",
+            "The drug may not cause liver damage.",
+            "cause?",
+        ),
         ("The drug can cause liver damage.", may, ""),
         ("The drug might cause liver damage.", may, ""),
         ("Add salt to the pan.", "You may add salt to the pan.", ""),

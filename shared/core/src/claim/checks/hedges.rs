@@ -69,7 +69,9 @@ pub(crate) fn dropped_hedge<'a>(claim: &'a str, cited: &[&str]) -> Option<Droppe
             }))
         });
         let (sides, is_plain, sentence) = alike.max()?;
-        let is_asserted = !claim[..words.start].ends_with(" to ");
+        // A claim that it never happened drops no hedge, and is the judge's to weigh.
+        let is_denied = words::denies(claim) && !words::denies(cited[sentence]);
+        let is_asserted = !is_denied && !claim[..words.start].ends_with(" to ");
         (!is_plain && is_asserted && sides >= own.len().saturating_sub(1).clamp(1, 2)).then(|| {
             DroppedHedge {
                 words: &claim[words],
