@@ -19,6 +19,7 @@ const PREMISE_TOKENS: usize = 230;
 const ALWAYS_READ: usize = 3;
 const MOST_PASSED_OVER: usize = 2;
 const MOST_ADDED: usize = 2;
+const DENIAL: &str = "It is false that ";
 /// The log-odds, either way, of what the model is sure of. A second look seldom changes that.
 pub(crate) const CLEAR: f64 = 2.0;
 /// Stands for the model's answer on the source's own sentence.
@@ -95,7 +96,7 @@ impl<'a> Hearing<'a> {
         let room = questions
             .model
             .window()
-            .saturating_sub(asked + tokens(&denial("")));
+            .saturating_sub(asked + tokens(DENIAL));
         let fitting = |order: &[usize]| {
             let (mut chosen, mut used) = (Vec::new(), 0);
             for (place, &at) in order.iter().enumerate() {
@@ -232,29 +233,21 @@ impl<'a> Hearing<'a> {
     }
 
     pub async fn ask(&self, chosen: &[usize]) -> Option<f64> {
-        let (hypothesis, is_denied) = (&self.statement.hypothesis, self.statement.is_denied);
-        self.ask_about(
-            &if is_denied {
-                denial(hypothesis)
-            } else {
-                hypothesis.clone()
-            },
-            chosen,
-        )
-        .await
+        self.ask_about(&self.worded(self.statement.is_denied), chosen)
+            .await
     }
 
     /// Whether they entail the statement's opposite. The model itself knows no contradiction.
     pub async fn ask_against(&self, chosen: &[usize]) -> Option<f64> {
-        let (hypothesis, is_denied) = (&self.statement.hypothesis, self.statement.is_denied);
-        let opposite = if is_denied {
-            hypothesis.clone()
-        } else {
-            denial(hypothesis)
-        };
+        let opposite = self.worded(!self.statement.is_denied);
         self.questions
             .ask(self.evidence.premise(chosen), opposite)
             .await
+    }
+
+    fn worded(&self, is_denied: bool) -> String {
+        let opening = if is_denied { DENIAL } else { "" };
+        format!("{opening}{}", self.statement.hypothesis)
     }
 
     pub async fn ask_about(&self, hypothesis: &str, chosen: &[usize]) -> Option<f64> {
@@ -263,8 +256,4 @@ impl<'a> Hearing<'a> {
             .ask(premise, self.figures.restated(hypothesis))
             .await
     }
-}
-
-fn denial(hypothesis: &str) -> String {
-    format!("It is false that {hypothesis}")
 }

@@ -1,7 +1,7 @@
 //! From a claim's statements to one judgement. A claim is as good as its worst statement.
 
 use tribunal_core::claim::Claim;
-use tribunal_core::claim::checks::tie_out;
+use tribunal_core::claim::checks::{Tied, tie_out};
 use tribunal_core::evidence::Passage;
 use tribunal_core::reply::{Basis, Confidence, Judgement};
 use tribunal_core::result::Verdict;
@@ -67,9 +67,9 @@ impl Bench<'_> {
         if idle::states_nothing(claim) {
             return unheard(None);
         }
-        let mut findings = Vec::new();
+        let (tied, mut findings) = (tie_out(claim, self.evidence.passages, &[]), Vec::new());
         for statement in &Statement::all_of(claim) {
-            match self.find(submission, statement).await {
+            match self.find(submission, &tied, statement).await {
                 Ok(finding) => findings.push(finding),
                 Err(obstacle) => return unheard(Some(obstacle)),
             }
@@ -80,10 +80,11 @@ impl Bench<'_> {
     async fn find(
         &self,
         Submission { claim, cites }: &Submission,
+        tied: &Tied<'_>,
         statement: &Statement<'_>,
     ) -> Result<Finding, Obstacle> {
         let units = &self.evidence.units;
-        let mut finding = self.hear(claim, statement, &|_| true).await?;
+        let mut finding = self.hear(claim, tied, statement, &|_| true).await?;
         let pages = Vec::from_iter(finding.grounds.iter().map(|&at| units[at].passage));
         // Anyone can put up a page. A source that the caller gave or the text cites is vouched for.
         if finding.standing == Standing::Sure
@@ -95,7 +96,7 @@ impl Bench<'_> {
                     .iter()
                     .all(|own| own.origin.url != units[at].passage.origin.url)
             };
-            match self.hear(claim, statement, &is_other).await {
+            match self.hear(claim, tied, statement, &is_other).await {
                 Ok(second) if second.standing == Standing::Sure => {
                     finding.grounds.extend(second.grounds)
                 }
@@ -108,10 +109,10 @@ impl Bench<'_> {
     async fn hear(
         &self,
         claim: &Claim,
+        tied: &Tied<'_>,
         statement: &Statement<'_>,
         may_serve: &dyn Fn(usize) -> bool,
     ) -> Result<Finding, Obstacle> {
-        let tied = tie_out(claim, self.evidence.passages, &[]);
         let ids = tied
             .found
             .ties

@@ -9,6 +9,7 @@ use tribunal_text::wording::{among, single_spaced};
 use tribunal_text::words::lexicon::is_connective;
 use tribunal_text::words::{self, content_words, denies, fold, is_function_word};
 
+use crate::evidence::terms;
 use crate::{answers, idle};
 
 const VERBS: &str = "is was are were has had have will can does did became began won took made \
@@ -79,6 +80,14 @@ impl<'a> Statement<'a> {
         sentences::split(&claim.text)
             .into_iter()
             .filter_map(statement)
+            .collect()
+    }
+
+    /// Those of its own words, and of its heading's.
+    pub fn terms(&self) -> Vec<String> {
+        [&self.hypothesis, self.heading.unwrap_or("")]
+            .into_iter()
+            .flat_map(terms)
             .collect()
     }
 

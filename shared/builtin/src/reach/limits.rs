@@ -4,7 +4,6 @@ use tribunal_text::figures;
 use tribunal_text::wording::among;
 use tribunal_text::words::{self, Word, content_words, fold, is_function_word};
 
-use crate::evidence::terms;
 use crate::hearing::Hearing;
 use crate::statement::Statement;
 
@@ -56,7 +55,7 @@ pub(crate) fn drops_a_limit(hearing: &Hearing, ground: usize) -> bool {
 }
 
 fn has_a_limit(text: &str, statement: &Statement) -> bool {
-    let known = said_by(statement);
+    let known = statement.terms();
     let spans = Vec::from_iter(words::spans(text));
     let all = Vec::from_iter(spans.iter().map(|at| fold(&text[at.clone()])));
     let word = |at: usize| all.get(at).map_or("", String::as_str);
@@ -114,7 +113,7 @@ fn has_a_limit(text: &str, statement: &Statement) -> bool {
 /// Of one thing, such as "the old mill", the same holds without it.
 pub(crate) fn widens_a_word(hearing: &Hearing, ground: usize) -> bool {
     let (statement, text) = (hearing.statement, &hearing.evidence.units[ground].text);
-    let known = said_by(statement);
+    let known = statement.terms();
     let (all, has_figure) = (
         Vec::from_iter(content_words(text)),
         !hearing.figures.held.is_empty(),
@@ -158,11 +157,4 @@ pub(crate) fn widens_a_word(hearing: &Hearing, ground: usize) -> bool {
             let is_of_any = at == 0 && text.starts_with("A ");
             is_copy && describes && !is_adverb && (!is_of_one || is_of_any) || follows && has_figure
         })
-}
-
-fn said_by(statement: &Statement) -> Vec<String> {
-    [&statement.hypothesis, statement.heading.unwrap_or("")]
-        .into_iter()
-        .flat_map(terms)
-        .collect()
 }

@@ -12,13 +12,8 @@ use crate::idle;
 pub(crate) fn is_of_another_section(hearing: &Hearing, place: usize) -> bool {
     let (evidence, statement) = (hearing.evidence, hearing.statement);
     let (ground, said) = (&evidence.units[place], terms(&statement.hypothesis));
-    let heading = statement.heading.map(terms).unwrap_or_default();
-    let is_named = |all: &[String]| {
-        !all.is_empty()
-            && all
-                .iter()
-                .all(|own| said.contains(own) || heading.contains(own))
-    };
+    let known = statement.terms();
+    let is_named = |all: &[String]| !all.is_empty() && all.iter().all(|own| known.contains(own));
     if ground.section.terms.is_empty() || is_named(&ground.section.terms) {
         return false;
     }
@@ -45,14 +40,7 @@ pub(crate) fn is_of_another_section(hearing: &Hearing, place: usize) -> bool {
 pub(crate) fn is_of_one_section(hearing: &Hearing, ground: usize) -> bool {
     let (evidence, statement) = (hearing.evidence, hearing.statement);
     let unit = &evidence.units[ground];
-    let said = terms(
-        &[
-            &statement.hypothesis,
-            &statement.earlier,
-            statement.heading.unwrap_or(""),
-        ]
-        .join(" "),
-    );
+    let said = [statement.terms(), terms(&statement.earlier)].concat();
     let words = Vec::from_iter(
         unit.terms
             .iter()

@@ -129,13 +129,15 @@ fn jumps(result: &Indexed, document: &DocumentVerdicts) -> Vec<Jump> {
                 place: own.locator.as_ref().map(|own| words::place(own, name)),
             });
         }
+        if matches!(finding.kind, Flaw::Verdict(own) if own.is_likely()) {
+            return None;
+        }
         let claim = finding.faults()?;
-        let is_first = !is_leaning(finding) && listed.insert(claim.position);
-        let number = claim.position + 1;
+        let (is_first, number) = (listed.insert(claim.position), claim.position + 1);
         let whole = &claim.verdict.claim;
         let (label, words, correction) = match finding.kind {
             Flaw::Problem(own) => (words::problem(own.kind), &own.words, own.correction.clone()),
-            _ if is_leaning(finding) => return None,
+
             Flaw::Verdict(own) => (words::verdict(own.verdict), whole, None),
             Flaw::Caveat(own) if is_first => (words::gravity(own.code.gravity()), whole, None),
             _ => return None,
@@ -152,10 +154,6 @@ fn jumps(result: &Indexed, document: &DocumentVerdicts) -> Vec<Jump> {
     let mut jumps: Vec<Jump> = result.findings.iter().filter_map(jump).collect();
     jumps.sort_by_key(|own| (Reverse(own.label.tone), own.number.is_none(), own.number));
     jumps
-}
-
-fn is_leaning(finding: &Finding) -> bool {
-    matches!(finding.kind, Flaw::Verdict(own) if own.is_likely())
 }
 
 fn set_aside(own: &SetAside) -> Item {

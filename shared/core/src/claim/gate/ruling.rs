@@ -74,18 +74,19 @@ pub(crate) fn rule<'a>(
     problems::complete(&mut problems, &claim.text, given, &refuting);
     let is_likely = judgement.basis == Basis::Leaning && !supporting.is_empty();
     let is_agreed = is_likely || matches!(given, Verdict::True | Verdict::PartiallyTrue);
-    // Why code took away from a judge who found no fault.
-    let mut cause = problems.is_empty().then_some(UNBORNE);
-    let mut note = |problems: &[Fault], found| {
-        if cause == Some(UNBORNE) && !problems.is_empty() {
-            cause = Some(found);
-        }
-    };
+    let has_no_fault_of_its_own = problems.is_empty();
     problems::add_misquotes(&mut problems, &claim.text, is_agreed, &cited, passages);
-    note(&problems, MISQUOTED);
+    let is_quoted_wrongly = !problems.is_empty();
     if is_agreed {
         problems::add_slips(&mut problems, &claim.text, &supporting, passages);
-        note(&problems, SLIPPED);
+    }
+    // Why code took away from a judge who found no fault.
+    let cause = has_no_fault_of_its_own.then_some(match problems.is_empty() {
+        true => UNBORNE,
+        false if is_quoted_wrongly => MISQUOTED,
+        false => SLIPPED,
+    });
+    if is_agreed {
         figures::add_untied(&mut problems, &figures);
     }
     let mut holding = figures.iter().filter(|own| own.status.holds()).peekable();
