@@ -60,9 +60,11 @@ fn is_lead_in(all: &[String], question: &str) -> bool {
 /// Whether the word at `at` names a text, describes or counts one, or only links such words.
 pub(crate) fn is_of_the_text(all: &[String], at: usize) -> bool {
     let (own, next) = (&all[at], all.get(at + 1));
+    // "The forged document" would assert something.
+    let describes = own.parse::<u16>().is_ok() || among("brief given provided short", own);
     let is_numbered = own.parse::<u8>().is_ok() && all[..at].iter().any(|own| names_a_text(own));
     names_a_text(own)
-        || next.is_some_and(|next| names_a_text(next))
+        || describes && next.is_some_and(|next| names_a_text(next))
         || is_numbered
         || is_function_word(own)
         || among("according based within", own)
@@ -108,6 +110,7 @@ mod tests {
             "Why did it close?",
             "Here is how the mayor stole it:",
             "Fraud!",
+            "Here is the forged document:",
             "There were no results.",
         ] {
             assert!(!is_idle(text, false), "{text}");

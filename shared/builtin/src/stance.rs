@@ -75,7 +75,8 @@ pub(crate) fn unasserted(
         // A statement that reports or supposes it too says no more than its source.
         all.retain(|(stance, _)| match stance {
             Stance::Denied(_) if denies(hypothesis) && !denies(text) => false,
-            Stance::Reported | Stance::Denied(_) => !reports,
+            Stance::Denied(_) => !own.contains(&Stance::Reported),
+            Stance::Reported => !reports,
             Stance::Supposed if is_conditional && !denies(lead_in) => false,
             _ => !own.contains(stance),
         });
@@ -93,7 +94,7 @@ pub(crate) fn unasserted(
 
 /// Whether it puts words in somebody's mouth in any way.
 fn attributes(text: &str) -> bool {
-    const TELLING: &str = "state stat report announc describ mention explain note express call warn \
+    const TELLING: &str = "report announc describ mention explain note express call warn \
         estim expect confirm reveal admit recal emphas advis urg discuss indic forecast predict anticip";
     text.contains(['"', '“']) || content_words(text).any(|own| among(TELLING, &own.term))
 }
