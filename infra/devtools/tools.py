@@ -184,6 +184,7 @@ CATALOGUE = {
     "ragas": _from_pypi("ragas"),
     "styles": _from_pypi("styles"),
     "pandoc": _from_conda_forge("pandoc=3.12.1", (2, 11), "pandoc"),
+    "typst": _from_conda_forge("typst=0.15.1", (0, 14), "typst"),
     "node": _from_conda_forge("nodejs=22.22.3", (22, 0), "node", "npm"),
     "shellcheck": _from_conda_forge("shellcheck=0.11.0", (0, 9), "shellcheck"),
     "actionlint": _from_conda_forge("actionlint=1.7.12", (1, 7), "actionlint"),

@@ -1,9 +1,10 @@
-"""OpenAlex, Crossref, doi.org, DBLP and the Wayback Machine on one loopback port.
+"""OpenAlex, Crossref, doi.org, DBLP, Open Library and the Wayback Machine on one loopback port.
 
 Each answers from the same records, in its own wire format.
 """
 
 import json
+import math
 import re
 import threading
 import time
@@ -13,7 +14,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-SERVICES = ("openalex", "crossref", "doi", "dblp", "wayback")
+SERVICES = ("openalex", "crossref", "doi", "dblp", "openlibrary", "wayback")
+CHALLENGE = "<html><title>Making sure you're not a bot!</title></html>"
 
 
 @dataclass
@@ -25,6 +27,12 @@ class Work:
     doi: str = ""
     abstract: str = ""
     retracted: bool = False
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
+    # As Crossref names it.
+    kind: str = "journal-article"
+    publisher: str = ""
 
 
 @dataclass
@@ -50,11 +58,14 @@ class Indexes(ThreadingHTTPServer):
         # The status to answer with, by a word of the request.
         self.failing = {}
         self.asked = []
+        self.is_dblp_walled = False
+        # How many more searches OpenAlex allows today.
+        self.searches_left = math.inf
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def add(self, *works):
         for work in works:
-            for word in words(" ".join([work.title, *work.authors])):
+            for word in words(f"{work.title} {work.authors} {work.venue} {work.pages}"):
                 self._by_word[word].append(len(self.works))
             self.works.append(work)
             self.by_doi[work.doi.lower()] = work
@@ -89,12 +100,17 @@ class Handler(BaseHTTPRequestHandler):
         status, body = (failure, {}) if failure else getattr(self, service)(path, query)
         data = (body if isinstance(body, str) else json.dumps(body)).encode()
         self.send_response(status)
+        if status == 429 and not failure:
+            self.send_header("Retry-After", "40000")
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
         self.wfile.write(data)
 
     def openalex(self, path, query):
         if path == "/works":
+            self.server.searches_left -= 1
+            if self.server.searches_left < 0:
+                return 429, {"message": "Insufficient budget. Resets at midnight UTC."}
             title = query["filter"].partition("title.search:")[2]
             return 200, {"results": [as_openalex(w) for w in self.server.search(title, True)]}
         work = self._with_doi(path, "/works/doi:")
@@ -114,7 +130,13 @@ class Handler(BaseHTTPRequestHandler):
             return 404, {"responseCode": 100} if is_handle else "DOI Not Found"
         return 200, {"responseCode": 1} if is_handle else as_crossref(work) | {"title": work.title}
 
+    def openlibrary(self, _path, query):
+        found = self.server.search(query.get("q", ""), True)
+        return 200, {"docs": [as_openlibrary(work) for work in found if work.kind == "book"]}
+
     def dblp(self, _path, query):
+        if self.server.is_dblp_walled:
+            return 200, CHALLENGE
         hits = [{"info": as_dblp(work)} for work in self.server.search(query["q"], True)]
         return 200, {
             "result": {"hits": {"@total": str(len(hits))} | ({"hit": hits} if hits else {})}
@@ -150,6 +172,9 @@ def as_openalex(work):
         "publication_date": f"{work.year}-01-01",
         "authorships": [{"author": {"display_name": plain(name)}} for name in work.authors],
         "primary_location": {"source": {"display_name": work.venue}},
+        "type": work.kind.removeprefix("journal-"),
+        "biblio": {"volume": work.volume or None, "issue": work.issue or None}
+        | dict(zip(["first_page", "last_page"], work.pages.split("-"), strict=False)),
         "is_retracted": work.retracted,
         "abstract_inverted_index": positions or None,
     }
@@ -162,9 +187,24 @@ def as_crossref(work):
         "title": [work.title],
         "author": [{"given": given, "family": family} for given, _, family in names],
         "container-title": [work.venue],
+        "type": work.kind,
+        "volume": work.volume,
+        "issue": work.issue,
+        "page": work.pages,
+        "publisher": work.publisher,
         "issued": {"date-parts": [[work.year]]},
         "abstract": f"<jats:p>{work.abstract}</jats:p>",
         "updated-by": [{"type": "retraction"}] if work.retracted else [],
+    }
+
+
+def as_openlibrary(work):
+    return {
+        "key": f"/works/OL{abs(hash(work.title)) % 10**9}W",
+        "title": work.title.partition(":")[0],
+        "author_name": work.authors,
+        "first_publish_year": work.year,
+        "publish_year": [work.year],
     }
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 import os
 import subprocess
 from pathlib import Path
@@ -34,6 +35,8 @@ ABSTRACTS = [
 ]
 for work, doi, abstract in zip(WORKS, DOIS, ABSTRACTS, strict=True):
     work.doi, work.abstract = f"10.5555/{doi}", abstract
+REEDS = Work("Reeds as a shelter for eels", ["Eva Roy"], 2015, "Marsh & Fen", "10.5555/reeds")
+REEDS.volume, REEDS.issue, REEDS.pages = "12", "3", "101-119"
 SOURCE = f"{TIDES} {PONDS}"
 STATUSES = ["found", "found", "not_found", "differs", "retracted", "not_found"]
 
@@ -41,10 +44,11 @@ STATUSES = ["found", "found", "not_found", "differs", "retracted", "not_found"]
 @pytest.fixture
 def indexes(fakes):
     if WORKS[0].doi not in fakes.indexes.by_doi:
-        fakes.indexes.add(*WORKS)
+        fakes.indexes.add(*WORKS, REEDS)
     fakes.indexes.asked.clear()
     yield fakes.indexes
     fakes.indexes.failing.clear()
+    fakes.indexes.is_dblp_walled, fakes.indexes.searches_left = False, math.inf
 
 
 @pytest.fixture
@@ -63,6 +67,7 @@ def case(case, fakes, monkeypatch):
     return case
 
 
+CONTACT = {"TRIBUNAL_CONTACT": "tests@example.org"}
 EVERY_SOURCE = ",".join(SERVICES)
 
 
@@ -155,7 +160,8 @@ def test_the_command_gates_on_a_status_and_lists_the_worst_first(tribunal, index
         assert ran.returncode == code, ran
     table = (tmp_path / "r.md").read_text().rpartition("## References")[2]
     rows = [line.split(" | ")[0] for line in table.splitlines()]
-    worst = ["| ✗ Retracted", *["| ✗ Not found"] * 2, "| ! Differs", *["| • Found"] * 2]
+    invented = ["| ✗ Not found: may be invented", "| ✗ Differs: may be invented"]
+    worst = ["| ✗ Retracted", *invented, "| ✗ Not found", *["| • Found"] * 2]
     assert [row for row in rows if row in worst] == worst
     assert "cited “Herons of the inner islands”, found “Silt in river mouths”" in ran.stdout
 
@@ -185,6 +191,56 @@ def test_a_service_that_fails_leaves_references_unchecked(tribunal, indexes, sta
     result = json.loads(ran.stdout)
     assert [one["status"] for one in result["references"][:5]] == ["not_checked"] * 5
     assert (ran.returncode, result["passed"]) == (2, False)
+
+
+def test_an_invented_title_is_not_found_while_some_indexes_refuse(tribunal, indexes, tmp_path):
+    indexes.is_dblp_walled, indexes.searches_left = True, 1
+    invented = (f"Nemo, A. (2019). Owls at sea, part {n}. Bird Notes, 4, 77." for n in "ABCDEFGH")
+    (tmp_path / "a.txt").write_text("\n".join(invented))
+    ran = tribunal("references", "a.txt", "--json", "--fail-on", "not_found", **CONTACT)
+    references = json.loads(ran.stdout)["references"]
+    assert (ran.returncode, [one["may_be_invented"] for one in references]) == (3, [True] * 8)
+    assert "allowance for today" in references[-1]["note"]
+    asked = [one.service for one in indexes.asked]
+    assert asked[0] == "crossref" and asked.count("openalex") <= 3
+
+
+def test_an_unchecked_reference_fails_a_drafts_gate(tribunal, case, indexes, tmp_path):
+    indexes.failing["/"] = 503
+    entry = "Nemo, A. (2019). Owls at sea. Bird Notes, 4, 77."
+    (tmp_path / "a.md").write_text(f"{TIDES}\n\n# References\n\n{entry}")
+    ran = tribunal("verify", "--document", "a.md", "--fail-on", "not_found")
+    assert ran.returncode in (2, 3) and "does not pass" in ran.stderr, ran
+
+
+def test_a_wrong_detail_is_corrected_in_the_draft(tribunal, case, indexes, tmp_path):
+    entry = "1. Roy, E. ({}). Reeds as a shelter for eels. *Marsh & Fen*, *{}*({}), {}.\n"
+    draft = f"{TIDES}\n\n# References\n\n" + entry
+    (tmp_path / "a.md").write_text(draft.format(2016, 99, 1, "900–950"))
+    ran = tribunal("verify", "--document", "a.md", "-o", "a.patch", "-o", "a.bib", "-o", "a.json")
+    assert "Real, with a wrong detail" in ran.stdout, ran
+    [reference] = json.loads((tmp_path / "a.json").read_text())["references"]
+    assert reference["compared"] == "title authors year venue volume issue pages".split()
+    assert reference["corrected"].endswith("eels. Marsh & Fen, 12(3), 101–119.")
+    subprocess.run(["git", "apply", "a.patch"], cwd=tmp_path, check=True)
+    assert (tmp_path / "a.md").read_text() == draft.format(2015, 12, 3, "101–119")
+    assert tribunal("references", "a.bib", "--strict").returncode == 0
+
+
+def test_a_bibtex_file_comes_back_with_only_its_wrong_fields_changed(tribunal, indexes, tmp_path):
+    entry = """@Article{{roy,
+  author = "Roy, Eva", title = {{Reeds as a shelter for eels}},
+  journal = {}, year = {} ,
+  pages = {}, keywords = {{mine}}}}
+"""
+    unfound = "@article{nemo, author={Anna Nemo}, title={Owls at sea}, journal={Bird Notes}}\n"
+    (tmp_path / "a.bib").write_text("% Mine\n" + entry.format('"Ponds"', 2011, "{1--9}") + unfound)
+    tribunal("references", "a.bib", "-o", "b.bib")
+    lines = (tmp_path / "b.bib").read_text().splitlines(keepends=True)
+    comments = [line.partition(".")[0] for line in lines if line.startswith("%")]
+    assert comments == ["% Mine\n", "% Corrected", "% Not found"]
+    mended = entry.format(r"{Marsh \& Fen}", "{2015}", "{101--119}")
+    assert "".join(line for line in lines if not line.startswith("%")) == mended + unfound
 
 
 def test_a_dead_link_is_judged_by_its_archived_copy(tribunal, case, indexes, tmp_path):

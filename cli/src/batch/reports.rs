@@ -24,7 +24,7 @@ impl Reports {
             .into_iter()
             .chain(arguments.results.as_deref())
             .collect();
-        let targets = Target::all(&arguments.output, &inputs, &[], Format::Patch)?;
+        let targets = Target::all(&arguments.output, &inputs, &[], &Format::OF_A_DRAFT)?;
         let spool = |formats: [Format; 2]| {
             let is_needed = targets.iter().any(|own| formats.contains(&own.format));
             is_needed
@@ -93,9 +93,7 @@ impl Reports {
                 }
                 writeln!(out, "\n]")
             }
-            Format::JsonLines | Format::Patch => {
-                lines(&self.rows).try_for_each(|line| writeln!(out, "{}", line?))
-            }
+            _ => lines(&self.rows).try_for_each(|line| writeln!(out, "{}", line?)),
         }
     }
 }

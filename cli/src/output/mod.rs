@@ -10,7 +10,7 @@ use std::path::Path;
 use tribunal_core::evidence::own_output::MARK;
 use tribunal_core::result::{Body, RunResult, Status};
 use tribunal_core::settings::Settings;
-use tribunal_documents::{decode_text, is_text};
+use tribunal_documents::{as_bibtex, corrected_bibtex, decode_text, is_text};
 use tribunal_report::{Artifact, Terminal, checks};
 use tribunal_text::document::Document;
 
@@ -45,11 +45,16 @@ impl Output {
         evidence: &[&Path],
         settings: &Settings,
     ) -> Result<Self, CliError> {
-        let targets = Target::all(&show.output, draft.as_slice(), evidence, Format::JsonLines)?;
+        let targets = Target::all(
+            &show.output,
+            draft.as_slice(),
+            evidence,
+            &[Format::JsonLines],
+        )?;
         let file = draft.filter(|path| *path != "-" && path.is_file());
         let needs_bytes = targets
             .iter()
-            .any(|own| matches!(own.format, Format::Sarif | Format::Patch));
+            .any(|own| matches!(own.format, Format::Sarif | Format::Patch | Format::Bibtex));
         let bytes = file.filter(|_| needs_bytes).map(files::raw).transpose()?;
         Ok(Self {
             json: show.json,
@@ -152,6 +157,18 @@ impl Output {
                 || checks(result).into_iter(),
                 out,
             ),
+            Format::Bibtex => {
+                let is_bibtex = |path: &String| path.to_ascii_lowercase().ends_with(".bib");
+                let file = self
+                    .bytes
+                    .as_deref()
+                    .filter(|_| self.path.as_ref().is_some_and(is_bibtex));
+                let text = match file.and_then(|bytes| decode_text(bytes).ok()) {
+                    Some(file) => corrected_bibtex(&file, result.body.references()),
+                    None => as_bibtex(result.body.references()),
+                };
+                out.write_all(text.as_bytes())
+            }
             Format::Patch => {
                 let patch = patch::of(
                     result,

@@ -1,7 +1,7 @@
 //! The corrections as a unified diff. Tribunal never edits a draft itself.
 
 use similar::TextDiff;
-use tribunal_core::result::{Edit, Finding, Flaw, RunResult};
+use tribunal_core::result::{Edit, Finding, RunResult};
 
 pub struct Patch {
     pub diff: String,
@@ -17,9 +17,7 @@ pub fn of(result: &RunResult, path: &str, file: &str) -> Patch {
     let mark = &file[..file.len() - draft.len()];
     let findings = result.findings();
     let edited = Edit::apply(findings.iter().flat_map(|own| &own.edit), draft);
-    let is_unplaced = |own: &&Finding| {
-        own.edit.is_none() && matches!(own.kind, Flaw::Problem(own) if own.correction.is_some())
-    };
+    let is_unplaced = |own: &&Finding| own.edit.is_none() && own.correction().is_some();
     Patch {
         diff: diff(path, file, &format!("{mark}{}", edited.text)),
         made: edited.made,

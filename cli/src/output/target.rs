@@ -21,10 +21,11 @@ pub enum Format {
     Sarif,
     Junit,
     Patch,
+    Bibtex,
 }
 
 /// The first ending of each is the one that a message offers.
-const ENDINGS: [(Format, &[&str]); 7] = [
+const ENDINGS: [(Format, &[&str]); 8] = [
     (Format::Json, &["json"]),
     (Format::JsonLines, &["jsonl", "ndjson"]),
     (Format::Markdown, &["md", "markdown"]),
@@ -32,7 +33,13 @@ const ENDINGS: [(Format, &[&str]); 7] = [
     (Format::Sarif, &["sarif", "sarif.json"]),
     (Format::Junit, &["xml"]),
     (Format::Patch, &["patch", "diff"]),
+    (Format::Bibtex, &["bib"]),
 ];
+
+impl Format {
+    /// Those that a batch has none of.
+    pub const OF_A_DRAFT: [Self; 2] = [Self::Patch, Self::Bibtex];
+}
 
 pub struct Target {
     pub path: PathBuf,
@@ -46,9 +53,13 @@ impl Target {
         paths: &[PathBuf],
         inputs: &[&Path],
         evidence: &[&Path],
-        except: Format,
+        except: &[Format],
     ) -> Result<Vec<Self>, CliError> {
-        let offered = || ENDINGS.iter().filter(|(format, _)| *format != except);
+        let offered = || {
+            ENDINGS
+                .iter()
+                .filter(|(format, _)| !except.contains(format))
+        };
         let target = |path: &PathBuf| {
             let name = path.to_string_lossy().to_ascii_lowercase();
             let is_it = |ending: &&str| {

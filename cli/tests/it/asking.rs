@@ -86,7 +86,7 @@ async fn bad_input_exits_with_1_and_names_the_cause_before_any_model_call() {
         ),
         (
             &["verify", CLAIM, "--output", "out.docx"],
-            ".json, .md, .html, .sarif, .xml and .patch",
+            ".json, .md, .html, .sarif, .xml, .patch and .bib",
         ),
         (
             &["verify", "--document", "draft.md", "-o", "./draft.md"],

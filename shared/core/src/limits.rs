@@ -9,7 +9,7 @@ pub const CONCEPT_NAME_CHARS: usize = 200;
 pub const CONCEPT_TEXT_CHARS: usize = 30_000;
 pub const DOCUMENT_CHARS: usize = 2_000_000;
 /// For a text of which only the references are checked.
-pub const BIBLIOGRAPHY_CHARS: usize = DOCUMENT_CHARS;
+pub const BIBLIOGRAPHY_CHARS: usize = 10_000_000;
 /// Those past this many are counted, and not listed.
 pub const MAX_REFERENCES: usize = 2_000;
 /// How many of the sources that one sentence cites are read for it.

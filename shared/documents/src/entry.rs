@@ -11,20 +11,8 @@ pub(crate) fn write(
     work: Work,
     addresses: &[String],
 ) {
-    let more = if work.has_more_authors { " et al" } else { "" };
-    let year = work.year.map(|year| year.to_string()).unwrap_or_default();
-    let parts = [
-        &(work.authors.join("; ") + more),
-        &work.title,
-        &work.venue,
-        &year,
-    ];
-    let stopped = |part: &String| match part.ends_with(['.', '?', '!']) {
-        true => part.clone(),
-        false => format!("{part}."),
-    };
-    let parts = parts.into_iter().filter(|part| !part.is_empty());
-    let parts: Vec<String> = parts.map(stopped).chain(addresses.to_vec()).collect();
+    let parts = [work.entry()].into_iter().chain(addresses.to_vec());
+    let parts = Vec::from_iter(parts.filter(|part| !part.is_empty()));
     let words = if parts.is_empty() {
         key
     } else {
@@ -36,10 +24,4 @@ pub(crate) fn write(
         ..Label::named(key)
     });
     builder.block(Kind::Entry, prose);
-}
-
-/// The first four digits in a row.
-pub(crate) fn year_in(date: &str) -> Option<u16> {
-    let mut numbers = date.split(|c: char| !c.is_ascii_digit());
-    numbers.find(|digits| digits.len() == 4)?.parse().ok()
 }

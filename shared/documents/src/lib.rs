@@ -28,6 +28,7 @@ mod subtitles;
 
 use tribunal_text::document::{Builder, Document, SourceText};
 
+pub use self::bibtex::corrected::{as_bibtex, corrected_bibtex};
 pub use self::binary::is_pdf;
 pub use self::chapters::Chapters;
 pub use self::error::ReadError;

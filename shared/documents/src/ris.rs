@@ -1,6 +1,6 @@
 //! RIS, as reference managers export it. The crates for it refuse a whole file for one unknown tag.
 
-use tribunal_text::document::{Builder, Work};
+use tribunal_text::document::{Builder, Form, Work, year_in};
 
 use crate::entry;
 
@@ -46,16 +46,30 @@ pub(crate) fn write(builder: &mut Builder<'_>, text: &str) {
         let first = |tags: &[&str]| all(tags).into_iter().next();
         let mut authors = all(&["AU", "A1"]);
         let has_more_authors = authors.pop_if(|last| last.starts_with("et al")).is_some();
+        let form = Form::named(&first(&["TY"]).unwrap_or_default());
         let work = Work {
             title: first(&["TI", "T1", "CT", "BT"]).unwrap_or_default(),
             authors,
             has_more_authors,
-            year: first(&["PY", "Y1", "DA"])
-                .as_deref()
-                .and_then(entry::year_in),
+            year: first(&["PY", "Y1", "DA"]).as_deref().and_then(year_in),
             venue: first(&["JF", "T2", "JO", "JA", "J2"]).unwrap_or_default(),
+            form,
+            volume: first(&["VL"]).unwrap_or_default(),
+            issue: first(&["IS"]).unwrap_or_default(),
+            pages: [first(&["SP"]), first(&["EP"])]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join("-"),
+            publisher: first(&["PB"]).unwrap_or_default(),
+            doi: String::new(),
         };
-        let addresses = [first(&["DO"]), first(&["UR"])];
+        let isbn = first(&["SN"]).filter(|_| form == Form::Book);
+        let addresses = [
+            first(&["DO"]),
+            first(&["UR"]),
+            isbn.map(|own| format!("ISBN {own}")),
+        ];
         let addresses: Vec<String> = addresses.into_iter().flatten().collect();
         let key = first(&["ID"]).unwrap_or_else(|| (position + 1).to_string());
         let end = records.get(position + 1).map_or(text.len(), |next| next.0);

@@ -54,13 +54,7 @@ impl LookUpLog {
         let unasked = || match look_ups {
             LookUps::Waived => Audited::unasked(cited, "search is off"),
             LookUps::NotAskedFor => Audited::unasked(cited, NOT_ASKED_FOR),
-            LookUps::Made => Audited {
-                is_outage: cited.can_be_looked_up(),
-                ..Audited::unasked(
-                    cited,
-                    "the look-ups failed or ran out of time before its turn",
-                )
-            },
+            LookUps::Made => Audited::overdue(cited),
         };
         self.findings
             .get(&position)

@@ -2,17 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 use tribunal_core::evidence::search::ReferenceKind;
-use tribunal_text::document::{Locator, Work};
+use tribunal_text::document::{Form, Locator, Work};
 use tribunal_text::links::addresses;
 use tribunal_text::wording::single_spaced;
 
-use crate::identifiers::{Identifier, identifiers, placed};
+use crate::fit::rest;
+use crate::identifiers::{Identifier, identifiers, isbn, placed};
 use crate::pattern;
 use crate::pattern::Pattern;
-use crate::style;
+use crate::statutes::{self, Provision};
+use crate::tokens::Tokens;
 use crate::words::among;
+use crate::{sketch, venues};
 
-const LONGEST_TEXT: usize = 1_000;
+/// An entry with a hundred authors has half of this.
+const LONGEST_TEXT: usize = 6_000;
 const LONGEST_CASE_NAME: usize = 200;
 const SIGNALS: &str =
     "See Cf. In Under Accord Compare But And The As Per Following Since After Unlike Both";
@@ -28,9 +32,17 @@ pub struct Cited {
     pub id: String,
     pub text: String,
     pub locator: Option<Locator>,
+    /// Where its entry stands in the draft's text. Empty for one that only a mark names.
+    pub bytes: std::ops::Range<usize>,
     pub work: Work,
-    /// Whether `work` was read from running text, and so may be cut in the wrong places.
+    /// Whether `work` is only a guess from running text, and the text itself is what is compared.
     pub is_written_out: bool,
+    /// Whether its pages may be those that a note points to, and not the whole paper's.
+    pub may_pin: bool,
+    /// Whether `text` is only the opening of something longer.
+    pub is_cut: bool,
+    pub isbn: Option<String>,
+    pub provision: Option<Provision>,
     /// The first is the one that it is looked up by.
     pub identifiers: Vec<Identifier>,
     /// One that holds no identifier.
@@ -39,6 +51,8 @@ pub struct Cited {
     pub supplied: Option<(usize, String)>,
     /// For a mark that has no entry.
     pub is_unmatched: bool,
+    /// For a short form whose full one was not found.
+    pub refers_back: bool,
 }
 
 impl Cited {
@@ -54,8 +68,23 @@ impl Cited {
 
     /// Whether there is anything to look it up by.
     pub fn can_be_looked_up(&self) -> bool {
-        let is_described = !self.work.title.is_empty() || self.link.is_some();
-        !self.identifiers.is_empty() || is_described && self.supplied.is_none()
+        let is_numbered = self.link.is_some() || self.isbn.is_some() || self.provision.is_some();
+        !self.identifiers.is_empty()
+            || (self.is_described() || is_numbered) && self.supplied.is_none()
+    }
+
+    /// Whether it has a title, or the names and numbers that physicists give instead.
+    pub(crate) fn is_described(&self) -> bool {
+        let is_placed = || self.is_written_out && sketch::is_placed(&Tokens::new(&self.text));
+        !self.work.title.is_empty() || is_placed()
+    }
+
+    pub(crate) fn is_preprint(&self) -> bool {
+        let has_id = self
+            .identifiers
+            .iter()
+            .any(|own| own.kind == ReferenceKind::Arxiv);
+        venues::is_preprint_server(&self.work.venue) || has_id && self.work.venue.is_empty()
     }
 
     /// `links` are those that its words stand for, and `fields` what its file gives apart.
@@ -75,17 +104,34 @@ impl Cited {
             .into_iter()
             .find(|(_, own)| own.kind == ReferenceKind::CaseCitation);
         let is_written_out = fields.is_none() && case.is_none();
-        let work = fields
+        let kept = &text[..text.floor_char_boundary(LONGEST_TEXT)];
+        let mut work = fields
             .or_else(|| Some(case_at(&text, case?.0)))
-            .or_else(|| style::parse(&text));
+            .unwrap_or_else(|| sketch::of(&Tokens::new(kept)));
+        let provision = statutes::provision(kept).filter(|_| statutes::could_be_law(kept, &work));
+        if provision.is_some() || is_written_out && statutes::is_law(kept, &work) {
+            work.form = Form::Law;
+        }
         Self {
-            text: text[..text.floor_char_boundary(LONGEST_TEXT)].to_owned(),
-            work: work.unwrap_or_default(),
+            text: kept.to_owned(),
+            is_cut: kept.len() < text.len(),
+            work,
             is_written_out,
             identifiers: identifiers(&whole),
+            isbn: isbn(kept),
+            provision,
             link,
             ..Self::default()
         }
+    }
+
+    /// Where a further work begins, for one that no record will be held against.
+    pub(crate) fn further(&self) -> Option<usize> {
+        let is_case =
+            !self.is_written_out && !self.identifiers.is_empty() && self.work.authors.is_empty();
+        let is_unindexed =
+            self.supplied.is_some() || self.provision.is_some() || is_case || self.link.is_some();
+        is_unindexed.then(|| rest::after_first(&Tokens::new(&self.text)))?
     }
 
     pub(crate) fn link(address: &str) -> Self {

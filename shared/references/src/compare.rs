@@ -1,16 +1,18 @@
 //! Holds what was cited against what an index has.
 
-use std::borrow::Cow;
-
 use tribunal_core::evidence::search::ReferenceKind;
 use tribunal_core::result::{Difference, Field};
-use tribunal_text::document::Work;
+use tribunal_text::document::{Form, Work};
 
 use crate::cited::Cited;
+use crate::fit::Fit;
+use crate::fit::numbers::{digits, page_range};
 use crate::identifiers::Identifier;
+use crate::names::{self, Author, Likeness};
 use crate::record::Record;
-use crate::words::words;
-use crate::{names, style, titles, venues};
+use crate::tokens::Tokens;
+use crate::words::{words, year_of};
+use crate::{titles, venues};
 
 /// With the same authors, this much of a title in common makes it the same work, misnamed.
 const ALIKE: f64 = 0.6;
@@ -19,91 +21,234 @@ const NEARLY_EQUAL: f64 = 0.85;
 const TELLING_TITLE_WORDS: usize = 4;
 const AUTHORS_SHOWN: usize = 12;
 
-/// Whether `record`, which a search gave, is the work that was meant.
-pub(crate) fn is_meant(cited: &Cited, record: &Record) -> bool {
-    let work = fitted(cited, record);
-    let (likeness, is_theirs) = (
-        titles::likeness(&work.title, &record.title),
-        names::overlap(&work.authors, &record.authors),
-    );
-    let is_telling = words(&work.title).len() >= TELLING_TITLE_WORDS;
-    match titles::is_same(&work.title, &record.title) {
-        true => {
-            is_theirs
-                || work.authors.is_empty() && likeness > ALIKE
-                || is_telling && likeness >= NEARLY_EQUAL
-        }
-        false => is_theirs && likeness >= ALIKE,
-    }
+pub(crate) struct Comparison<'a> {
+    pub record: &'a Record,
+    pub fit: Fit,
+    /// What either side leaves out is not compared.
+    pub compared: Vec<Field>,
+    pub differences: Vec<Difference>,
+    authors: Likeness,
 }
 
-/// Whether an identifier's record is of some other work than the one that was described.
-pub(crate) fn is_another_work(cited: &Cited, record: &Record) -> bool {
-    !cited.work.title.is_empty() && !record.title.is_empty() && {
-        let work = fitted(cited, record);
-        !titles::is_same(&work.title, &record.title) && !is_meant(cited, record)
-    }
-}
-
-/// What either side leaves out is no difference.
-pub(crate) fn differences(cited: &Cited, record: &Record) -> Vec<Difference> {
-    let (work, mut all) = (fitted(cited, record), Vec::new());
-    let mut differ = |field, cited: &str, found: &str| all.push(difference(field, cited, found));
-    if !work.title.is_empty()
-        && !record.title.is_empty()
-        && !titles::is_same(&work.title, &record.title)
-    {
-        differ(Field::Title, &work.title, &record.title);
-    }
-    if !names::lists_agree(&work, &record.authors) {
-        differ(
-            Field::Authors,
-            &shown(&work.authors, work.has_more_authors),
-            &shown(&record.authors, false),
-        );
-    }
-    let cites_preprint = venues::is_preprint_server(&work.venue);
-    if let Some((year, found)) = work.year.zip(record.year()) {
-        // A work is often online, or presented, in the year before or after its issue.
-        let is_earlier_version = cites_preprint && !record.is_only_preprint() && year < found;
-        if year.abs_diff(found) > 1 && !record.other_years.contains(&year) && !is_earlier_version {
-            differ(Field::Year, &year.to_string(), &found.to_string());
+impl<'a> Comparison<'a> {
+    pub fn new(cited: &Cited, record: &'a Record) -> Self {
+        let (tokens, authors) = (Tokens::new(&cited.text), Author::all(&record.authors));
+        let fit = Fit::new(cited, &tokens, record, &authors);
+        let work = fit.work.clone();
+        let mut own = Self {
+            record,
+            authors: names::likeness(&work.authors.join("; "), work.has_more_authors, &authors),
+            fit,
+            compared: Vec::new(),
+            differences: Vec::new(),
+        };
+        own.note(Field::Title, &work.title, &record.title, titles::is_same);
+        if own.authors != Likeness::Unknown {
+            let is_same = own.authors == Likeness::Same;
+            let cited = shown(&work.authors, work.has_more_authors);
+            own.note(
+                Field::Authors,
+                &cited,
+                &shown(&record.authors, false),
+                |_, _| is_same,
+            );
         }
-    }
-    let mut known = record.other_venues.iter().chain([&record.venue]);
-    match () {
-        () if work.venue.is_empty() || cites_preprint => {}
-        () if known.any(|venue| venues::is_same(&work.venue, venue)) => {}
-        () if record.is_only_preprint() => {
-            let server = if record.venue.is_empty() {
-                "arXiv"
-            } else {
-                &record.venue
-            };
-            differ(Field::Venue, &work.venue, &format!("{server} (a preprint)"));
+        let cites_preprint = cited.is_preprint()
+            && (work.venue.is_empty() || venues::is_preprint_server(&work.venue));
+        if record.form != Form::Book && !record.is_only_preprint() && !cites_preprint {
+            own.compare_numbers(&work, cited.may_pin);
         }
-        () if record.venue.is_empty() => {}
-        () => differ(Field::Venue, &work.venue, &record.venue),
-    }
-    let is_wrong = |own: &&Identifier| record.id_of(own.kind).is_some() && !record.bears(own);
-    all.extend(
-        cited
+        own.compare_year(&work, cites_preprint);
+        if !cites_preprint && record.form != Form::Book {
+            own.compare_venue(&work);
+        }
+        let is_recorded = |id: &&Identifier| record.id_of(id.kind).is_some();
+        for (nth, id) in cited
             .identifiers
             .iter()
-            .skip(1)
-            .filter(is_wrong)
-            .map(|own| of_identifier(own, record)),
-    );
-    all
+            .enumerate()
+            .filter(|own| is_recorded(&own.1))
+        {
+            let difference = of_identifier(id, record);
+            let is_borne = record.bears(id, &cited.text);
+            if is_borne || nth > 0 {
+                own.note(
+                    difference.field,
+                    &difference.cited,
+                    &difference.found,
+                    |_, _| is_borne,
+                );
+            }
+        }
+        own.compared.sort();
+        own.compared.dedup();
+        own.differences.sort_by_key(|one| one.field);
+        own
+    }
+
+    /// Whether the record, which a search gave, is the work that was meant.
+    pub fn is_meant(&self) -> bool {
+        let (work, record) = (&self.fit.work, self.record);
+        let is_theirs = self.authors >= Likeness::Overlap;
+        let is_placed = self.agrees(Field::Volume) && self.agrees(Field::Pages);
+        // A book's review has its title, and a thesis that of the paper which came of it.
+        let is_other_form = !work.form.is_paper()
+            && work.form != Form::Chapter
+            && work.form != Form::Other
+            && record.form.is_paper()
+            && !record.venue.is_empty()
+            && !self.agrees(Field::Venue);
+        if self.fit.is_container || is_other_form {
+            return false;
+        }
+        if work.title.is_empty() {
+            let fields = [Field::Year, Field::Venue, Field::Volume, Field::Pages];
+            let agreeing = fields.iter().filter(|own| self.agrees(**own)).count();
+            return agreeing + usize::from(is_theirs) >= fields.len();
+        }
+        let likeness = titles::likeness(&work.title, &record.title);
+        let is_telling = words(&work.title).len() >= TELLING_TITLE_WORDS;
+        let is_elsewhere = self.differs(Field::Year)
+            && (self.differs(Field::Volume) || self.differs(Field::Pages));
+        match (self.agrees(Field::Title), self.authors) {
+            (true, Likeness::Same | Likeness::Overlap) => true,
+            (true, Likeness::Unknown)
+                if is_telling
+                    || self.agrees(Field::Year) && self.agrees(Field::Venue)
+                    || !self.compared.contains(&Field::Year) && likeness > ALIKE =>
+            {
+                true
+            }
+            (true, _) => {
+                is_telling
+                    && likeness >= NEARLY_EQUAL
+                    && (record.form == Form::Book) == (work.form == Form::Book)
+                    || is_placed
+            }
+            (false, _) => {
+                is_theirs
+                    && (likeness >= ALIKE && !is_elsewhere
+                        || is_placed && self.agrees(Field::Venue))
+            }
+        }
+    }
+
+    /// Whether an identifier's record is of some other work than the one that was described.
+    pub fn is_another_work(&self) -> bool {
+        let is_untitled = self.fit.work.title.is_empty();
+        (self.differs(Field::Title) || is_untitled && self.authors == Likeness::Others)
+            && !self.is_meant()
+    }
+
+    pub fn agrees(&self, field: Field) -> bool {
+        self.compared.contains(&field) && !self.differs(field)
+    }
+
+    pub fn differs(&self, field: Field) -> bool {
+        self.differences.iter().any(|one| one.field == field)
+    }
+
+    fn note(
+        &mut self,
+        field: Field,
+        cited: &str,
+        found: &str,
+        is_same: impl Fn(&str, &str) -> bool,
+    ) {
+        if !cited.is_empty() && !found.is_empty() {
+            self.compared.push(field);
+            if !is_same(cited, found) {
+                self.differences.push(difference(field, cited, found));
+            }
+        }
+    }
+
+    fn compare_numbers(&mut self, work: &Work, may_pin: bool) {
+        let record = self.record;
+        let shares = |cited: &str, found: &str| {
+            digits(cited).any(|own| digits(found).any(|other| own == other))
+        };
+        let are_numbers =
+            |cited: &str, found: &str| digits(cited).next().and(digits(found).next()).is_some();
+        // Some journals count their volumes by the year, and are cited by the issue.
+        if are_numbers(&work.volume, &record.volume)
+            && (year_of(&record.volume).is_none() || shares(&work.volume, &record.volume))
+        {
+            self.note(Field::Volume, &work.volume, &record.volume, shares);
+        }
+        if are_numbers(&work.issue, &record.issue) {
+            self.note(Field::Issue, &work.issue, &record.issue, shares);
+        }
+        let Some(((first, last), (from, to))) =
+            page_range(&work.pages).zip(page_range(&record.pages))
+        else {
+            return;
+        };
+        // A paper that is known by a number has pages from 1, which its record does not give.
+        let is_counted_apart = first == 1 && last.is_some() && to.is_none()
+            || from == 1 && to.is_some() && last.is_none() && Some(first) > to;
+        let is_pin = may_pin && from <= first && to.is_none_or(|to| last.unwrap_or(first) <= to);
+        let is_same =
+            first == from && (last.is_none() || to.is_none() || last == to || to == Some(from));
+        if !is_counted_apart && (is_same || !is_pin) {
+            self.note(Field::Pages, &work.pages, &record.pages, |_, _| is_same);
+        }
+    }
+
+    fn compare_year(&mut self, work: &Work, cites_preprint: bool) {
+        let (record, is_elsewhere) = (self.record, self.differs(Field::Volume));
+        let Some((year, found)) = work.year.zip(record.year()) else {
+            return;
+        };
+        // A work is often online, or presented, in the year before or after its issue.
+        let is_near = year.abs_diff(found) == 1 && !is_elsewhere;
+        let is_earlier_version = cites_preprint && !record.is_only_preprint() && year < found;
+        let is_same = record.years().any(|own| own == year) || is_near || is_earlier_version;
+        self.note(
+            Field::Year,
+            &year.to_string(),
+            &found.to_string(),
+            |_, _| is_same,
+        );
+    }
+
+    fn compare_venue(&mut self, work: &Work) {
+        let (record, names) = (self.record, self.record.venues());
+        let is_placed = self.agrees(Field::Volume) && self.agrees(Field::Pages);
+        let is_same = venues::is_same(&work.venue, &names)
+            || is_placed
+                && names
+                    .iter()
+                    .any(|name| venues::resembles(&work.venue, name));
+        let found = match (record.is_only_preprint(), &*record.venue) {
+            (true, "") => "arXiv (a preprint)".to_owned(),
+            (true, server) => format!("{server} (a preprint)"),
+            (false, venue) => venue.to_owned(),
+        };
+        self.note(Field::Venue, &work.venue, &found, |_, _| is_same);
+    }
 }
 
+/// Most of what a search gives has neither the entry's title nor its first page, and is told quickly.
+pub(crate) fn could_be_meant(entry: &Tokens<'_>, record: &Record) -> bool {
+    let has = |number: &str| {
+        let own = digits(number).next();
+        own.is_some()
+            && entry
+                .words(entry.all())
+                .any(|word| digits(word).next() == own)
+    };
+    has(&record.pages) || has(&record.volume) || titles::find(entry, &record.title).is_some()
+}
+
+/// A case may go by a short name and a full one.
 pub(crate) fn of_case(work: &Work, record: &Record) -> Vec<Difference> {
-    let is_other = !work.title.is_empty() && !titles::is_same_case(&work.title, &record.title);
+    let mut names = record.other_titles.iter().chain([&record.title]);
+    let is_other =
+        !work.title.is_empty() && !names.any(|own| titles::is_same_case(&work.title, own));
     let name = is_other.then(|| difference(Field::CaseName, &work.title, &record.title));
-    let years = work
-        .year
-        .zip(record.year())
-        .filter(|(a, b)| a.abs_diff(*b) > 1);
+    let years = work.year.zip(record.year());
+    let years = years.filter(|(a, b)| a.abs_diff(*b) > 1);
     let year = years.map(|(a, b)| difference(Field::Year, &a.to_string(), &b.to_string()));
     name.into_iter().chain(year).collect()
 }
@@ -128,15 +273,6 @@ pub(crate) fn difference(field: Field, cited: &str, found: &str) -> Difference {
         cited,
         found,
     }
-}
-
-fn fitted<'a>(cited: &'a Cited, record: &Record) -> Cow<'a, Work> {
-    let may_be_cut = cited.is_written_out
-        && crate::words::letters(&cited.work.title) != crate::words::letters(&record.title);
-    let again = may_be_cut.then(|| style::parse_around(&cited.text, &record.title));
-    again
-        .flatten()
-        .map_or(Cow::Borrowed(&cited.work), Cow::Owned)
 }
 
 fn shown(names: &[String], has_more: bool) -> String {

@@ -22,8 +22,12 @@ pub struct Identifier {
 const MAX_DOI_BYTES: usize = 200;
 const MOST_STEPS_TOO_MANY: usize = 2;
 pub(crate) const ARXIV_DOI: &str = "10.48550/arxiv.";
-static DOI: Pattern = pattern!(r"\b10\.[0-9]{4,9}(?:/|%2[Ff])[!#-_a-~]+");
-static PREPRINT_VERSION: Pattern = pattern!(r"^(10\.1101/[0-9.]+)v[0-9]+[.a-z-]*$");
+static DOI: Pattern = pattern!(r"\b10\.[0-9]{4,9}(?:/|%2[Ff])[!#-_a-~\u{2010}\u{2011}]+");
+/// ACM files other publishers' papers under numbers that look like DOIs, and registers none.
+static ACM_NUMBER: Pattern = pattern!(r"^10\.5555/[0-9]+(?:\.[0-9]+)?$");
+static ISBN: Pattern =
+    pattern!(r"(?i)\bISBN(?:-1[03])?:? ?((?:97[89][ -]?)?(?:[0-9][ -]?){9}[0-9X])\b");
+static PREPRINT_VERSION: Pattern = pattern!(r"^(10\.(?:1101|64898)/[0-9.]+)v[0-9]+[.a-z-]*$");
 static PMID: Pattern = pattern!(
     r"(?i)(?:\bPMID:?\s*|pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/)([0-9]{1,9})\b"
 );
@@ -51,6 +55,15 @@ pub fn identifiers(text: &str) -> Vec<Identifier> {
     let mut seen = std::collections::HashSet::new();
     let all = placed(text).into_iter().map(|(_, found)| found);
     all.filter(|found| seen.insert(found.key())).collect()
+}
+
+/// Its digits alone.
+pub(crate) fn isbn(text: &str) -> Option<String> {
+    let found = text
+        .to_ascii_lowercase()
+        .contains("isbn")
+        .then(|| ISBN.first(text))??;
+    Some(found[1].replace([' ', '-'], "").to_ascii_uppercase())
 }
 
 /// The id in one of arXiv's own DOIs.
@@ -140,6 +153,7 @@ fn dois(text: &str) -> impl Iterator<Item = (Range<usize>, Identifier)> {
         let doi = found[0].split(['?', '#', '&']).next().unwrap_or_default();
         let doi = doi.split("](").next().unwrap_or_default();
         let doi = percent_encoding::percent_decode_str(doi).decode_utf8_lossy();
+        let doi = doi.replace(['\u{2010}', '\u{2011}'], "-");
         let mut doi = without_trailing_punctuation(&doi);
         let is_whole = |rest: &&str| rest.contains('/');
         while let Some(rest) = VIEWS
@@ -150,13 +164,15 @@ fn dois(text: &str) -> impl Iterator<Item = (Range<usize>, Identifier)> {
         }
         let (id, at) = (PREPRINT_VERSION.replace(doi, "$1"), span(&found, 0));
         let before = &text[..at.start];
-        let is_arxiv = arxiv_in_doi(&id).is_some();
+        let is_other = arxiv_in_doi(&id).is_some()
+            || ACM_NUMBER.first(&id).is_some()
+                && (id["10.5555/".len()..].contains('.') || before.contains("acm.org/"));
         let identifier = Identifier {
             may_run_on: before.ends_with('/') && !before.ends_with("doi.org/"),
             ..Identifier::new(ReferenceKind::Doi, id)
         };
         let id = &identifier.id;
-        (!is_arxiv && id.len() <= MAX_DOI_BYTES && !id.ends_with('/')).then_some((at, identifier))
+        (!is_other && id.len() <= MAX_DOI_BYTES && !id.ends_with('/')).then_some((at, identifier))
     })
 }
 

@@ -28,7 +28,13 @@ static AUTHOR_YEAR: Pattern = pattern!(
     r"(\p{Lu}[\p{L}'’-]+)((?:, \p{Lu}[\p{L}'’-]+)*,? (?:and|&) (?:\p{Ll}{2,3} )*\p{Lu}[\p{L}'’-]+| et al\.?)?(?:['’]s)?(,? \(?)((?:1[5-9]|20)[0-9]{2}[a-z]?(?:, (?:1[5-9]|20)[0-9]{2}[a-z]?)*)\b"
 );
 
+static BACK: Pattern = pattern!(
+    r"\b(?:(?:See )?(?:Id|Ibid)|[Ss]ee id)\.(?:,? (?:at |pp?\. ?)?[0-9]+(?:[–-][0-9]+)?\b)?"
+);
+
 pub(crate) enum Mark {
+    /// `Id.`, which cites what the mark before it did.
+    Back,
     Number(u32),
     /// A raised number, which is a mark only where the list has it.
     Raised(u32),
@@ -94,6 +100,9 @@ pub(crate) fn within(text: &str) -> Vec<(Range<usize>, Mark)> {
     if text.contains('(') && text.split([' ', '(']).any(|word| year_of(word).is_some()) {
         all.extend(dated(text));
     }
+    if text.contains("d.") {
+        all.extend(BACK.all(text).map(|found| (span(&found, 0), Mark::Back)));
+    }
     all.extend(raised(text));
     all.retain(|(at, _)| !is_in_link(at));
     all.extend(
@@ -102,6 +111,10 @@ pub(crate) fn within(text: &str) -> Vec<(Range<usize>, Mark)> {
             .map(|at| (at.clone(), Mark::Link(text[at.clone()].to_owned()))),
     );
     all
+}
+
+pub(crate) fn refers_back(mark: &str) -> bool {
+    BACK.first(mark).is_some()
 }
 
 /// `items[2]`, `[0, 1]` and `the range [12, 18]` are no marks.
@@ -165,7 +178,15 @@ fn dated(text: &str) -> Vec<(Range<usize>, Mark)> {
         let at = span(&found, 0);
         let is_narrative =
             found[3].ends_with('(') && text[at.end..].starts_with([')', ',', ';', ':']);
-        if is_narrative || is_inside(text, at.start, ('(', ')')) {
+        // A journal's running head has its volume after the year.
+        let is_imprint = text[at.end..]
+            .trim_start_matches([')', ' '])
+            .starts_with(char::is_numeric)
+            && text[at.end..]
+                .split(' ')
+                .take(3)
+                .any(|word| word.contains([':', '–']));
+        if !is_imprint && (is_narrative || is_inside(text, at.start, ('(', ')'))) {
             all.extend(found[4].split(", ").map(|year| {
                 let (family, year) = (
                     found[1]

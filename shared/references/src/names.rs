@@ -1,188 +1,247 @@
 //! Authors' names, however a style abbreviates and orders them.
 
-use tribunal_text::document::Work;
+use crate::tokens::{Span, Tokens};
+use crate::words::{PARTICLES, among};
 
-use crate::words::{among, unescaped, words};
-
-pub(crate) const PARTICLES: &str =
-    "van von de der den del della di da do dos das du la le el al ter ten bin ben zu y";
-const SUFFIXES: &str = "jr sr ii iii iv 2nd 3rd";
 const BODIES: &str = "team group consortium collaboration committee organization organisation \
     institute association society council agency department university network investigators office";
 /// Styles that cut a long list without saying so still name this many.
 const ENOUGH_AUTHORS: usize = 10;
 /// OpenAlex lists no more.
-const LONGEST_RECORDED: usize = 100;
+pub const LONGEST_RECORDED: usize = 100;
+/// Given names that a record lacks, beside one that it has.
+const MOST_SPARE_WORDS: usize = 2;
+const SEPARATORS: &str = ",;&E.:()";
 
-/// The names in a list of authors, and whether it says that there are more.
-pub(crate) fn parse(list: &str) -> (Vec<String>, bool) {
-    let cuts = ["et al", "and others", "…", "...", ". . ."];
-    let has_more = cuts.iter().any(|cut| list.contains(cut));
-    let unwanted = [
-        "(Eds.)", "(Ed.)", "(eds.)", "(ed.)", "editors", "et al.", " and ", "&",
-    ];
-    let marks = unwanted.iter().chain(&cuts);
-    let list = marks.fold(unescaped(list), |list, mark| list.replace(mark, ","));
-    let parts = list
-        .split([',', ';'])
-        .map(|part| part.trim_matches([' ', ':']));
-    let is_name = |part: &&str| words(part).iter().any(|word| !among(SUFFIXES, word));
-    let (mut parts, mut names) = (parts.filter(is_name).peekable(), Vec::new());
-    while let Some(part) = parts.next() {
-        let own: Vec<&str> = part.split_whitespace().collect();
-        let own = match own.split_last() {
-            Some((last, rest)) if among(SUFFIXES, &words(last).concat()) && rest.len() > 1 => rest,
-            _ => &own[..],
+/// How a reference's authors stand to a record's.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Likeness {
+    Others,
+    /// One side names no person.
+    Unknown,
+    /// The first, or most, are the same.
+    Overlap,
+    Same,
+}
+
+/// One of a record's authors, in words, with the family name last.
+pub(crate) struct Author(Vec<String>);
+
+impl Author {
+    pub fn all(names: &[String]) -> Vec<Self> {
+        let of = |name: &String| {
+            let (family, given) = name.split_once(", ").unwrap_or((name, ""));
+            let name = format!("{given} {family}");
+            let tokens = Tokens::new(&name);
+            let own = tokens.all().filter(|&at| tokens.is(at, "NCIiwnl"));
+            // `Whitfield-Gabrieli` and `Whitfield Gabrieli` are one name.
+            Self(own.map(|at| plain(tokens.word(at))).collect())
         };
-        // Vancouver puts particles after the initials, as in `Berg A van der`.
-        let is_particle = |word: &&str| among(PARTICLES, word.trim_end_matches('.'));
-        let own = match own.iter().rposition(|word| !is_particle(word)) {
-            Some(last) if last > 0 && is_capitals(own[last]) => &own[..=last],
-            _ => own,
-        };
-        let is_bare = own.iter().filter(|word| !among(PARTICLES, word)).count() == 1;
-        let is_inverted = |next: &&str| {
-            let mut given = next.split_whitespace();
-            given.all(|word| is_initial(word) || among(PARTICLES, word)) && !is_initial(own[0])
-                || names.is_empty()
-                    && (is_bare || own.len() == 2 && !next.contains(' '))
-                    && !is_initial(own[0])
-        };
-        names.push(match (own.split_last(), parts.next_if(is_inverted)) {
-            (_, Some(given)) => format!("{part}, {given}"),
-            (Some((last, family)), _)
-                if !family.is_empty() && is_capitals(last) && !is_initial(own[0]) =>
-            {
-                let initials = last.chars().filter(|c| c.is_alphabetic());
-                let initials: Vec<String> = initials.map(|letter| format!("{letter}.")).collect();
-                format!("{}, {}", family.join(" "), initials.join(" "))
-            }
-            _ => part.trim_end_matches('.').to_owned(),
-        });
+        let all = names.iter().take(LONGEST_RECORDED).map(of);
+        all.filter(|own| !own.0.is_empty()).collect()
     }
-    (names, has_more)
-}
 
-/// Such as `J.`, `J.-W.` or `Th.`
-pub(crate) fn is_initial(word: &str) -> bool {
-    let word = word.trim_end_matches([',', ';', ':']);
-    let mut parts = word.split(['.', '-', '‐']).filter(|part| !part.is_empty());
-    let is_letter =
-        |part: &str| part.chars().count() == 1 || matches!(part, "Th" | "Ch" | "Ph" | "St");
-    word.starts_with(char::is_uppercase) && parts.all(is_letter)
-}
-
-/// Initials as Vancouver writes them, such as `JA`.
-pub(crate) fn is_capitals(word: &str) -> bool {
-    let letters = word
-        .trim_end_matches(['.', ',', ';', ':'])
-        .replace(['-', '.'], "");
-    (1..=5).contains(&letters.chars().count()) && letters.chars().all(char::is_uppercase)
-}
-
-/// The last word of its family name, as it is written.
-pub(crate) fn filed_under(name: &str) -> String {
-    let family = name.split(',').next().unwrap_or(name).to_lowercase();
-    let mut all = family.split(|c: char| !c.is_alphabetic());
-    all.rfind(|word| !word.is_empty() && !among(SUFFIXES, word))
-        .unwrap_or_default()
-        .to_owned()
-}
-
-/// Equal for the spellings of one family name.
-pub(crate) fn family(name: &str) -> String {
-    telling(name.split(',').next().unwrap_or(name))
-        .pop()
-        .unwrap_or_default()
-}
-
-pub(crate) fn lists_agree(cited: &Work, found: &[String]) -> bool {
-    let is_body = |names: &[String]| matches!(names, [only] if words(only).len() == 1 || words(only).iter().any(|w| among(BODIES, w)));
-    let names = &cited.authors;
-    if names.is_empty() || found.is_empty() || is_body(found) {
-        return true;
+    pub fn has(&self, word: &str) -> bool {
+        self.0.contains(&plain(word))
     }
-    let is_named = |name: &&String| !words(name).iter().any(|word| among(BODIES, word));
-    let (names, found): (Vec<_>, Vec<_>) = (
-        names.iter().filter(is_named).collect(),
-        found.iter().filter(is_named).collect(),
-    );
-    let leading = names
-        .iter()
-        .zip(&found)
-        .take_while(|(a, b)| is_same(a, b))
-        .count();
-    match names.len() {
-        0 => true,
-        all if leading == all => {
-            all == found.len() || cited.has_more_authors || all >= ENOUGH_AUTHORS
+
+    /// The tokens at the start of `span` that are its family name.
+    pub fn family_at(&self, tokens: &Tokens<'_>, span: Span) -> Option<Span> {
+        if !tokens.is(span.start, "NCpw") {
+            return None;
         }
+        let (last, given) = self.0.split_last()?;
+        let is_family = |own: &Span| {
+            let word = plain(&tokens.words(own.clone()).collect::<String>());
+            let compound = format!("{}{last}", given.last().map_or("", |own| own));
+            let is_half = |whole: &str, half: &str| {
+                half.len() > 3
+                    && whole.len() > half.len() + 2
+                    && (whole.ends_with(half) || whole.starts_with(half))
+            };
+            let is_hyphenated = tokens.written(own.clone()).contains(['-', '‐', '\'', '’']);
+            word == *last
+                || word == compound
+                || last
+                    .strip_suffix(&word)
+                    .is_some_and(|lead| among(PARTICLES, lead))
+                || word
+                    .strip_suffix(last.as_str())
+                    .is_some_and(|lead| among(PARTICLES, lead))
+                || is_hyphenated && is_half(&word, last)
+                || word.len() > 3 && given.iter().skip(1).any(|own| *own == word)
+        };
+        let ends = (span.start + 1..=span.end).take(3);
+        ends.map(|end| span.start..end)
+            .filter(|own| !tokens.word(own.end - 1).is_empty())
+            .find(is_family)
+    }
+
+    fn is_body(&self) -> bool {
+        self.0.iter().any(|word| among(BODIES, word))
+    }
+
+    /// The family name must be there, and a first initial must not clash. Given names are not
+    /// compared further, since people shorten and transliterate them.
+    fn is(&self, tokens: &Tokens<'_>, person: &Span) -> bool {
+        let is_it = |family: Span| {
+            let others = person
+                .clone()
+                .filter(|at| !family.contains(at) && tokens.is(*at, "NCIi"));
+            let is_compound = |at: &usize| {
+                self.0
+                    .iter()
+                    .skip(1)
+                    .any(|own| own.len() > 1 && *own == plain(tokens.word(*at)))
+            };
+            let others = Vec::from_iter(others.filter(|at| !is_compound(at)));
+            let spare = others
+                .iter()
+                .filter(|&&at| tokens.is(at, "N") && !self.has(tokens.word(at)));
+            let given = &self.0[..self.0.len() - 1];
+            let begins_alike = |at: &usize| {
+                let first = tokens.word(*at).chars().next();
+                given.iter().any(|own| own.chars().next() == first)
+            };
+            // A family name of two words may be recorded by its last.
+            let first = others.iter().take(
+                1 + usize::from(
+                    others.first() < Some(&family.start) && others.last() > Some(&family.start),
+                ),
+            );
+            let mut first = first.chain(others.iter().skip(1).filter(|&&at| tokens.is(at, "N")));
+            spare.count() <= MOST_SPARE_WORDS
+                && (others.is_empty() || given.is_empty() || first.any(begins_alike))
+        };
+        let mut families = person
+            .clone()
+            .filter_map(|at| self.family_at(tokens, at..person.end));
+        families.any(is_it) || self.is_turned(tokens, person)
+    }
+
+    /// Indexes often take a Chinese or Hungarian family name for the given one.
+    fn is_turned(&self, tokens: &Tokens<'_>, person: &Span) -> bool {
+        let words = Vec::from_iter(tokens.words(person.clone()).map(plain));
+        matches!((&self.0[..], &words[..]), ([first, last], [family, given, ..])
+            if first.len() > 1 && first == family && last.starts_with(&given[..given.ceil_char_boundary(1)]))
+    }
+}
+
+/// `cited` is all the names as they are written.
+pub(crate) fn likeness(cited: &str, has_more: bool, found: &[Author]) -> Likeness {
+    let tokens = Tokens::new(cited);
+    let has_more = has_more
+        || tokens.shapes.contains('E')
+        || cited.contains(['…'])
+        || cited.contains("...")
+        || cited.contains(". . .");
+    let names_body = |person: &Span| tokens.words(person.clone()).any(|word| among(BODIES, word));
+    let found = Vec::from_iter(found.iter().filter(|own| !own.is_body()));
+    let mut people = people(&tokens, &found);
+    people.retain(|own| !names_body(own));
+    if people.is_empty() || found.is_empty() {
+        return Likeness::Unknown;
+    }
+    let is_same = |(person, author): &(&Span, &&Author)| author.is(&tokens, person);
+    let leading = people.iter().zip(&found).take_while(is_same).count();
+    let agrees = match people.len() {
+        all if leading == all => all == found.len() || has_more || all >= ENOUGH_AUTHORS,
         _ if leading == found.len() => leading >= LONGEST_RECORDED,
         // APA leaves out the middle of a long list.
         all => {
-            let ends_alike = names
+            let ends_alike = people
                 .last()
                 .zip(found.last())
-                .is_some_and(|(a, b)| is_same(a, b));
-            cited.has_more_authors && leading > 0 && leading + 1 == all && ends_alike
+                .is_some_and(|own| is_same(&own));
+            has_more && leading > 0 && leading + 1 == all && ends_alike
         }
+    };
+    let first = &people[..people.len().min(ENOUGH_AUTHORS)];
+    let known = first
+        .iter()
+        .filter(|person| found.iter().any(|own| own.is(&tokens, person)));
+    let is_named = |at| found[0].family_at(&tokens, at..people[0].end).is_some();
+    match () {
+        () if agrees => Likeness::Same,
+        () if people[0].clone().any(is_named) || 2 * known.count() > first.len() => {
+            Likeness::Overlap
+        }
+        // A body's name can look like a person's, as `OpenAI` does.
+        () if matches!(&found[..], [only] if only.0.len() == 1) => Likeness::Unknown,
+        () => Likeness::Others,
     }
 }
 
-/// Whether the lists have their first author, or most of the cited ones, in common.
-pub(crate) fn overlap(cited: &[String], found: &[String]) -> bool {
-    let is_found = |name: &&String| {
-        found
-            .iter()
-            .take(LONGEST_RECORDED)
-            .any(|own| is_same(name, own))
-    };
-    let cited = &cited[..cited.len().min(ENOUGH_AUTHORS)];
-    let firsts = cited.first().zip(found.first());
-    firsts.is_some_and(|(a, b)| is_same(a, b))
-        || 2 * cited.iter().filter(is_found).count() > cited.len()
+/// The words of the first author's name, by any of which a mark may cite the work.
+pub(crate) fn first(authors: &str) -> Vec<String> {
+    let tokens = Tokens::new(authors);
+    let end = tokens.find(tokens.all(), ",;E").unwrap_or(tokens.end());
+    let own = (0..end).filter(|&at| tokens.is(at, "NC"));
+    let is_person = tokens.count(tokens.all(), "Ii,") > 0;
+    let end = tokens
+        .find(0..end, "&")
+        .filter(|_| is_person)
+        .unwrap_or(end);
+    own.filter(|&at| at < end)
+        .map(|at| plain(tokens.word(at)))
+        .collect()
 }
 
-/// The family name must be there, and a first initial must not clash. Given names are not compared
-/// further, since people shorten and transliterate them.
-fn is_same(cited: &str, found: &str) -> bool {
-    let (family, given) = match cited.split_once(',') {
-        Some((family, given)) => (telling(family), telling(given)),
-        None => {
-            let mut given = telling(cited);
-            (Vec::from_iter(given.pop()), given)
+/// The first author's family name, as an index would file it.
+pub(crate) fn filed_under(authors: &str) -> String {
+    let tokens = Tokens::new(authors);
+    let end = tokens.find(tokens.all(), ",;&E").unwrap_or(tokens.end());
+    let names = |shapes| (0..end).rfind(|&at| tokens.is(at, shapes));
+    let last = names("N").or(names("C"));
+    last.map_or_else(String::new, |at| tokens.written(at..at + 1).to_lowercase())
+}
+
+/// `Mueller` and `Müller` are spelt alike.
+pub(crate) fn plain(word: &str) -> String {
+    word.replace("ue", "u")
+        .replace("oe", "o")
+        .replace("ae", "a")
+}
+
+/// A comma parts two people, or a family name from the given ones. The record tells which.
+fn people(tokens: &Tokens<'_>, found: &[&Author]) -> Vec<Span> {
+    let (mut all, mut start) = (Vec::<Span>::new(), 0);
+    let is_family = |part: &Span, author: &Author| {
+        part.clone()
+            .any(|at| author.family_at(tokens, at..part.end).is_some())
+    };
+    for end in (0..=tokens.end()).filter(|&at| tokens.is(at, SEPARATORS) || at == tokens.end()) {
+        let part = std::mem::replace(&mut start, end + 1)..end;
+        if tokens.count(part.clone(), "NCIi") == 0 {
+            continue;
         }
-    };
-    let found = telling(found);
-    let Some(place) = found
-        .iter()
-        .rposition(|word| family.contains(word) || *word == family.concat())
-    else {
-        return false;
-    };
-    let initial = |word: &String| word.chars().next();
-    let mut others = found.iter().enumerate().filter(|(at, _)| *at != place);
-    let first = given.first().and_then(initial);
-    first.is_none() || found.len() == 1 || others.any(|(_, word)| initial(word) == first)
-}
-
-/// Without particles, suffixes and DBLP's numbers. `Mueller` and `Müller` are spelt alike.
-fn telling(name: &str) -> Vec<String> {
-    let is_particle = |word: &&str| among(PARTICLES, word);
-    let kept: Vec<&str> = name
-        .split_whitespace()
-        .filter(|word| !is_particle(word))
-        .collect();
-    let mut all = words(&if kept.is_empty() {
-        name.to_owned()
-    } else {
-        kept.join(" ")
-    });
-    all.retain(|word| !among(SUFFIXES, word) && !word.starts_with(char::is_numeric));
-    let plain = |word: &String| {
-        word.replace("ue", "u")
-            .replace("oe", "o")
-            .replace("ae", "a")
-    };
-    all.iter().map(plain).collect()
+        let is_initials = tokens.count(part.clone(), "N") == 0
+            && (tokens.count(part.clone(), "C") == 0 || part.len() == 1);
+        let is_given = |last: &Span| {
+            let is_bare = tokens.count(last.clone(), "Ii,") == 0
+                && (last.len() == 1 || tokens.count(last.start + 1..last.end, "C") == 0);
+            let author = found.iter().find(|own| is_family(last, own));
+            let has_given = author.is_some_and(|own| {
+                tokens.count(last.clone(), "NC") > 1
+                    && tokens.words(last.clone()).any(|word| {
+                        plain(word) == own.0[0]
+                            || own.0[0].len() == 1
+                                && word.starts_with(&own.0[0])
+                                && tokens.count(part.clone(), "N") > 1
+                    })
+            });
+            let is_own = author.is_some_and(|own| plain(tokens.word(part.start)) == own.0[0]);
+            let is_next = found.iter().any(|own| is_family(&part, own));
+            tokens.follows(part.start, ",")
+                && is_bare
+                && (is_initials && !(is_next && tokens.is(part.start, "C"))
+                    || !has_given && (is_own || !is_next) && (author.is_some() || last.len() == 1))
+                || is_initials && tokens.count(part.clone(), "C") == 0
+        };
+        match all.last_mut().filter(|last| is_given(last)) {
+            Some(last) => last.end = part.end,
+            None => all.push(part),
+        }
+    }
+    all
 }

@@ -17,7 +17,11 @@ pub enum Index {
     Dblp,
     Arxiv,
     EuropePmc,
+    OpenLibrary,
     CourtListener,
+    Govinfo,
+    Ecfr,
+    Legislation,
     Wayback,
     /// Whichever site a link names.
     Web,
@@ -37,11 +41,15 @@ pub enum Subject {
     Arxiv(String),
     Pmid(String),
     Case(String),
-    /// Words in lower case, and the first author's family name.
-    Title {
-        words: String,
-        author: String,
-    },
+    /// A case's name.
+    Parties(String),
+    Isbn(String),
+    /// A statute's citation.
+    Provision(String),
+    /// A reference as it is written.
+    Entry(String),
+    /// Its words, in lower case.
+    Title(String),
     /// By the index's own id for it.
     FullText(String),
     /// Unless its text is wanted, only its opening is kept.
@@ -92,7 +100,11 @@ impl fmt::Display for Index {
             Self::Dblp => "DBLP",
             Self::Arxiv => "arXiv",
             Self::EuropePmc => "Europe PMC",
+            Self::OpenLibrary => "Open Library",
             Self::CourtListener => "CourtListener",
+            Self::Govinfo => "govinfo",
+            Self::Ecfr => "eCFR",
+            Self::Legislation => "legislation.gov.uk",
             Self::Wayback => "the Wayback Machine",
             Self::Web => "the link",
         })

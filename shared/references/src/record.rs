@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tribunal_core::evidence::retraction::without_mark;
 use tribunal_core::evidence::search::ReferenceKind;
+use tribunal_text::document::{Form, Work};
 
 use crate::identifiers::{Identifier, arxiv_in_doi};
 use crate::venues::is_preprint_server;
@@ -15,14 +16,26 @@ const MAX_AUTHORS: usize = 6;
 pub struct Record {
     /// Or a case's name.
     pub title: String,
+    /// A case's full name.
+    pub other_titles: Vec<String>,
+    pub form: Form,
     pub url: String,
     pub landing_page: Option<String>,
     pub authors: Vec<String>,
     pub venue: String,
     /// Short forms of the venue, and the event or the series.
     pub other_venues: Vec<String>,
+    pub volume: String,
+    pub issue: String,
+    /// Or the number that the paper goes by.
+    pub pages: String,
+    pub publisher: String,
+    /// How often it is cited.
+    pub citations: u64,
+    /// Where a case is reported.
+    pub reports: Vec<String>,
     pub published: String,
-    /// Of its online and its printed issue.
+    /// Of its online and its printed issue, its revisions, or its editions.
     pub other_years: Vec<u16>,
     pub summary: String,
     pub retracted: bool,
@@ -82,6 +95,50 @@ impl Record {
         self.published.get(..4)?.parse().ok()
     }
 
+    pub(crate) fn years(&self) -> impl Iterator<Item = u16> {
+        self.year()
+            .into_iter()
+            .chain(self.other_years.iter().copied())
+    }
+
+    pub(crate) fn venues(&self) -> Vec<&str> {
+        let all = [&self.venue].into_iter().chain(&self.other_venues);
+        all.map(String::as_str)
+            .filter(|own| !own.is_empty())
+            .collect()
+    }
+
+    pub(crate) fn of(work: &Work) -> Self {
+        let work = work.clone();
+        Self {
+            form: work.form,
+            title: work.title,
+            authors: work.authors,
+            published: work.year.map(|year| year.to_string()).unwrap_or_default(),
+            venue: work.venue,
+            volume: work.volume,
+            issue: work.issue,
+            pages: work.pages,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn work(&self) -> Work {
+        Work {
+            form: self.form,
+            title: self.title.trim_end_matches('.').to_owned(),
+            authors: self.authors.clone(),
+            has_more_authors: self.authors.len() >= crate::names::LONGEST_RECORDED,
+            year: self.year(),
+            venue: self.venue.clone(),
+            volume: self.volume.clone(),
+            issue: self.issue.clone(),
+            pages: self.pages.clone(),
+            publisher: self.publisher.clone(),
+            doi: self.doi.clone(),
+        }
+    }
+
     pub(crate) fn is_only_preprint(&self) -> bool {
         let has_no_venue = self.venue.is_empty() && arxiv_in_doi(&self.doi).is_some();
         self.is_preprint || has_no_venue || is_preprint_server(&self.venue)
@@ -97,10 +154,16 @@ impl Record {
         (!id.is_empty()).then_some(id)
     }
 
-    pub(crate) fn bears(&self, identifier: &Identifier) -> bool {
-        let own = self.id_of(identifier.kind).unwrap_or_default();
-        identifier
-            .spellings()
-            .any(|id| id.eq_ignore_ascii_case(&own))
+    /// `entry` is the text that the identifier stands in. A line's end may have broken it there, or
+    /// have added or hidden a hyphen.
+    pub(crate) fn bears(&self, identifier: &Identifier, entry: &str) -> bool {
+        let unbroken = |text: &str| {
+            text.to_lowercase()
+                .replace([' ', '-', '\u{2010}', '\u{2011}'], "")
+        };
+        let own = unbroken(&self.id_of(identifier.kind).unwrap_or_default());
+        let is_broken =
+            own.starts_with(&unbroken(&identifier.id)) && unbroken(entry).contains(&own);
+        identifier.spellings().any(|id| unbroken(id) == own) || is_broken
     }
 }

@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use tribunal_core::limits::MAX_REFERENCES;
 
 use crate::cited::Cited;
-use crate::names::family;
+use crate::names;
 use crate::supplied::{Shelf, address};
-use crate::words::words;
+use crate::words::{letters, words};
 
 pub(crate) struct Register<'a> {
     pub shelf: Shelf<'a>,
@@ -22,11 +22,18 @@ pub(crate) struct Register<'a> {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Handle {
-    /// An entry's number, or its key in lower case.
-    Label(String),
+    /// The key of an entry in the caller's bibliography, in lower case.
+    Key(String),
     /// An identifier, an address or a whole text.
     Same(String),
     AuthorYear(String, String),
+}
+
+impl Handle {
+    /// `year` may have a letter, as in `2020a`.
+    pub fn of_mark(name: &str, year: &str) -> Self {
+        Self::AuthorYear(names::plain(&letters(name)), year.to_owned())
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -69,7 +76,7 @@ impl<'a> Register<'a> {
 
     /// Lists what running text or a note cites, unless it is known already.
     pub fn mention(&mut self, cited: Cited) -> Option<usize> {
-        let is_described = !cited.work.title.is_empty();
+        let is_described = cited.is_described();
         let known = match (cited.identifiers.first(), &cited.link) {
             (Some(own), _) if !is_described => own.key(),
             (None, Some(link)) if !is_described => address(link),
@@ -101,7 +108,7 @@ impl<'a> Register<'a> {
     /// The first to bear a handle keeps it, and a listed entry takes it from a spare one.
     fn file(&mut self, cited: &Cited, label: Option<&str>, place: Place) {
         let mut handles = vec![Handle::Same(cited.text.clone())];
-        handles.extend(label.map(|label| Handle::Label(label.to_lowercase())));
+        handles.extend(label.map(|label| Handle::Key(label.to_lowercase())));
         handles.extend(cited.identifiers.iter().map(|own| Handle::Same(own.key())));
         handles.extend(
             cited
@@ -114,21 +121,14 @@ impl<'a> Register<'a> {
                 .into_iter()
                 .find(|word| word.len() == 5 && word.starts_with(&year.to_string()));
             let years = lettered.into_iter().chain([year.to_string()]);
-            let name = cited
-                .work
-                .authors
-                .first()
-                .map(|name| family(name))
-                .unwrap_or_default();
-            // A mark has the last word of an organisation's name before its year.
-            let lead = cited.text.split_once(&year.to_string()).map(|own| own.0);
-            let body = lead.filter(|lead| !lead.contains(',') && !lead.trim().contains(". "));
-            let last = body.and_then(|lead| words(lead).pop());
+            let names = names::first(&cited.work.authors.join("; "));
+            // A body is often cited by its initials.
+            let initials = names.iter().filter_map(|word| word.chars().next());
+            let initials = Some(initials.collect::<String>()).filter(|own| own.len() > 1);
+            let names = Vec::from_iter(names.into_iter().chain(initials));
             for year in years {
-                let names = [name.clone()]
-                    .into_iter()
-                    .chain(last.as_deref().map(family));
-                handles.extend(names.map(|name| Handle::AuthorYear(name, year.clone())));
+                let of = |name: &String| Handle::AuthorYear(name.clone(), year.clone());
+                handles.extend(names.iter().map(of));
             }
         }
         for handle in handles {

@@ -7,7 +7,7 @@ use tribunal_text::document::Kind;
 
 use crate::cited::Cited;
 use crate::identifiers::identifiers;
-use crate::words::{holds, letters, words, year_of};
+use crate::words::{folded, words, year_of};
 
 /// A paper has its title and its DOI at its head. Further down it names other papers.
 const HEAD_BYTES: usize = 1_200;
@@ -37,7 +37,7 @@ impl<'a> Shelf<'a> {
                 .rsplit_once('.')
                 .filter(|(_, ending)| ending.len() <= 4)
                 .map_or(last, |own| own.0);
-            let mut keys: Vec<String> = [name, last, stem].map(letters).into();
+            let mut keys: Vec<String> = [name, last, stem].map(folded).into();
             let url = file.url.as_deref().unwrap_or_default();
             keys.push(address(url));
             let own = identifiers(url)
@@ -68,8 +68,9 @@ impl<'a> Shelf<'a> {
         }
         let of = |key: String| self.positions.get(&key).copied().flatten();
         let title = words(&cited.work.title);
-        let is_headed =
-            |head: &Vec<String>| title.len() >= TELLING_TITLE_WORDS && holds(head, &title);
+        let is_headed = |head: &Vec<String>| {
+            title.len() >= TELLING_TITLE_WORDS && head.windows(title.len()).any(|run| run == title)
+        };
         let last_step = |path: &str| {
             let path = path
                 .split(['#', '?'])
@@ -79,7 +80,7 @@ impl<'a> Shelf<'a> {
                 .next()?;
             let name = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
             name.contains('.')
-                .then(|| letters(&name))
+                .then(|| folded(&name))
                 .filter(|name| !name.starts_with("index"))
         };
         let mut paths = paths.iter().copied().chain(cited.link.as_deref());
@@ -90,7 +91,7 @@ impl<'a> Shelf<'a> {
                 cited
                     .id
                     .contains(char::is_alphabetic)
-                    .then(|| of(letters(&cited.id)))?
+                    .then(|| of(folded(&cited.id)))?
             })
             .or_else(|| of(title.concat()))
             .or_else(|| self.mentioned(cited))
@@ -110,7 +111,7 @@ impl<'a> Shelf<'a> {
     /// A file's name with its ending counts anywhere. A bare name must be all that stands between
     /// two stops, since a title about surveys does not name `survey.pdf`.
     fn mentioned(&self, cited: &Cited) -> Option<usize> {
-        let of = |text: &str| self.positions.get(&letters(text)).copied().flatten();
+        let of = |text: &str| self.positions.get(&folded(text)).copied().flatten();
         let all: Vec<&str> = cited
             .text
             .split([' ', ':', '/'])

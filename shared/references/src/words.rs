@@ -4,29 +4,19 @@ pub(crate) use tribunal_text::wording::among;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-const ENTITIES: [(&str, &str); 4] = [
-    ("&amp;", "&"),
-    ("&apos;", "'"),
-    ("&quot;", "\""),
-    ("&#39;", "'"),
-];
+use crate::tokens::Tokens;
 
-/// DBLP and Crossref leave these in their exports.
-pub(crate) fn unescaped(text: &str) -> String {
-    ENTITIES
-        .iter()
-        .fold(text.to_owned(), |text, (from, to)| text.replace(from, to))
-}
+pub(crate) const PARTICLES: &str =
+    "van von de der den del della di da do dos das du la le el al ter ten bin ben zu y";
+pub(crate) const MONTHS: &str = "jan feb mar apr may jun jul aug sep sept oct nov dec january \
+    february march april june july august september october november december";
 
-/// In lower case, without accents, apostrophes or punctuation.
-pub(crate) fn words(text: &str) -> Vec<String> {
-    let mut plain = String::with_capacity(text.len());
-    let text = unescaped(text);
-    let letters = text.nfkd().filter(|c| !is_combining_mark(*c));
+/// In lower case, without accents, apostrophes or hyphens.
+pub(crate) fn folded(word: &str) -> String {
+    let mut plain = String::with_capacity(word.len());
+    let letters = word.nfkd().filter(|c| !is_combining_mark(*c));
     for letter in letters.flat_map(char::to_lowercase) {
         match letter {
-            '\'' | '’' | '‘' | 'ʼ' | '`' | '{' | '}' => {}
-            '&' => plain += " and ",
             'ß' => plain += "ss",
             'æ' => plain += "ae",
             'œ' => plain += "oe",
@@ -34,23 +24,23 @@ pub(crate) fn words(text: &str) -> Vec<String> {
             'ł' => plain.push('l'),
             'đ' | 'ð' => plain.push('d'),
             'ı' => plain.push('i'),
-            _ => plain.push(letter),
+            'ʼ' => {}
+            _ if letter.is_alphanumeric() => plain.push(letter),
+            _ => {}
         }
     }
-    let all = plain.split(|c: char| !c.is_alphanumeric());
-    all.filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
+    plain
+}
+
+/// Each of them folded, and without links or identifiers.
+pub(crate) fn words(text: &str) -> Vec<String> {
+    let tokens = Tokens::new(text);
+    tokens.words(tokens.all()).map(str::to_owned).collect()
 }
 
 /// Equal however the words are hyphenated or spaced.
 pub(crate) fn letters(text: &str) -> String {
     words(text).concat()
-}
-
-/// Whether `text` has these words in a row.
-pub(crate) fn holds(text: &[String], part: &[String]) -> bool {
-    !part.is_empty() && text.windows(part.len()).any(|run| run == part)
 }
 
 /// The year that `word` is, with any brackets, stops and letter, as in `(2020a).`

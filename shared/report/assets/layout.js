@@ -141,12 +141,13 @@ function claim(one) {
 
 function reference({ link, ...one }) {
   const differences = one.differences.map((own) => paragraph("difference", own));
+  const corrected = one.corrected && el("p", "correction", say("b", "", "Corrected:"), " ", quoted(one.corrected));
   return elWith(
     "tr",
     { id: one.anchor },
     el("td", "", label(one.label)),
     el("td", "", say("p", "", one.text), paragraph("note", one.place)),
-    el("td", "", differences, paragraph("note", one.note), link && anchor(link, hostOf(link))),
+    el("td", "", differences, corrected, paragraph("note", one.note), link && anchor(link, hostOf(link))),
   );
 }
 

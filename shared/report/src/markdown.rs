@@ -195,6 +195,11 @@ fn reference(one: &Reference) -> Vec<String> {
         .iter()
         .map(|own| format!("**{}.**", escaped(own)))
         .collect();
+    finding.extend(
+        one.corrected
+            .iter()
+            .map(|own| format!("Corrected: “{}”", escaped(own))),
+    );
     finding.push(escaped(&one.note));
     let host = |link: &Url| escaped(link.host_str().unwrap_or_default());
     finding.extend(

@@ -219,6 +219,9 @@ impl Screen {
         for difference in &one.differences {
             self.hang("    ", 6, &self.paint(BOLD, difference));
         }
+        if let Some(entry) = &one.corrected {
+            self.hang("    ", 6, &format!("Corrected: {}", line(entry)));
+        }
         self.put(4, &self.paint(DIM, &one.note));
         self.address(4, one.link.as_ref().filter(|_| !one.is_sound));
     }

@@ -109,6 +109,7 @@ impl Call<'_> {
                 limiter.pause(wait.unwrap_or(UNNAMED_PAUSE), error);
                 limiter.slow_down();
             }
+            SourceError::DaySpent(left) => limiter.pause(left, error),
             SourceError::QuotaSpent => limiter.pause(QUOTA_PAUSE, error),
             _ => {}
         }
@@ -130,7 +131,12 @@ impl Call<'_> {
             NoTurn | Throttled(_) if wants_contact => {
                 format!("{error}; setting TRIBUNAL_CONTACT raises the limit")
             }
-            Throttled(_) | QuotaSpent | SourceError::Status(401 | 403) if could_have_key => {
+            Throttled(_)
+            | QuotaSpent
+            | SourceError::DaySpent(_)
+            | SourceError::Status(401 | 403)
+                if could_have_key =>
+            {
                 format!("{error}; setting {key} may help")
             }
             _ => error.to_string(),

@@ -33,7 +33,10 @@ pub(crate) fn chosen(settings: &Settings) -> Result<Vec<&'static Service>, Refus
 }
 
 fn by_default(settings: &Settings) -> Vec<&'static Service> {
-    let usable = |service: &&Service| missing_setting(service, settings).is_none();
+    // dblp.org challenges programs. A mirror of it may still be named.
+    let usable = |service: &&Service| {
+        missing_setting(service, settings).is_none() && service.name != services::dblp::SERVICE.name
+    };
     let mut chosen: Vec<_> = services::all().filter(usable).collect();
     // A search engine that the operator set up comes before Tavily's shared keyless pool.
     let is_set_up = |service: &Service| match service.name {

@@ -16,6 +16,9 @@ pub(crate) enum SourceError {
     NoTurn,
     #[error("the service's allowance is used up")]
     QuotaSpent,
+    /// With how long the day has left.
+    #[error("the service's allowance for today is used up")]
+    DaySpent(Duration),
     #[error("the service refused the key")]
     KeyRefused,
     #[error("the service answered with HTTP status {0}")]

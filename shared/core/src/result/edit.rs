@@ -1,12 +1,13 @@
 //! A correction as a change to the draft's file.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tribunal_text::wording::{plain, single_spaced};
 
 use super::verdict::{Place, Problem};
 
 /// Offsets count characters, as in a claim.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Edit {
     pub start: usize,
     pub end: usize,
@@ -31,7 +32,7 @@ impl Edit {
         let (start, end) = problem.start.zip(problem.end)?;
         let rest = (sentence.passage.chars()).skip(start.checked_sub(sentence.start)?);
         let old: String = rest.take(end.checked_sub(start)?).collect();
-        let new = escaped(problem.correction.as_ref()?, &old, file_name);
+        let new = Self::escaped(problem.correction.as_ref()?, &old, file_name);
         (single_spaced(&old) == single_spaced(&problem.words)).then_some(Self {
             start,
             end,
@@ -68,28 +69,28 @@ impl Edit {
             left: edits.len() - made,
         }
     }
-}
 
-/// A correction is a model's text, and must not become the draft's markup.
-fn escaped(correction: &str, old: &str, file_name: &str) -> String {
-    let ending = file_name.rsplit_once('.').unwrap_or_default().1;
-    let ending = ending.to_ascii_lowercase();
-    let escaped = |c: char| match (ending.as_str(), c) {
-        // The writer's own markup is meant.
-        _ if old.contains(c) && !old.contains(&format!("\\{c}")) => c.to_string(),
-        ("html" | "htm" | "xhtml", '<' | '>' | '&') => format!("&#{};", u32::from(c)),
-        (
-            "md" | "markdown" | "mdown" | "mkd" | "mdx",
-            '<' | '[' | ']' | '*' | '_' | '`' | '|' | '\\' | '{',
-        )
-        | ("tex" | "ltx", '%' | '&' | '$' | '#' | '_' | '{' | '}') => format!("\\{c}"),
-        ("tex" | "ltx", '\\') => "\\textbackslash{}".to_owned(),
-        ("tex" | "ltx", '~') => "\\textasciitilde{}".to_owned(),
-        ("tex" | "ltx", '^') => "\\textasciicircum{}".to_owned(),
-        _ => c.to_string(),
-    };
-    plain(&single_spaced(correction))
-        .chars()
-        .map(escaped)
-        .collect()
+    /// A correction is a model's or an index's text, and must not become the draft's markup.
+    pub fn escaped(correction: &str, old: &str, file_name: &str) -> String {
+        let ending = file_name.rsplit_once('.').unwrap_or_default().1;
+        let ending = ending.to_ascii_lowercase();
+        let escaped = |c: char| match (ending.as_str(), c) {
+            // The writer's own markup is meant.
+            _ if old.contains(c) && !old.contains(&format!("\\{c}")) => c.to_string(),
+            ("html" | "htm" | "xhtml", '<' | '>' | '&') => format!("&#{};", u32::from(c)),
+            (
+                "md" | "markdown" | "mdown" | "mkd" | "mdx",
+                '<' | '[' | ']' | '*' | '_' | '`' | '|' | '\\' | '{',
+            )
+            | ("tex" | "ltx", '%' | '&' | '$' | '#' | '_' | '{' | '}') => format!("\\{c}"),
+            ("tex" | "ltx", '\\') => "\\textbackslash{}".to_owned(),
+            ("tex" | "ltx", '~') => "\\textasciitilde{}".to_owned(),
+            ("tex" | "ltx", '^') => "\\textasciicircum{}".to_owned(),
+            _ => c.to_string(),
+        };
+        plain(&single_spaced(correction))
+            .chars()
+            .map(escaped)
+            .collect()
+    }
 }

@@ -77,6 +77,15 @@ impl<'a> Finding<'a> {
             .filter(|_| !matches!(self.kind, Flaw::Identifier(_) | Flaw::CitationUnread(_)))
     }
 
+    /// The words that should stand in place of its own.
+    pub fn correction(&self) -> Option<&'a str> {
+        match self.kind {
+            Flaw::Problem(own) => own.correction.as_deref(),
+            Flaw::Reference(_, own) => own.corrected.as_deref(),
+            _ => None,
+        }
+    }
+
     /// How it stands to an earlier result.
     pub fn change(&self) -> Option<Change> {
         match self.kind {
@@ -325,7 +334,8 @@ impl<'a> List<'a> {
         }
         let all = result.body.references().iter().enumerate();
         for (at, own) in all.filter(|(_, own)| counts(own.status)) {
-            self.add(Flaw::Reference(at, own), None, gap(own.status));
+            self.add(Flaw::Reference(at, own), None, gap(own.status))
+                .edit = own.edit.clone();
         }
     }
 

@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::change::Change;
+use super::edit::Edit;
 use crate::evidence::search::ReferenceStatus;
-use tribunal_text::document::Locator;
+use tribunal_text::document::{Locator, Work};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ReferenceAudit {
@@ -34,7 +35,22 @@ pub struct Reference {
     pub finding_id: Option<String>,
     pub text: String,
     pub status: ReferenceStatus,
+    /// The fields that both it and its record have. No other was checked.
+    #[serde(default)]
+    pub compared: Vec<Field>,
     pub differences: Vec<Difference>,
+    /// For a real work with a wrong detail: the entry as the index has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub corrected: Option<String>,
+    /// What accepting that does to the draft, where its place is sure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edit: Option<Edit>,
+    /// Whether indexes that should hold it have no such work.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_invented: bool,
+    /// The work, as the index has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub record: Option<Work>,
     /// Who was asked, and no more than they said.
     pub note: String,
     /// Of the record or the page that was found.
@@ -53,17 +69,24 @@ pub struct Difference {
     pub found: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Field {
     Title,
     Authors,
     Year,
     Venue,
+    Volume,
+    Issue,
+    Pages,
     Doi,
     Arxiv,
     Pmid,
+    Isbn,
     CaseName,
+    Citation,
     Url,
 }
 

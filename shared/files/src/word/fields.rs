@@ -1,8 +1,9 @@
 //! Word's fields, of which each has an instruction that is not shown, and then a result.
 
 use roxmltree::Node;
-use tribunal_text::document::{Cites, Prose};
+use tribunal_text::document::{Cites, Prose, Work};
 
+use super::records::Sources;
 use crate::apart::PAGE_FIELD;
 use crate::xml::Element;
 
@@ -13,6 +14,10 @@ pub(super) struct Fields(Vec<Field>);
 #[derive(Default)]
 struct Field {
     instruction: String,
+    /// What a program keeps with it, in base 64.
+    data: String,
+    /// Where its result begins in the open block.
+    start: usize,
     shows_result: bool,
     /// Whether what it shows was written already, so that its saved result is not.
     is_written: bool,
@@ -31,13 +36,29 @@ impl Fields {
     }
 
     /// Takes the mark that begins a field, begins its result, or ends it.
-    pub fn mark(&mut self, mark: Node<'_, '_>, prose: &mut Prose, is_in_margin: bool) {
+    pub fn mark(
+        &mut self,
+        mark: Node<'_, '_>,
+        prose: &mut Prose,
+        sources: &Sources,
+        is_in_margin: bool,
+    ) {
         if mark.get("fldCharType") == Some("begin") {
             let state = mark.part("ffData").and_then(state);
             if let Some(state) = state.filter(|_| !self.hide_text()) {
                 prose.push(state);
             }
+            let data = mark
+                .part("fldData")
+                .and_then(|own| own.text())
+                .unwrap_or_default();
+            // EndNote may keep it with a field inside the citation's own.
+            if let Some(outer) = self.0.last_mut().filter(|own| own.data.is_empty()) {
+                data.clone_into(&mut outer.data);
+            }
             return self.0.push(Field {
+                data: data.to_owned(),
+                start: prose.as_str().len(),
                 is_written: state.is_some(),
                 ..Field::default()
             });
@@ -55,6 +76,11 @@ impl Fields {
             return self.0.push(field);
         }
         let instruction = field.instruction.trim();
+        cite(
+            prose,
+            sources.in_field(instruction, &field.data),
+            field.start,
+        );
         let (name, rest) = instruction.split_once(' ').unwrap_or_default();
         match name {
             "HYPERLINK" => {
@@ -71,6 +97,15 @@ impl Fields {
             "EQ" => prose.push(rest),
             _ => {}
         }
+    }
+}
+
+/// The words since `start` stand for `works`.
+pub(super) fn cite(prose: &mut Prose, mut works: Vec<Work>, start: usize) {
+    works.retain(|work| !work.title.is_empty());
+    let shown = prose.as_str().len().saturating_sub(start);
+    if !works.is_empty() && shown > 0 {
+        prose.cite(Cites::Works(works, shown as u32));
     }
 }
 

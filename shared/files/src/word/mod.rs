@@ -2,6 +2,7 @@
 
 mod fields;
 mod numbering;
+mod records;
 mod styles;
 mod table;
 mod white;
@@ -14,6 +15,7 @@ use tribunal_text::document::{Builder, Cites, Kind, Label, Omission, Position, P
 
 use self::fields::{Fields, counts_pages};
 use self::numbering::{Number, Numbering};
+use self::records::Sources;
 use self::styles::Styles;
 use crate::apart::{self, PAGE_FIELD};
 use crate::package::{Links, Package, linked};
@@ -57,6 +59,7 @@ pub(crate) fn write(
     write_margins(flow.builder(), package, &links, &styles)?;
     let mut writer = Writer::new(flow, package, &links, &styles);
     writer.notes = [Some(notes(0)), Some(notes(1))];
+    writer.sources = Sources::new(package, &links);
     writer.numbering = Numbering::new(trees[4].root_element());
     writer.write_all(trees[0].root_element().part("body"))
 }
@@ -105,6 +108,7 @@ struct Writer<'a, 'b, 'c> {
     /// Notes and text boxes wait for the end of the block that they hang on.
     asides: Vec<Aside<'a>>,
     fields: Fields,
+    sources: Sources,
     /// The open paragraph's properties.
     paragraph: Option<Node<'a, 'a>>,
     /// Whether the last paragraph's end was deleted, so that the next one goes on from it.
@@ -141,6 +145,7 @@ impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
             notes: [None, None],
             asides: Vec::new(),
             fields: Fields::default(),
+            sources: Sources::default(),
             paragraph: None,
             is_joined: false,
             is_in_note: false,
@@ -191,7 +196,14 @@ impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
             "AlternateContent" => node.parts().take(1).for_each(|choice| self.walk(choice)),
             name if name.ends_with("Pr") => {}
             _ => {
+                let start = self.flow.here();
                 node.parts().for_each(|part| self.walk(part));
+                let tag = node.at(&["sdtPr", "tag"]).and_then(|own| own.get("val"));
+                let works = match node.get("instr") {
+                    Some(instruction) => self.sources.in_field(instruction, ""),
+                    None => tag.map(records::in_control).unwrap_or_default(),
+                };
+                fields::cite(self.flow.prose(), works, start);
                 let link = node
                     .link("id")
                     .filter(|_| node.name() == "hyperlink")
@@ -271,7 +283,8 @@ impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
                     } else {
                         self.flow.prose()
                     };
-                    self.fields.mark(part, prose, self.is_in_margin);
+                    self.fields
+                        .mark(part, prose, &self.sources, self.is_in_margin);
                 }
                 "instrText" => self.fields.instruct(part.text().unwrap_or_default()),
                 "rPr" => {}

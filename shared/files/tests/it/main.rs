@@ -5,6 +5,7 @@ mod corpus;
 mod isolated;
 mod office;
 mod pdf;
+mod records;
 mod saved;
 mod sheets;
 mod shown;

@@ -1,5 +1,7 @@
 //! The result of a document's references, and the doubts that they raise.
 
+use std::collections::HashMap;
+
 use tribunal_core::claim::case::{CitedSource, Next};
 use tribunal_core::evidence::search::ReferenceStatus;
 use tribunal_core::result::caveat::Doubt;
@@ -54,6 +56,8 @@ const FAULTS: [Fault; 7] = [
 pub(super) struct Audit<'a> {
     pub references: Vec<Reference>,
     findings: Vec<(&'a Cited, Audited)>,
+    /// The further works that were found in an entry, by its position.
+    others: HashMap<usize, Vec<usize>>,
     /// What is said once, of all the references that no index was asked about.
     unasked: Option<Doubt>,
 }
@@ -98,15 +102,41 @@ impl<'a> Audit<'a> {
             builder.is_incomplete = true;
         }
         let all = bibliography.references.iter().enumerate();
-        let findings: Vec<_> = all
+        let mut findings: Vec<_> = all
             .map(|(at, cited)| (cited, look_up_log.finding(at, cited, look_ups)))
             .collect();
-        let references = findings
-            .iter()
-            .map(|(cited, finding)| finding.reference(cited))
-            .collect();
+        let reference = |(cited, own): &(&Cited, Audited)| {
+            // A correction counts its bytes in the whole entry.
+            let corrected = own.corrected.as_ref().filter(|_| own.text.is_none());
+            let edit = corrected.zip(docket.run.draft()).and_then(|(own, draft)| {
+                own.edit(
+                    cited,
+                    &draft.document,
+                    draft.name.as_deref().unwrap_or_default(),
+                )
+            });
+            Reference {
+                edit,
+                ..own.reference(cited)
+            }
+        };
+        let mut references = Vec::from_iter(findings.iter().map(reference));
+        // What shared an entry's place comes last, so that every other keeps its position.
+        let mut others = HashMap::<usize, Vec<usize>>::new();
+        for at in 0..findings.len() {
+            let cited = findings[at].0;
+            for (part, (other, finding)) in (2..).zip(std::mem::take(&mut findings[at].1.others)) {
+                others.entry(at).or_default().push(references.len());
+                references.push(Reference {
+                    id: format!("{}, part {part}", cited.id),
+                    ..finding.reference(&other)
+                });
+                findings.push((cited, finding));
+            }
+        }
         let audit = Self {
             references,
+            others,
             findings,
             unasked: match look_ups {
                 LookUps::Made => None,
@@ -134,9 +164,9 @@ impl<'a> Audit<'a> {
     /// What is wrong with the references that one claim cites.
     pub fn doubts_of(&self, cites: &[usize]) -> Vec<Doubt> {
         let mut doubts = Vec::new();
-        for &at in cites
-            .iter()
-            .filter(|&&at| !self.is_unasked(&self.findings[at].1))
+        let others = cites.iter().filter_map(|at| self.others.get(at)).flatten();
+        for &at in
+            (cites.iter().chain(others)).filter(|&&at| !self.is_unasked(&self.findings[at].1))
         {
             let (reference, finding) = (&self.references[at], &self.findings[at].1);
             let note = match finding.note.contains(&reference.id) && reference.id.len() > 4 {

@@ -4,11 +4,8 @@ use tribunal_core::evidence::search::{ReferenceKind, ReferenceStatus};
 
 use super::finding::Audited;
 use super::known::{Due, Heard, Inquiry};
-use crate::compare;
 use crate::identifiers::{ARXIV_DOI, Identifier};
 use crate::question::{Index, Reply, Subject};
-
-const MAX_NAMED_CASES: usize = 3;
 
 pub(super) enum Identity<'a> {
     Described(Heard<'a>),
@@ -16,7 +13,7 @@ pub(super) enum Identity<'a> {
     Registered(String),
     Absent(String),
     /// With the failures.
-    Failed(Vec<String>),
+    Failed(String),
     /// With the cause.
     Unasked(&'static str),
 }
@@ -50,7 +47,7 @@ impl<'a> Inquiry<'a> {
 
     /// Both indexes are asked, since either may know of a retraction that the other does not.
     pub(super) fn describe(&self, doi: &str, except: Option<Index>) -> Due<Heard<'a>> {
-        let indexes = [Index::OpenAlex, Index::Crossref]
+        let indexes = [Index::Crossref, Index::OpenAlex]
             .into_iter()
             .filter(|own| Some(*own) != except);
         self.hear(indexes.map(|own| own.ask(Subject::Doi(doi.to_lowercase()))))
@@ -81,7 +78,7 @@ impl<'a> Inquiry<'a> {
         match self.answer(Index::Registry.ask(Subject::IsRegistered(doi.clone())))? {
             None => return Ok(Identity::of(heard, name, unasked)),
             Some(Err(cause)) => {
-                return Ok(Identity::Failed(vec![format!("doi.org failed ({cause})")]));
+                return Ok(Identity::Failed(format!("doi.org failed ({cause})")));
             }
             Some(Ok(Reply::Registered(true))) => {}
             Some(Ok(_)) => {
@@ -91,10 +88,10 @@ impl<'a> Inquiry<'a> {
             }
         }
         // Its agency's own record is worth a request only when there is something to compare.
-        if !self.cited.work.title.is_empty() || self.wants_text {
+        if self.cited.is_described() || self.wants_text {
             heard.add(self.hear([Index::Registry.ask(Subject::Doi(doi))])?);
         }
-        let why = match heard.failures.join(" and ") {
+        let why = match heard.failed() {
             _ if !heard.records.is_empty() => return Ok(Identity::Described(heard)),
             none if none.is_empty() => "no index that was asked describes it".to_owned(),
             failures => failures,
@@ -127,70 +124,13 @@ impl<'a> Inquiry<'a> {
             (_, identity) => Ok(identity),
         }
     }
-
-    /// The note names the case, since an invented case often borrows a real one's citation.
-    pub(super) fn case(&self, citation: &Identifier) -> Due<Audited> {
-        let (id, work) = (&citation.id, &self.cited.work);
-        if citation.is_foreign() {
-            return Ok(Audited::not_checked(
-                id,
-                "CourtListener covers only US courts",
-            ));
-        }
-        let heard = self.hear([Index::CourtListener.ask(Subject::Case(id.clone()))])?;
-        let all = match Identity::of(heard, id, "courtlistener is not enabled") {
-            Identity::Described(heard) => heard.records,
-            Identity::Absent(note) => return Ok(Audited::new(ReferenceStatus::NotFound, note)),
-            identity => return Ok(identity.into_unknown(id)),
-        };
-        let cases = all.iter().map(|(_, case)| *case);
-        let mut here: Vec<_> = cases
-            .filter(|case| case.begins_elsewhere.is_none())
-            .collect();
-        here.sort_by_key(|case| compare::of_case(work, case).len());
-        let Some(&best) = here.first() else {
-            let around = all
-                .iter()
-                .find_map(|(_, case)| Some((&case.title, case.begins_elsewhere.as_ref()?)));
-            let inside = around.map(|(name, start)| {
-                format!(" The page lies inside {name}, {start}, so it is at most a pin cite to that case.")
-            });
-            let note = format!(
-                "No case begins at {id} in CourtListener.{}",
-                inside.unwrap_or_default()
-            );
-            return Ok(Audited::new(ReferenceStatus::NotFound, note));
-        };
-        let mut names: Vec<&str> = here
-            .iter()
-            .take(MAX_NAMED_CASES)
-            .map(|case| &*case.title)
-            .collect();
-        names.dedup();
-        let differences = compare::of_case(work, best);
-        let status = if differences.is_empty() {
-            ReferenceStatus::Found
-        } else {
-            ReferenceStatus::Differs
-        };
-        Ok(Audited {
-            is_another_work: differences.iter().any(|one| one.cited == work.title),
-            differences,
-            url: Some(best.url.clone()),
-            record: Some(best.clone()),
-            ..Audited::new(
-                status,
-                format!("{id} is {} in CourtListener.", names.join(" or ")),
-            )
-        })
-    }
 }
 
 impl<'a> Identity<'a> {
-    fn of(heard: Heard<'a>, name: &str, unasked: &'static str) -> Self {
+    pub fn of(heard: Heard<'a>, name: &str, unasked: &'static str) -> Self {
         match () {
             () if !heard.records.is_empty() => Self::Described(heard),
-            () if !heard.failures.is_empty() => Self::Failed(heard.failures),
+            () if !heard.failures.is_empty() => Self::Failed(heard.failed()),
             () if heard.answered.is_empty() => Self::Unasked(unasked),
             () => Self::Absent(format!("{name} was not found in {}.", heard.asked())),
         }

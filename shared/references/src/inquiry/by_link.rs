@@ -11,6 +11,46 @@ use crate::words::words;
 
 /// Less text than this is a paywall's teaser, or a page that a script would have filled.
 const SHORTEST_PAGE: usize = 500;
+/// A longer page that has a wall's words is more likely about such walls.
+const LONGEST_WALL: usize = 6_000;
+const BOT_WALLS: [&str; 16] = [
+    "not a bot",
+    "not a robot",
+    "are you a robot",
+    "you are human",
+    "you are a human",
+    "checking your browser",
+    "just a moment",
+    "enable javascript",
+    "javascript is disabled",
+    "captcha",
+    "unusual traffic",
+    "access denied",
+    "proof-of-work",
+    "proof of work",
+    "security verification",
+    "security of your connection",
+];
+const PAYWALLS: [&str; 18] = [
+    "subscribe to",
+    "subscribe now",
+    "subscribers only",
+    "for subscribers",
+    "a subscriber",
+    "a subscription",
+    "subscription content",
+    "sign in to",
+    "log in to",
+    "to continue reading",
+    "to keep reading",
+    "read the full",
+    "purchase access",
+    "get access",
+    "buy this article",
+    "your institution",
+    "free account",
+    "free articles",
+];
 const TITLE_SHOWN: f64 = 0.7;
 
 impl Inquiry<'_> {
@@ -62,11 +102,19 @@ impl Inquiry<'_> {
         shortest: usize,
     ) -> Option<(Question, bool)> {
         let length = page.document.text().len();
-        (self.wants_text && length > 0).then_some((question, length >= shortest && !page.is_cut))
+        let is_whole = length >= shortest && !page.is_cut && !has_any(page, &PAYWALLS);
+        (self.wants_text && length > 0 && !has_any(page, &BOT_WALLS))
+            .then_some((question, is_whole))
     }
 
     /// An invented title can stand beside a link to a real site.
     fn alive(&self, question: Question, page: &Page) -> Audited {
+        if has_any(page, &BOT_WALLS) {
+            return Audited::not_checked(
+                "The link",
+                "its site asks for proof that a person is reading",
+            );
+        }
         let (title, text) = (words(&self.cited.work.title), words(page.document.text()));
         let shown = title.iter().filter(|word| text.contains(word)).count();
         if (shown as f64) < TITLE_SHOWN * title.len() as f64 {
@@ -74,9 +122,23 @@ impl Inquiry<'_> {
             return Audited::new(ReferenceStatus::NotChecked, note);
         }
         Audited {
+            compared: [Field::Title]
+                .into_iter()
+                .filter(|_| !title.is_empty())
+                .chain([Field::Url])
+                .collect(),
             url: Some(page.url.clone()),
             page: self.text_in(question, page, SHORTEST_PAGE),
             ..Audited::new(ReferenceStatus::Found, "The link answers.")
         }
+    }
+}
+
+/// A page that was cut is a long one, or lacks its end in any case.
+fn has_any(page: &Page, phrases: &[&str]) -> bool {
+    let text = page.document.text();
+    text.len() <= LONGEST_WALL && !page.is_cut && {
+        let text = text.to_lowercase();
+        phrases.iter().any(|own| text.contains(own))
     }
 }

@@ -1,21 +1,35 @@
 //! What became of one reference. A note says which index was asked, and no more than it said.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use tribunal_core::claim::case::Extent;
 use tribunal_core::evidence::search::ReferenceStatus;
-use tribunal_core::result::{Difference, Reference};
+use tribunal_core::result::{Difference, Field, Reference};
+use tribunal_text::document::Work;
 
-use super::known::Heard;
+use super::witnesses::Witnesses;
 use crate::cited::Cited;
-use crate::compare;
+use crate::corrected::{self, Corrected};
 use crate::question::Question;
 use crate::record::Record;
-use crate::venues::is_preprint_server;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Audited {
     pub status: ReferenceStatus,
+    /// The entry's own words, where it shares its place with other works.
+    pub text: Option<String>,
+    /// Those works.
+    pub others: Vec<(Cited, Audited)>,
+    /// The bytes of the entry that its record does not explain.
+    #[serde(skip)]
+    pub(super) rest: Vec<Range<usize>>,
+    pub compared: Vec<Field>,
     pub differences: Vec<Difference>,
+    pub corrected: Option<Corrected>,
+    pub may_be_invented: bool,
+    /// The record without its abstract, which is not always kept.
+    pub work: Option<Work>,
     pub note: String,
     pub url: Option<String>,
     pub has_concern: bool,
@@ -43,10 +57,25 @@ impl Audited {
                 Self::new(NotChecked, format!("It was not looked up: {cause}."))
             }
             Some((_, name)) => Self::new(Found, format!("It is your file {name}.")),
+            None if cited.refers_back => Self::new(
+                NotChecked,
+                "It reads as a short form, and no fuller citation of that work was found before it.",
+            ),
             None => Self::new(
                 NotChecked,
                 "It could not be parsed: no title, identifier or link was made out.",
             ),
+        }
+    }
+
+    /// For one that should have been looked up.
+    pub fn overdue(cited: &Cited) -> Self {
+        Self {
+            is_outage: cited.can_be_looked_up(),
+            ..Self::unasked(
+                cited,
+                "the look-ups failed or ran out of time before its turn",
+            )
         }
     }
 
@@ -72,8 +101,13 @@ impl Audited {
         Reference {
             id: cited.id.clone(),
             finding_id: None,
-            text: cited.text.clone(),
+            text: self.text.as_ref().unwrap_or(&cited.text).clone(),
             status: self.status,
+            compared: self.compared.clone(),
+            corrected: self.corrected.as_ref().map(|own| own.entry.clone()),
+            edit: None,
+            may_be_invented: self.may_be_invented,
+            record: self.work.clone(),
             differences: self.differences.clone(),
             note: self.note.clone(),
             url: self.url.clone(),
@@ -85,7 +119,14 @@ impl Audited {
     pub(super) fn new(status: ReferenceStatus, note: impl Into<String>) -> Self {
         Self {
             status,
+            text: None,
+            others: Vec::new(),
+            rest: Vec::new(),
+            compared: Vec::new(),
             differences: Vec::new(),
+            corrected: None,
+            may_be_invented: false,
+            work: None,
             note: note.into(),
             url: None,
             has_concern: false,
@@ -98,6 +139,14 @@ impl Audited {
         }
     }
 
+    /// For what an index that should hold it does not.
+    pub(super) fn absent(note: String) -> Self {
+        Self {
+            may_be_invented: true,
+            ..Self::new(ReferenceStatus::NotFound, note)
+        }
+    }
+
     pub(super) fn not_checked(name: &str, cause: &str) -> Self {
         Self::new(
             ReferenceStatus::NotChecked,
@@ -105,33 +154,28 @@ impl Audited {
         )
     }
 
-    pub(super) fn outage(name: &str, failures: &[String]) -> Self {
+    pub(super) fn outage(name: &str, failures: &str) -> Self {
         Self {
             is_outage: true,
-            ..Self::not_checked(name, &failures.join(" and "))
+            ..Self::not_checked(name, failures)
         }
     }
 
-    /// From the records of one work. Each index has its own slips, so a detail differs only when
-    /// the one that agrees best still disagrees.
-    pub(super) fn of(cited: &Cited, name: &str, heard: &Heard<'_>) -> Self {
-        let compared = heard
-            .records
-            .iter()
-            .map(|(index, own)| (index, own, compare::differences(cited, own)));
-        let best = compared
-            .min_by_key(|(_, own, differences)| (differences.len(), own.summary.is_empty()));
-        let Some((index, &record, differences)) = best else {
+    /// From the records of one work. `failures` names the indexes that could not be asked about it.
+    pub(super) fn of(cited: &Cited, name: &str, witnesses: &Witnesses<'_>, failures: &str) -> Self {
+        let Some((index, best)) = witnesses.best(cited) else {
             return Self::not_checked(name, "no index describes it");
         };
+        let (record, differences) = (best.record, best.differences.clone());
+        let records = || witnesses.0.iter().map(|(index, own)| (index, own.record));
         let title = record.title.trim_end_matches('.');
-        let retracting = heard.records.iter().find(|(_, own)| own.is_retracted());
-        let concerned = heard.records.iter().find(|(_, own)| own.has_concern);
-        let mut note = match (retracting, heard.failures.join(" and ")) {
+        let retracting = records().find(|(_, own)| own.is_retracted());
+        let concerned = records().find(|(_, own)| own.has_concern);
+        let mut note = match (retracting, failures) {
             (Some((index, _)), _) => {
                 format!("{name} is “{title}”, which {index} lists as retracted or withdrawn.")
             }
-            (None, none) if none.is_empty() => format!("{name} is “{title}” in {index}."),
+            (None, "") => format!("{name} is “{title}” in {index}."),
             (None, failures) => {
                 format!(
                     "{name} is “{title}” in {index}, but {failures}, so a retraction may have been missed."
@@ -142,16 +186,13 @@ impl Audited {
             concerned
                 .map(|(index, _)| format!(" {index} lists an expression of concern about it.")),
         );
-        if is_preprint_server(&cited.work.venue)
-            && !record.is_only_preprint()
-            && !record.venue.is_empty()
-        {
+        if cited.is_preprint() && !record.is_only_preprint() && !record.venue.is_empty() {
             note += &format!(
                 " It is cited as a preprint, and was published in {}.",
                 record.venue
             );
         }
-        let is_another_work = compare::is_another_work(cited, record);
+        let is_another_work = best.is_another_work();
         let status = match retracting {
             Some(_) if !is_another_work => ReferenceStatus::Retracted,
             _ if differences.is_empty() => ReferenceStatus::Found,
@@ -159,7 +200,7 @@ impl Audited {
         };
         let mut record = record.clone();
         record.retracted = retracting.is_some();
-        for (_, other) in &heard.records {
+        for (_, other) in records() {
             let gaps = [
                 (&mut record.summary, &other.summary),
                 (&mut record.open_copy, &other.open_copy),
@@ -169,15 +210,35 @@ impl Audited {
                 .filter(|(own, _)| own.is_empty())
                 .for_each(|(own, more)| own.clone_from(more));
         }
+        let is_correctable = !differences.is_empty() && !is_another_work;
         Self {
+            rest: best.fit.rest.clone(),
+            compared: best.compared.clone(),
+            corrected: is_correctable.then(|| corrected::entry(cited, best)),
+            work: (!is_another_work).then(|| record.work()),
             differences,
             url: Some(record.url.clone()).filter(|url| !url.is_empty()),
             has_concern: concerned.is_some(),
-            may_be_retracted: retracting.is_none() && !heard.failures.is_empty(),
+            may_be_retracted: retracting.is_none() && !failures.is_empty(),
             is_another_work,
             record: Some(record),
             ..Self::new(status, note)
         }
+    }
+
+    /// Whether it is cited as published, and its record is a preprint's.
+    pub(super) fn is_only_preprint(&self) -> bool {
+        self.record.as_ref().is_some_and(Record::is_only_preprint)
+            && self.differences.iter().any(|one| one.field == Field::Venue)
+    }
+
+    /// For differences that may be the index's own.
+    pub(super) fn unconfirmed(mut self, why: &str) -> Self {
+        let differences = std::mem::take(&mut self.differences);
+        self.compared
+            .retain(|field| differences.iter().all(|one| one.field != *field));
+        (self.corrected, self.work) = (None, None);
+        self.overruled(ReferenceStatus::NotChecked, why)
     }
 
     /// With a status that something else decided. A retraction is never hidden by it.

@@ -1,9 +1,12 @@
 //! What an inquiry has to go on.
 
+use tribunal_text::wording::listed;
+
 use crate::cited::Cited;
 use crate::question::{Answer, Answers, Index, Question, Reply};
 use crate::record::Record;
 
+#[derive(Clone, Copy)]
 pub struct Inquiry<'a> {
     pub cited: &'a Cited,
     /// Whether a claim is to be judged against it.
@@ -21,8 +24,8 @@ pub(super) type Due<T> = Result<T, Vec<Question>>;
 pub(super) struct Heard<'a> {
     pub records: Vec<(Index, &'a Record)>,
     pub answered: Vec<Index>,
-    /// Such as `Crossref failed (…)`.
-    pub failures: Vec<String>,
+    /// Each with its cause.
+    pub failures: Vec<(Index, &'a str)>,
 }
 
 impl<'a> Inquiry<'a> {
@@ -43,7 +46,7 @@ impl<'a> Inquiry<'a> {
             match self.answer(question) {
                 Err(question) => due.extend(question),
                 Ok(None) => {}
-                Ok(Some(Err(cause))) => heard.failures.push(format!("{index} failed ({cause})")),
+                Ok(Some(Err(cause))) => heard.failures.push((index, cause)),
                 Ok(Some(Ok(reply))) => {
                     heard.answered.push(index);
                     if let Reply::Records(records) = reply {
@@ -67,9 +70,20 @@ impl Heard<'_> {
         }
     }
 
+    pub fn was_asked(&self, index: Index) -> bool {
+        self.answered.contains(&index) || self.failures.iter().any(|own| own.0 == index)
+    }
+
+    /// Such as `Crossref failed (…)`.
+    pub fn failed(&self) -> String {
+        let all = self.failures.iter();
+        let mut all = Vec::from_iter(all.map(|(index, cause)| format!("{index} failed ({cause})")));
+        all.dedup();
+        all.join(" and ")
+    }
+
     /// Such as `OpenAlex or Crossref`.
     pub fn asked(&self) -> String {
-        let names: Vec<String> = self.answered.iter().map(Index::to_string).collect();
-        names.join(" or ")
+        listed(&self.answered).replace(" and ", " or ")
     }
 }

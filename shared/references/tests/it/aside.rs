@@ -6,7 +6,7 @@ use serde_json::Value;
 use tribunal_references::Bibliography;
 use tribunal_text::sentences::clean;
 
-use crate::read;
+use crate::{read, rows};
 
 const ENTRY: &str = "Lee, B. (2020). Tides of the northern lakes. Lake Studies, 12(3), 45–67.";
 const ENTRIES: [&str; 18] = [
@@ -246,13 +246,6 @@ fn the_cost_grows_with_the_length() {
 #[test]
 #[ignore = "needs TRIBUNAL_TEST_DATA"]
 fn few_sentences_of_real_entries_are_left_over() {
-    let folder = std::env::var("TRIBUNAL_TEST_DATA").unwrap();
-    let rows = |name: &str| -> Vec<Value> {
-        let all = std::fs::read_to_string(format!("{folder}/references/{name}")).unwrap();
-        all.lines()
-            .map(|row| serde_json::from_str(row).unwrap())
-            .collect()
-    };
     let plain = |own: &Value| {
         own.as_str()
             .unwrap()

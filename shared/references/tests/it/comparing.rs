@@ -1,16 +1,12 @@
 //! What counts as the same work, and as a difference.
 
-use std::sync::Arc;
-
-use tribunal_core::evidence::search::ReferenceStatus::{
-    self, Differs, Found, NotChecked, NotFound, Retracted,
+use tribunal_core::evidence::search::ReferenceStatus::{self, Differs, Found, NotFound, Retracted};
+use tribunal_core::result::Field::{
+    self, Authors, CaseName, Doi, Issue, Pages, Title, Venue, Volume, Year,
 };
-use tribunal_core::result::Field::{self, Authors, CaseName, Doi, Title, Venue, Year};
-use tribunal_references::{
-    Answer, Answers, Audited, Index, Inquiry, Question, Record, Reply, Subject,
-};
+use tribunal_references::{Answer, Audited, Index, Question, Record, Reply, Subject};
 
-use crate::listed;
+use crate::{library, listed};
 
 const SOUND: &str = "Müller, J., van der Berg, A., & Núñez, C. (2020). Modelling tides: A study of northern lakes. Journal of Physical Oceanography, 12, 45.";
 const INDEXES: [Index; 4] = [
@@ -44,22 +40,7 @@ fn holding(record: &Record) -> impl Fn(&Question) -> Answer {
 }
 
 fn settle(entry: &str, answer: impl Fn(&Question) -> Answer) -> Audited {
-    let (cited, mut answers) = (&listed(entry)[0], Answers::new());
-    loop {
-        let inquiry = Inquiry {
-            cited,
-            wants_text: false,
-            indexes: &INDEXES,
-            answers: &answers,
-        };
-        match inquiry.settle() {
-            Ok(finding) => return finding,
-            Err(due) => answers.extend(
-                due.into_iter()
-                    .map(|own| (own.clone(), Arc::new(answer(&own)))),
-            ),
-        }
-    }
+    library::settle(&listed(entry)[0], &INDEXES, answer)
 }
 
 fn outcome(entry: &str, record: &Record) -> (ReferenceStatus, Vec<Field>) {
@@ -200,22 +181,138 @@ fn a_case_is_compared_by_its_parties() {
 }
 
 #[test]
-fn a_failure_of_any_index_that_could_have_had_it_is_not_checked() {
-    for entry in [SOUND.to_owned(), format!("{SOUND} doi:10.5555/other")] {
-        for down in [&INDEXES[..], &[Index::Dblp, Index::Registry]] {
-            let nothing = Record::default();
-            let answer = |own: &Question| {
-                if down.contains(&own.index) {
-                    Err("HTTP 503".into())
-                } else {
-                    holding(&nothing)(own)
-                }
-            };
-            let finding = settle(&entry, answer);
-            assert!(
-                finding.status == NotChecked && finding.is_outage,
-                "{finding:?}"
-            );
-        }
+fn volume_issue_and_pages_are_compared_and_corrected_in_place() {
+    let placed = Record {
+        volume: "12".into(),
+        issue: "3".into(),
+        pages: "101-119".into(),
+        ..record()
+    };
+    let with = |place: &str| SOUND.replace("12, 45", place);
+    for place in [
+        "12(3), 101–119",
+        "vol. 12, no. 3, pp. 101-19",
+        "12, 3 (2020), 101",
+        "2020 Mar 4;12(3):101-19",
+    ] {
+        let finding = settle(&with(place), holding(&placed));
+        let all = vec![Title, Authors, Year, Venue, Volume, Issue, Pages];
+        assert_eq!((finding.status, finding.compared), (Found, all), "{place}");
     }
+    for (place, field) in [
+        ("13(3), 101–119", Volume),
+        ("12(4), 101–119", Issue),
+        ("12(3), 104–119", Pages),
+        ("12(3), 101–131", Pages),
+    ] {
+        assert_eq!(
+            outcome(&with(place), &placed),
+            (Differs, vec![field]),
+            "{place}"
+        );
+    }
+    let wrong = with("99(1), 900–950").replace("2020", "2021");
+    assert_eq!(
+        outcome(&wrong, &placed),
+        (Differs, vec![Year, Volume, Issue, Pages])
+    );
+    for wrong in [
+        wrong,
+        with("12(3), 101–119")
+            .replace("Núñez, C.", "Smith, D.")
+            .replace("northern", "southern")
+            .replace("A study", "a study"),
+    ] {
+        let corrected = settle(&wrong, holding(&placed)).corrected.unwrap().entry;
+        assert_eq!(
+            corrected.to_lowercase(),
+            with("12(3), 101–119").to_lowercase()
+        );
+    }
+}
+
+#[test]
+fn a_paper_without_a_title_is_known_by_its_volume_and_page() {
+    let paper = Record {
+        authors: vec!["Mara Quill".into(), "Ida Tarn".into()],
+        venue: "Physical Review B".into(),
+        volume: "81".into(),
+        pages: "361".into(),
+        published: "2014".into(),
+        ..record()
+    };
+    let entry = "M. Quill and I. Tarn, Phys. Rev. B 81, 361 (2014).";
+    assert_eq!(outcome(entry, &paper), (Found, vec![]));
+    assert_eq!(
+        outcome("Quill M., Tarn I., 2014, PhRvB, 81, 361", &paper),
+        (Found, vec![])
+    );
+    assert_eq!(
+        outcome(&entry.replace("361", "316"), &paper),
+        (Differs, vec![Pages])
+    );
+    assert_eq!(
+        outcome(&entry.replace("81, 361", "18, 316"), &paper).0,
+        NotFound
+    );
+}
+
+#[test]
+fn a_broken_or_unregistered_doi_of_a_real_work_is_no_fault() {
+    let paper = Record {
+        doi: "10.1234/tide-2020.17".into(),
+        ..record()
+    };
+    for doi in [
+        "doi:10.1234/\ntide-2020.17",
+        "https://doi.org/10.1234/tide-\n2020.17",
+        "https://doi.org/10.1234/ti-\nde-2020.17",
+        "doi:10.1234/tide‐2020.17",
+        "doi:10.1234/ti\nde-2020.17",
+        "https://dl.acm.org/doi/10.5555/3295222.3295349",
+    ] {
+        assert_eq!(
+            outcome(&format!("{SOUND} {doi}"), &paper),
+            (Found, vec![]),
+            "{doi}"
+        );
+    }
+    let cited = &listed("https://www.biorxiv.org/content/10.64898/2026.01.30.9v1.full")[0];
+    assert_eq!(cited.identifiers[0].id, "10.64898/2026.01.30.9");
+}
+
+#[test]
+fn a_venue_of_common_words_is_itself_and_a_longer_name_is_another() {
+    for (cited, venue, status) in [
+        ("Proceedings of the IEEE", "Proceedings of the IEEE", Found),
+        ("Proc. IEEE", "Proceedings of the IEEE", Found),
+        ("Nat. Neurosci.", "Nature", Differs),
+        ("Phys. Rev. Lett.", "Physical Review", Differs),
+    ] {
+        let entry = SOUND.replace("Journal of Physical Oceanography", cited);
+        let venue = venue.into();
+        assert_eq!(
+            outcome(&entry, &Record { venue, ..record() }).0,
+            status,
+            "{cited}"
+        );
+    }
+}
+
+#[test]
+fn a_doi_of_another_paper_is_a_wrong_detail_only_if_the_work_exists() {
+    let other = Record {
+        title: "Silt in river mouths".into(),
+        doi: "10.5555/silt".into(),
+        ..record()
+    };
+    let cited = &listed(&format!("{SOUND} doi:10.5555/silt"))[0];
+    let real = library::Library::new([other.clone(), record()]).audit(cited, &INDEXES);
+    assert_eq!(
+        real.corrected.as_ref().unwrap().entry,
+        format!("{SOUND} doi:10.5555/tide")
+    );
+    let invented = library::Library::new([other]).audit(cited, &INDEXES);
+    let said = [real, invented].map(|own| (own.status, own.may_be_invented));
+    assert_eq!(said, [(Differs, false), (Differs, true)]);
 }

@@ -1,8 +1,33 @@
 //! Reference lists and bibliographies, as styles and programs write them.
 
+use tribunal_core::result::Field::{Authors, Title, Venue, Year};
+use tribunal_references::{Index, Record};
+
+use crate::library::Library;
 use crate::listed;
 
 const TITLE: &str = "Tides of the northern lakes";
+
+fn assert_is_found(entry: &str, authors: &[&str]) {
+    let library = Library::new([Record {
+        title: TITLE.into(),
+        authors: authors.iter().map(|own| own.to_string()).collect(),
+        venue: "Lake Studies".into(),
+        published: "2020".into(),
+        ..Record::default()
+    }]);
+    let all = listed(entry);
+    assert_eq!(all.len(), 1, "{entry}: {all:?}");
+    // One of them is sent the entry, and the other a guess at its title.
+    for index in [Index::Crossref, Index::OpenAlex] {
+        let finding = library.audit(&all[0], &[index]);
+        assert_eq!(
+            (&finding.compared[..], &finding.differences[..]),
+            (&[Title, Authors, Year, Venue][..], &[][..]),
+            "{entry}"
+        );
+    }
+}
 
 #[test]
 fn each_style_gives_its_authors_title_year_and_venue() {
@@ -15,26 +40,19 @@ fn each_style_gives_its_authors_title_year_and_venue() {
         "Lee, B. and Müller, C.J. (2020) ‘Tides of the northern lakes’, Lake Studies, 12(3), pp. 45–67.",
         "1. Lee, B. & Müller, C. J. Tides of the northern lakes. Lake Studies 12, 45–67 (2020).",
         "[1] Bo Lee and Carl J. Müller. 2020. Tides of the northern lakes. Lake Studies 12, 3 (2020), 45–67.",
+        "Lee, Bo J., and Carl Müller. Tides of the northern lakes. Lake Studies 12 (2020): 45–67.",
+        "Lee B, Müller CJ: Tides of the northern lakes. Lake Studies 2020, 12:45-67.",
+        "Lee, B., Müller, C., Tides of the northern lakes. Lake Studies 2020, 12, 45-67.",
+        "B. Lee and others, Tides of the northern lakes, Lake Studies 12 (2020) 45.",
+        "Bo Lee and Carl Müller, ‘Tides of the northern lakes’ (2020) 12 Lake Studies 45.",
+        "Bo Lee & Carl Müller, Tides of the Northern Lakes, 12 Lake Stud. 45 (2020).",
+        "@article{k, author = {Bo Lee and others}, title = {Tides of the \\mkbibquote{northern} lakes}, journal = {Lake Studies}, year = 2020}",
         "@article{k, author = {Lee, Bo and M{\\\"u}ller, Carl J.}, title = {Tides of the {northern} lakes},\n journal = \"Lake Studies\", year = 2020}",
         "@string{ls = {Lake Studies}}\n@ARTICLE{k,\n AUTHOR = {Bo Lee and Carl M\\\"{u}ller},\n TITLE = {Tides of the northern lakes}, JOURNAL = ls, date = {2020-05}}",
         "TY  - JOUR\r\nAU  - Lee, Bo\r\nAU  - Müller, Carl\r\nTI  - Tides of the\r\n northern lakes\r\nJO  - Lake Studies\r\nPY  - 2020///\r\nZZ  - x\r\nER  - \r\n",
         "TY  – JOUR\nAU  - Lee, Bo\nAU  – Müller, Carl\nTI  — Tides of the northern lakes\nJO  – Lake Studies\nPY  - 2020\nER  –\n",
     ] {
-        let all = listed(entry);
-        assert_eq!(all.len(), 1, "{entry}: {all:?}");
-        let work = &all[0].work;
-        assert_eq!(
-            (&*work.title, work.year, &*work.venue),
-            (TITLE, Some(2020), "Lake Studies"),
-            "{entry}"
-        );
-        let [first, second] = &work.authors[..] else {
-            panic!("{entry}: {work:?}");
-        };
-        assert!(
-            first.contains("Lee") && second.contains("Müller"),
-            "{work:?}"
-        );
+        assert_is_found(entry, &["Bo Lee", "Carl J. Müller"]);
     }
 }
 
@@ -83,9 +101,10 @@ fn a_name_may_have_a_particle_or_begin_in_lower_case() {
         van Dijk, E. (2018). Reeds as shelter. Marsh Notes, 7, 22.";
     assert_eq!(listed(text).len(), 3);
     let entry = "1. Berg A van der, d&apos;Amore F, Silva BC da. Tides of the northern lakes. Lake Studies. 2020.";
-    let work = &listed(entry)[0].work;
-    assert_eq!(work.authors, ["Berg, A.", "d'Amore, F.", "Silva, B. C."]);
-    assert_eq!(work.title, TITLE);
+    assert_is_found(
+        entry,
+        &["Anna van der Berg", "Flo d’Amore", "Bea C. da Silva"],
+    );
 }
 
 #[test]

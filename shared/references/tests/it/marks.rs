@@ -2,6 +2,7 @@
 
 use tribunal_core::files::File;
 use tribunal_references::Bibliography;
+use tribunal_text::document::{Builder, Cites, Kind, Prose, Work};
 
 use crate::{file, read};
 
@@ -133,5 +134,38 @@ fn a_reference_names_a_supplied_file_by_its_name_its_title_or_its_doi() {
             expected,
             "{note}"
         );
+    }
+}
+
+#[test]
+fn an_embedded_record_finds_its_entry_or_stands_for_it() {
+    let work = |title: &str, author: &str| Work {
+        title: title.into(),
+        authors: vec![author.into()],
+        year: Some(2020),
+        doi: format!("10.5555/{}", &author[..2]),
+        ..Work::default()
+    };
+    let mut builder = Builder::new(usize::MAX);
+    for own in [
+        work("Tides of the lakes", "Lee, Bo"),
+        work("Ice on ponds", "Wu, Carl"),
+    ] {
+        let mut prose = Prose::from("It is so (Someone Else, 2020)");
+        prose.cite(Cites::Works(vec![own], 20));
+        builder.block(Kind::Paragraph, prose);
+    }
+    builder.block(Kind::Heading(1), Prose::from("References"));
+    builder.block(
+        Kind::Paragraph,
+        Prose::from("Lee, B. (2020). Tides of the lakes. Lakes, 1, 2."),
+    );
+    let draft = builder.finish().unwrap();
+    let found = Bibliography::of_draft(&draft, &[]);
+    let all = found.references.iter();
+    let all = Vec::from_iter(all.map(|own| (&*own.id, &*own.identifiers[0].id)));
+    assert_eq!(all, [("1", "10.5555/Le"), ("Wu 2020", "10.5555/Wu")]);
+    for (at, sentence) in draft.sentences().iter().take(2).enumerate() {
+        assert_eq!(found.cited_by(draft.text(), &sentence.bytes, true), [at]);
     }
 }

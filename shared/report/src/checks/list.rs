@@ -194,6 +194,11 @@ fn reference(own: &Reference) -> String {
         let field = words::field(one.field);
         message += &format!(" {field}: cited “{}”, found “{}”.", one.cited, one.found);
     }
+    message.extend(
+        own.corrected
+            .iter()
+            .map(|entry| format!(" Corrected: {entry}")),
+    );
     message
 }
 

@@ -190,6 +190,7 @@ fn reference(one: &Reference) -> Markup {
             td { p { (line(&one.text)) } (paragraph("note", one.place.as_deref())) }
             td {
                 @for own in &one.differences { (paragraph("difference", Some(own))) }
+                @if let Some(entry) = &one.corrected { p.correction { b { "Corrected:" } " " (quoted(entry)) } }
                 (paragraph("note", Some(&one.note)))
                 @if let Some(link) = &one.link {
                     a href=(link.as_str()) rel="noopener noreferrer" { (link.host_str().unwrap_or_default()) }

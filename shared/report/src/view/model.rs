@@ -171,6 +171,9 @@ pub(crate) struct Reference {
     pub place: Option<String>,
     pub text: String,
     pub differences: Vec<String>,
+    /// The entry as its index has it.
+    pub corrected: Option<String>,
+    pub edit: Option<Edit>,
     pub note: String,
     pub link: Option<Url>,
 }

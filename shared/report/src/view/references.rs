@@ -29,9 +29,8 @@ pub(super) fn audit(audit: &ReferenceAudit) -> (Head, Vec<Block>) {
     };
     let head = Head {
         about: Vec::from_iter(audit.document_name.clone()),
-        tallies: ReferenceStatus::WORST_FIRST
-            .into_iter()
-            .filter_map(tally)
+        tallies: (ReferenceStatus::WORST_FIRST.into_iter().filter_map(tally))
+            .chain(invented(&audit.references))
             .collect(),
         summary: (found > 0).then(|| MEANING.to_owned()),
         ..Head::new("References", label)
@@ -47,15 +46,30 @@ pub(super) fn faults(all: &[result::Reference]) -> impl Iterator<Item = Label> {
         (ReferenceStatus::NotFound, "References not found"),
         (ReferenceStatus::Differs, "References that differ"),
     ];
-    faults.into_iter().filter_map(|(status, name)| {
-        let count = all.iter().filter(|one| one.status == status).count();
-        (count > 0).then(|| Label::new(words::standing(status).tone, format!("{name}: {count}")))
-    })
+    faults
+        .into_iter()
+        .filter_map(|(status, name)| {
+            let count = all.iter().filter(|one| one.status == status).count();
+            (count > 0)
+                .then(|| Label::new(words::standing(status).tone, format!("{name}: {count}")))
+        })
+        .chain(invented(all))
+}
+
+fn invented(all: &[result::Reference]) -> Option<Label> {
+    let count = all.iter().filter(|one| one.may_be_invented).count();
+    (count > 0).then(|| Label::new(Tone::Bad, format!("May be invented: {count}")))
 }
 
 pub(super) fn table(all: &[result::Reference], document: Option<&str>) -> Option<Block> {
     let mut all: Vec<_> = all.iter().enumerate().collect();
-    all.sort_by_key(|(_, one)| one.status.rank());
+    all.sort_by_key(|(_, one)| {
+        (
+            one.status != ReferenceStatus::Retracted,
+            !one.may_be_invented,
+            one.status.rank(),
+        )
+    });
     let rows = all
         .into_iter()
         .map(|(at, one)| row(at, one, document))
@@ -78,6 +92,20 @@ pub(super) fn cites(result: &Indexed, claim: &DocumentClaim) -> Vec<Remark> {
     claim.cites.iter().filter_map(remark).collect()
 }
 
+/// A work that may not exist is another matter than a slip in a real one's entry.
+pub(crate) fn label(one: &result::Reference) -> Label {
+    let own = words::standing(one.status);
+    match () {
+        () if one.may_be_invented => {
+            Label::new(Tone::Bad, format!("{}: may be invented", own.word))
+        }
+        () if one.corrected.is_some() && one.status != ReferenceStatus::Retracted => {
+            Label::new(Tone::Mixed, "Real, with a wrong detail")
+        }
+        () => own,
+    }
+}
+
 pub(super) fn anchor(position: usize) -> String {
     format!("reference-{}", position + 1)
 }
@@ -87,16 +115,23 @@ fn row(position: usize, one: &result::Reference, document: Option<&str>) -> Refe
         (field, "") => format!("{field}: cited “{}”, and none was found", own.cited),
         (field, found) => format!("{field}: cited “{}”, found “{found}”", own.cited),
     };
+    let compared = Vec::from_iter(one.compared.iter().map(|own| words::field(*own)));
+    let note = match &compared[..] {
+        [] => one.note.clone(),
+        _ => format!("{} Compared: {}.", one.note, compared.join(", ")),
+    };
     Reference {
         anchor: anchor(position),
-        label: words::standing(one.status),
+        label: label(one),
         is_sound: one.status == ReferenceStatus::Found,
         place: one.locator.as_ref().map(|own| words::place(own, document)),
         text: titled(one, &one.text),
         differences: one.differences.iter().map(differs).collect(),
+        corrected: one.corrected.clone(),
+        edit: one.edit.clone(),
         note: match changes::label(one.change).filter(|_| one.status != ReferenceStatus::Found) {
-            Some(change) => format!("{}. {}", change.word, one.note),
-            None => one.note.clone(),
+            Some(change) => format!("{}. {note}", change.word),
+            None => note,
         },
         link: one.url.as_deref().and_then(web_address),
     }

@@ -6,19 +6,26 @@ use crate::Sources;
 use crate::call::Call;
 use crate::error::SourceError;
 use crate::service::Service;
-use crate::services::{arxiv, courtlistener, crossref, dblp, doi, europepmc, openalex, wayback};
+use crate::services::{
+    arxiv, courtlistener, crossref, dblp, doi, ecfr, europepmc, govinfo, legislation, openalex,
+    openlibrary, wayback,
+};
 
 /// arXiv's address must stay short, and CourtListener counts 60 citations a minute.
 const IDS_A_REQUEST: usize = 50;
 
-pub(crate) const SERVICES: [(Index, &Service); 8] = [
-    (Index::OpenAlex, &openalex::SERVICE),
+pub(crate) const SERVICES: [(Index, &Service); 12] = [
     (Index::Crossref, &crossref::SERVICE),
+    (Index::OpenAlex, &openalex::SERVICE),
     (Index::Registry, &doi::SERVICE),
     (Index::Dblp, &dblp::SERVICE),
     (Index::Arxiv, &arxiv::SERVICE),
     (Index::EuropePmc, &europepmc::SERVICE),
     (Index::CourtListener, &courtlistener::SERVICE),
+    (Index::OpenLibrary, &openlibrary::SERVICE),
+    (Index::Govinfo, &govinfo::SERVICE),
+    (Index::Ecfr, &ecfr::SERVICE),
+    (Index::Legislation, &legislation::SERVICE),
     (Index::Wayback, &wayback::SERVICE),
 ];
 
@@ -59,7 +66,9 @@ impl Sources {
     }
 
     async fn ask_one(&self, question: &Question, call: &Call<'_>) -> Result<Reply, SourceError> {
-        use Index::{Arxiv, Crossref, Dblp, EuropePmc, OpenAlex, Registry};
+        use Index::{
+            Arxiv, Crossref, Dblp, Ecfr, EuropePmc, Govinfo, OpenAlex, OpenLibrary, Registry,
+        };
         Ok(match (question.index, &question.subject) {
             (OpenAlex, Subject::Doi(id)) => records(openalex::look_up(call, "doi", id).await?),
             (OpenAlex, Subject::Pmid(id)) => records(openalex::look_up(call, "pmid", id).await?),
@@ -72,17 +81,23 @@ impl Sources {
             (EuropePmc, Subject::Pmid(id)) => {
                 records(europepmc::look_up(call, "EXT_ID", id).await?)
             }
-            (OpenAlex, Subject::Title { words, .. }) => {
-                records(openalex::titled(call, words).await?)
+            (OpenAlex, Subject::Title(words)) => records(openalex::titled(call, words).await?),
+            (Crossref, Subject::Entry(entry)) => records(crossref::matching(call, entry).await?),
+            (OpenLibrary, Subject::Title(words)) => {
+                records(openlibrary::books(call, "q", words).await?)
             }
-            (Crossref, Subject::Title { words, author }) => {
-                records(crossref::titled(call, words, author).await?)
+            (OpenLibrary, Subject::Isbn(isbn)) => {
+                records(openlibrary::books(call, "isbn", isbn).await?)
             }
-            (Dblp, Subject::Title { words, .. }) => records(dblp::titled(call, words).await?),
-            (EuropePmc, Subject::Title { words, .. }) => {
+            (_, Subject::Parties(words)) => records(courtlistener::named(call, words).await?),
+            (Govinfo, Subject::Provision(own)) => records(govinfo::look_up(call, own).await?),
+            (Ecfr, Subject::Provision(own)) => records(ecfr::look_up(call, own).await?),
+            (_, Subject::Provision(own)) => records(legislation::look_up(call, own).await?),
+            (Dblp, Subject::Title(words)) => records(dblp::titled(call, words).await?),
+            (EuropePmc, Subject::Title(words)) => {
                 records(europepmc::look_up(call, "TITLE", words).await?)
             }
-            (Arxiv, Subject::Title { words, .. }) => records(arxiv::titled(call, words).await?),
+            (Arxiv, Subject::Title(words)) => records(arxiv::titled(call, words).await?),
             (index, Subject::FullText(id)) => self.full_text(index, id, call).await?,
             (_, Subject::Page { url, wants_text }) => self.archived(url, *wants_text, call).await?,
             _ => return Err(SourceError::Other("the service cannot be asked that")),

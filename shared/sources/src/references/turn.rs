@@ -10,7 +10,7 @@ use futures::stream::FuturesUnordered;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 use tribunal_references::{
-    Answer, Answers, Audited, Cited, Index, Inquiry, Question, Reply, Subject,
+    Answer, Answers, Audited, Cited, Index, Inquiry, LONGEST_RECORDED, Question, Reply, Subject,
 };
 
 use super::ask::{SERVICES, batch_size};
@@ -26,7 +26,6 @@ const PAGES_AT_ONCE: usize = 4;
 const BYTES_A_TURN: usize = 1 << 20;
 const LONGEST_WAIT: Duration = Duration::from_secs(90);
 const UNNAMED_WAIT: Duration = Duration::from_secs(5);
-const MOST_AUTHORS: usize = 100;
 
 pub struct LookUps<'a> {
     /// Each with a number of the caller's, and with whether its text is wanted.
@@ -216,6 +215,10 @@ impl Scheduler<'_> {
         match inquiry.settle() {
             Ok(mut finding) => {
                 finding.record.take_if(|_| !self.look_ups.keeps_abstracts);
+                finding
+                    .others
+                    .iter_mut()
+                    .for_each(|own| own.1.record = None);
                 self.turn.findings.insert(number, finding);
             }
             Err(questions) => {
@@ -223,7 +226,10 @@ impl Scheduler<'_> {
                     if !self.waiting.contains_key(&question) {
                         let lane = (
                             question.index,
-                            matches!(question.subject, Subject::Title { .. }),
+                            matches!(
+                                question.subject,
+                                Subject::Title(_) | Subject::Entry(_) | Subject::Parties(_)
+                            ),
                         );
                         self.queues
                             .entry(lane)
@@ -299,7 +305,7 @@ impl Scheduler<'_> {
         for (question, mut answer) in answers {
             if let Ok(Reply::Records(records)) = &mut answer {
                 for record in records {
-                    record.authors.truncate(MOST_AUTHORS);
+                    record.authors.truncate(LONGEST_RECORDED);
                     record.summary.retain(|_| self.look_ups.keeps_abstracts);
                 }
             }

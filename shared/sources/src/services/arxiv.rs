@@ -6,6 +6,7 @@ use roxmltree::Node;
 use tribunal_core::evidence::search::{Query, SearchTool};
 use tribunal_core::evidence::search_limit::SearchLimit;
 use tribunal_references::Record;
+use tribunal_text::document::year_in;
 
 use crate::call::Call;
 use crate::error::SourceError;
@@ -48,6 +49,12 @@ static VERSION: Pattern = pattern!(r"v[0-9]+$");
 static WITHDRAWN: Pattern = pattern!(
     r"(?i)^\W*(?:paper\s+)?(?:withdrawn|retracted)\b|\b(?:this|the)\s+(?:paper|article|submission|manuscript|preprint|work)\s+(?:has\s+been|is|was)\s+(?:withdrawn|retracted)\b"
 );
+
+static ACCEPTED: Pattern = pattern!(
+    r"(?i)^.*?\b(?:accepted|published|appear(?:s|ed)?|presented|camera.ready)\b.*?\b(?:at|in|to|by|for)\s+(?:the\s+)?"
+);
+static UNDECIDED: Pattern = pattern!(r"(?i)submi|review|reject|workshop");
+const MOST_CLAUSES: usize = 6;
 
 /// The paper for each id, in one request.
 pub(crate) async fn look_up(
@@ -122,15 +129,37 @@ fn paper(entry: Node<'_, '_>) -> Result<Record, SourceError> {
     let authors = children(entry, "author").map(|author| child_text(author, "name"));
     let summary = child_text(entry, "summary");
     let notices = [&child_text(entry, "comment"), &summary];
+    let published = child_text(entry, "published");
+    let appeared = appearances(&child_text(entry, "journal_ref"), notices[0]);
+    // Its own export dates a paper by the latest version.
+    let revised = year_in(&published).zip(year_in(&child_text(entry, "updated")));
+    let revised = revised
+        .into_iter()
+        .flat_map(|(first, last)| first + 1..=last);
     Ok(Record {
+        other_years: revised
+            .chain(appeared.iter().filter_map(|own| year_in(own)))
+            .collect(),
+        other_venues: appeared,
         title: child_text(entry, "title"),
         url: format!("{ABSTRACTS}{}", VERSION.replace(id, "")),
         arxiv: VERSION.replace(id, ""),
         authors: authors.collect(),
         venue: "arXiv".to_owned(),
-        published: child_text(entry, "published"),
+        published,
         retracted: notices.iter().any(|text| WITHDRAWN.first(text).is_some()),
         summary,
         ..Record::default()
     })
+}
+
+/// Where its authors say that it was published.
+fn appearances(journal: &str, comment: &str) -> Vec<String> {
+    let clauses = comment.split([';', ',']).flat_map(|own| own.split(". "));
+    let clauses = clauses.filter(|own| UNDECIDED.first(own).is_none());
+    let venue = |own: &str| ACCEPTED.replace(own, "").trim().to_owned();
+    let all = [journal.to_owned()].into_iter().chain(clauses.map(venue));
+    all.filter(|own| own.contains(char::is_uppercase))
+        .take(MOST_CLAUSES)
+        .collect()
 }

@@ -67,6 +67,14 @@ pub(crate) async fn look_up(
     citations.iter().map(|c| by_lookup(reply?, c)).collect()
 }
 
+/// The cases whose name has these plain words.
+pub(crate) async fn named(call: &Call<'_>, words: &str) -> Result<Vec<Record>, SourceError> {
+    let reply = call
+        .get_json(opinions(call, &format!("caseName:({words})")))
+        .await?;
+    reply["results"].results(|result| case(result, "caseName", "dateFiled"))
+}
+
 pub(super) async fn search(call: &Call<'_>, query: &Query) -> Result<Answer, SourceError> {
     let results = first_found(narrowing(&query.query), |terms| find(call, terms)).await?;
     let (hits, opinions): (Vec<_>, Vec<_>) = results.into_iter().take(MAX_CASES).unzip();
@@ -218,6 +226,17 @@ fn case(record: &Value, name_field: &str, date_field: &str) -> Option<Record> {
     let opinion: Option<u64> = main.and_then(|opinion| opinion["id"].as_u64()).or(linked);
     Some(Record {
         title: inline(record[name_field].as_str()?),
+        other_titles: ["caseNameFull", "case_name_full"]
+            .iter()
+            .filter_map(|own| record[own].as_str())
+            .map(inline)
+            .collect(),
+        reports: record["citation"]
+            .items()
+            .iter()
+            .filter_map(Value::as_str)
+            .map(inline)
+            .collect(),
         url: page(record)?,
         published: record[date_field].text().to_owned(),
         summary: excerpt_to_text(record["syllabus"].text()),

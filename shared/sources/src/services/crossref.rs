@@ -4,9 +4,10 @@ use serde_json::Value;
 use tribunal_core::evidence::search::{Query, SearchTool};
 use tribunal_documents::excerpt_to_text;
 use tribunal_references::Record;
+use tribunal_text::document::Form;
 use url::Url;
 
-use super::paper::{MATCHES, doi_segment, doi_url};
+use super::paper::{MATCHES, doi_segment, doi_url, numeral};
 use crate::call::Call;
 use crate::error::{MISSING, SourceError};
 use crate::hit::Answer;
@@ -49,14 +50,11 @@ pub(crate) async fn look_up(call: &Call<'_>, doi: &str) -> Result<Option<Record>
     }
 }
 
-pub(crate) async fn titled(
-    call: &Call<'_>,
-    words: &str,
-    author: &str,
-) -> Result<Vec<Record>, SourceError> {
-    let (mut url, words) = (works(call, ""), format!("{words} {author}"));
+/// Its search is made for a whole reference, as it is written.
+pub(crate) async fn matching(call: &Call<'_>, entry: &str) -> Result<Vec<Record>, SourceError> {
+    let mut url = works(call, "");
     url.query_pairs_mut()
-        .extend_pairs([("query.bibliographic", words.trim()), ("rows", MATCHES)]);
+        .extend_pairs([("query.bibliographic", entry), ("rows", MATCHES)]);
     call.get_json(url).await?["message"]["items"].results(paper)
 }
 
@@ -112,6 +110,11 @@ pub(super) fn paper(work: &Value) -> Option<Record> {
         &work["event"]["acronym"],
     ];
     let title = [first("title"), first("subtitle")].join(": ");
+    // An edited book is cited by its editors.
+    let people = work.get("author").or(work
+        .get("editor")
+        .filter(|_| work["type"] != "book-chapter"));
+    let people = people.unwrap_or(&Value::Null);
     let is_preprint = work["type"] == "posted-content" && work["subtype"] == "preprint";
     let server = inline(work["institution"][0]["name"].text());
     Some(Record {
@@ -119,7 +122,13 @@ pub(super) fn paper(work: &Value) -> Option<Record> {
         url: doi_url(work["DOI"].text())?,
         doi: work["DOI"].text().to_owned(),
         landing_page: landing_page.map(str::to_owned),
-        authors: work["author"].items().iter().map(name).collect(),
+        form: work["type"].as_str().map_or(Form::Article, Form::named),
+        authors: people.items().iter().map(name).collect(),
+        volume: numeral(&work["volume"]),
+        issue: numeral(&work["issue"]),
+        pages: numeral(work.get("page").unwrap_or(&work["article-number"])),
+        publisher: inline(work["publisher"].text()),
+        citations: work["is-referenced-by-count"].as_u64().unwrap_or(0),
         venue: if is_preprint {
             server
         } else {

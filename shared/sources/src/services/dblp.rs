@@ -1,8 +1,10 @@
-//! DBLP: computer science, whose conferences the other indexes often lack.
+//! DBLP: computer science, whose conferences the other indexes often lack. It is asked only when
+//! named, since dblp.org now sends programs a challenge in place of an answer.
 
 use serde_json::Value;
 use tribunal_core::evidence::search::Query;
 use tribunal_references::Record;
+use tribunal_text::document::Form;
 
 use super::paper;
 use crate::call::Call;
@@ -47,11 +49,7 @@ pub(crate) async fn titled(call: &Call<'_>, words: &str) -> Result<Vec<Record>, 
 
 /// It serves no tool, so this only shows that it answers.
 pub(super) async fn search(call: &Call<'_>, query: &Query) -> Result<Answer, SourceError> {
-    let records = titled(call, &query.query).await?;
-    let hits = records
-        .iter()
-        .map(|own| paper::hit(own, &own.as_evidence(None)));
-    Ok(Answer::from(hits.collect::<Vec<_>>()))
+    Ok(paper::listed(&titled(call, &query.query).await?))
 }
 
 fn record(info: &Value) -> Option<Record> {
@@ -69,6 +67,14 @@ fn record(info: &Value) -> Option<Record> {
         .collect();
     Some(Record {
         title: inline(info["title"].as_str()?),
+        form: if info["type"] == "Books and Theses" {
+            Form::Book
+        } else {
+            Form::Article
+        },
+        volume: paper::numeral(&info["volume"]),
+        issue: paper::numeral(&info["number"]),
+        pages: paper::numeral(&info["pages"]),
         url: info["url"].text().to_owned(),
         authors: each(&info["authors"]["author"]).filter_map(name).collect(),
         venue: venues.first().cloned().unwrap_or_default(),

@@ -12,8 +12,8 @@ use crate::pace::Pace;
 use crate::service::{Auth, Service, USUAL_REQUEST_TIME};
 use crate::terms::{first_found, narrowing};
 use crate::wire::{Json, all_text, inline, xml};
-use tribunal_references::pattern;
-use tribunal_references::pattern::Pattern;
+use tribunal_references::Record;
+use tribunal_references::statutes::CFR;
 
 const ORIGIN: &str = "https://www.ecfr.gov";
 
@@ -40,9 +40,6 @@ const MAX_SECTIONS: usize = 3;
 const FIRST_VERSION: &str = "2017-01-03";
 /// eCFR runs some days behind, and refuses a date that it has not reached.
 const LAG: TimeDelta = TimeDelta::days(7);
-static CITATION: Pattern = pattern!(
-    r"(?i)\b([0-9]{1,2})\s*C\.?F\.?R\.?\s*(?:§+|section|sec\.)?\s*(([0-9]+)\.[0-9]+[a-z]?(?:-[0-9]+)?)"
-);
 
 type Filter = Vec<(&'static str, String)>;
 
@@ -61,13 +58,7 @@ pub(super) async fn search(call: &Call<'_>, query: &Query) -> Result<Answer, Sou
         return Err(SourceError::Other("it holds no versions from before 2017"));
     }
     let past = (day < today - LAG).then_some(day);
-    let cited = CITATION.first(&query.query).map(|citation| {
-        vec![
-            ("hierarchy[title]", citation[1].to_owned()),
-            ("hierarchy[part]", citation[3].to_owned()),
-            ("hierarchy[section]", citation[2].to_owned()),
-        ]
-    });
+    let cited = placed(&query.query);
     let worded = narrowing(&query.query).into_iter();
     let worded = worded.map(|terms| vec![("query", terms.join(" "))]);
     let attempts = cited.into_iter().chain(worded).collect();
@@ -77,6 +68,31 @@ pub(super) async fn search(call: &Call<'_>, query: &Query) -> Result<Answer, Sou
         reads.push(read(call, section, past));
     }
     Answer::from_reads(join_all(reads).await)
+}
+
+/// The section that is in force today under this citation.
+pub(crate) async fn look_up(call: &Call<'_>, citation: &str) -> Result<Vec<Record>, SourceError> {
+    let filter = placed(citation).unwrap_or_default();
+    let sections = find(call, filter, Utc::now().date_naive(), None).await?;
+    let record = |own: &Section| Record {
+        title: format!("{citation} {}", own.heading),
+        url: format!(
+            "{ORIGIN}/current/title-{}/section-{}",
+            own.title, own.number
+        ),
+        ..Record::default()
+    };
+    let is_cited = |own: &&Section| format!("{} CFR § {}", own.title, own.number) == citation;
+    Ok(sections.iter().filter(is_cited).map(record).collect())
+}
+
+fn placed(text: &str) -> Option<Filter> {
+    let citation = CFR.first(text)?;
+    Some(vec![
+        ("hierarchy[title]", citation[1].to_owned()),
+        ("hierarchy[part]", citation[3].to_owned()),
+        ("hierarchy[section]", citation[2].to_owned()),
+    ])
 }
 
 async fn find(

@@ -5,7 +5,7 @@ use tribunal_core::evidence::search::{Query, SearchTool};
 use tribunal_documents::excerpt_to_text;
 use tribunal_references::Record;
 
-use super::paper::{doi_segment, doi_url};
+use super::paper::{doi_segment, doi_url, numeral};
 use crate::call::Call;
 use crate::error::{MISSING, SourceError};
 use crate::hit::Answer;
@@ -143,6 +143,10 @@ fn paper(result: &Value) -> Option<Record> {
         authors: authors.filter_map(name).collect(),
         venue: inline(journal["title"].text()),
         other_venues: vec![inline(journal["isoabbreviation"].text())],
+        volume: numeral(&result["journalInfo"]["volume"]),
+        issue: numeral(&result["journalInfo"]["issue"]),
+        pages: numeral(&result["pageInfo"]),
+        citations: result["citedByCount"].as_u64().unwrap_or(0),
         other_years: Vec::from_iter(result["pubYear"].text().parse().ok()),
         has_concern: notices.any(|notice| notice["type"] == "Expression of concern in"),
         is_preprint: source == "PPR",

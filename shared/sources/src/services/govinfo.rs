@@ -16,8 +16,9 @@ use crate::pace::Pace;
 use crate::service::{Auth, Credential, Service, USUAL_REQUEST_TIME};
 use crate::terms::{first_found, narrowing};
 use crate::wire::{Json, inline};
-use tribunal_references::pattern;
 use tribunal_references::pattern::Pattern;
+use tribunal_references::statutes::US_CODE;
+use tribunal_references::{Record, pattern};
 
 pub(crate) static SERVICE: Service = Service {
     name: "govinfo",
@@ -40,9 +41,6 @@ pub(crate) static SERVICE: Service = Service {
 const MAX_SECTIONS: usize = 3;
 /// The notes under a section quote wording that is no longer law.
 const NOTES: &str = "<!-- field-start:notes -->";
-static CITATION: Pattern = pattern!(
-    r"(?i)\b([0-9]{1,2})\s*U\.?\s?S\.?\s?C(?:ode|\.?A)?\.?\s*(?:§+|section|sec\.)?\s*([0-9]+[a-z]*(?:-[0-9]+)?)"
-);
 static SECTION_ID: Pattern = pattern!(r"^USCODE-[0-9]{4}-title([0-9]+)-(?:.*-)?sec([0-9].*)$");
 
 struct Granule {
@@ -53,15 +51,9 @@ struct Granule {
 }
 
 pub(super) async fn search(call: &Call<'_>, query: &Query) -> Result<Answer, SourceError> {
-    let cited = CITATION.first(&query.query);
-    let mut granules = Vec::new();
-    if let Some(cited) = &cited {
-        let (title, section) = (&cited[1], &cited[2]);
-        granules = find(call, format!("usctitlenum:{title} uscsectionnum:{section}")).await?;
-        let name = format!("{title} U.S.C. § {section}");
-        granules.retain(|granule| granule.name().eq_ignore_ascii_case(&name));
-    }
-    let is_missed = cited.is_some() && granules.is_empty();
+    let cited = cited(call, &query.query).await?;
+    let is_missed = cited.as_ref().is_some_and(Vec::is_empty);
+    let mut granules = cited.unwrap_or_default();
     if granules.is_empty() {
         granules =
             first_found(narrowing(&query.query), |terms| find(call, terms.join(" "))).await?;
@@ -76,6 +68,28 @@ pub(super) async fn search(call: &Call<'_>, query: &Query) -> Result<Answer, Sou
         .limits
         .extend(is_missed.then_some(SearchLimit::CitedNotFound { source }));
     Ok(answer)
+}
+
+pub(crate) async fn look_up(call: &Call<'_>, citation: &str) -> Result<Vec<Record>, SourceError> {
+    let record = |own: Granule| Record {
+        title: format!("{citation} {}", own.title),
+        url: own.address(),
+        ..Record::default()
+    };
+    let granules = cited(call, citation).await?;
+    Ok(granules.into_iter().flatten().map(record).collect())
+}
+
+/// `None` when the text cites no section.
+async fn cited(call: &Call<'_>, text: &str) -> Result<Option<Vec<Granule>>, SourceError> {
+    let Some(cited) = US_CODE.first(text) else {
+        return Ok(None);
+    };
+    let (title, section) = (&cited[1], &cited[2]);
+    let mut granules = find(call, format!("usctitlenum:{title} uscsectionnum:{section}")).await?;
+    let name = format!("{title} U.S.C. § {section}");
+    granules.retain(|granule| granule.name().eq_ignore_ascii_case(&name));
+    Ok(Some(granules))
 }
 
 async fn find(call: &Call<'_>, words: String) -> Result<Vec<Granule>, SourceError> {
@@ -120,6 +134,13 @@ fn granule(result: &Value) -> Option<Granule> {
 }
 
 impl Granule {
+    fn address(&self) -> String {
+        format!(
+            "https://www.govinfo.gov/content/pkg/{}/html/{}.htm",
+            self.package, self.id
+        )
+    }
+
     /// The citation where the id gives one, and the heading otherwise.
     fn name(&self) -> String {
         match SECTION_ID.first(&self.id) {
@@ -141,6 +162,6 @@ async fn read(call: &Call<'_>, granule: &Granule) -> Result<Vec<Hit>, SourceErro
     if title != granule.title {
         title = format!("{title} {}", granule.title);
     }
-    let url = format!("https://www.govinfo.gov/content/pkg/{package}/html/{id}.htm");
+    let url = granule.address();
     Ok(vec![Hit::new(&title, &url, &text).dated(&granule.issued)])
 }

@@ -19,8 +19,8 @@ use crate::pace::Pace;
 use crate::service::{Auth, Service};
 use crate::terms::{first_found, narrowing};
 use crate::wire::{all_text, child_text, xml};
-use tribunal_references::pattern;
 use tribunal_references::pattern::Pattern;
+use tribunal_references::{Record, pattern};
 
 const ORIGIN: &str = "https://www.legislation.gov.uk";
 
@@ -74,6 +74,14 @@ pub(super) async fn search(call: &Call<'_>, query: &Query) -> Result<Answer, Sou
         .limits
         .extend(is_missed.then_some(SearchLimit::CitedNotFound { source }));
     Ok(answer)
+}
+
+pub(crate) async fn look_up(call: &Call<'_>, name: &str) -> Result<Option<Record>, SourceError> {
+    Ok(acts::named(call, name).await?.map(|act| Record {
+        url: format!("{ORIGIN}{}", act.path),
+        title: act.title,
+        ..Record::default()
+    }))
 }
 
 async fn read_act(call: &Call<'_>, act: &Act, subject: &str) -> Vec<Result<Vec<Hit>, SourceError>> {

@@ -6,12 +6,13 @@ pub(crate) mod courtlistener;
 pub(crate) mod crossref;
 pub(crate) mod dblp;
 pub(crate) mod doi;
-mod ecfr;
+pub(crate) mod ecfr;
 pub(crate) mod europepmc;
 mod factcheck;
-mod govinfo;
-mod legislation;
+pub(crate) mod govinfo;
+pub(crate) mod legislation;
 pub(crate) mod openalex;
+pub(crate) mod openlibrary;
 pub(crate) mod paper;
 mod searxng;
 mod tavily;
@@ -71,6 +72,9 @@ static ALL: &[(&Service, Search)] = &[
     }),
     (&doi::SERVICE, |call, query| {
         Box::pin(doi::search(call, query))
+    }),
+    (&openlibrary::SERVICE, |call, query| {
+        Box::pin(openlibrary::search(call, query))
     }),
     (&dblp::SERVICE, |call, query| {
         Box::pin(dblp::search(call, query))

@@ -1,11 +1,15 @@
 //! OpenAlex: papers of every field with their retractions, and a stand-in for arXiv.
 
+use std::time::Duration;
+
+use chrono::{Timelike, Utc};
 use serde_json::Value;
 use tribunal_core::evidence::search::{Query, SearchTool};
 use tribunal_references::Record;
+use tribunal_text::document::Form;
 use url::Url;
 
-use super::paper::{MATCHES, bare_doi, doi_segment, doi_url};
+use super::paper::{MATCHES, bare_doi, doi_segment, doi_url, numeral};
 use crate::call::Call;
 use crate::error::{MISSING, SourceError};
 use crate::hit::{Answer, MAX_TEXT_BYTES};
@@ -30,10 +34,21 @@ pub(crate) static SERVICE: Service = Service {
     stands_alone: false,
     caveat: None,
     sample_query: "protein structure prediction",
-    diagnose: |_, _| None,
+    diagnose: |status, body| (status == 429 && is_spent(body)).then(until_midnight),
 };
 
-const FIELDS: &str = "id,doi,ids,best_oa_location,display_name,publication_date,authorships,primary_location,is_retracted,abstract_inverted_index";
+/// Without a key it allows about a hundred searches a day, and with a free one a thousand.
+fn is_spent(body: &Value) -> bool {
+    body.to_string().to_lowercase().contains("budget")
+}
+
+fn until_midnight() -> SourceError {
+    let passed = Utc::now().num_seconds_from_midnight();
+    SourceError::DaySpent(Duration::from_secs(u64::from(DAY_SECONDS - passed)))
+}
+
+const DAY_SECONDS: u32 = 24 * 60 * 60;
+const FIELDS: &str = "id,doi,ids,best_oa_location,display_name,publication_date,authorships,primary_location,type,biblio,cited_by_count,is_retracted,abstract_inverted_index";
 const ON_ARXIV: &str = ",locations.source.id:S4306400194";
 
 /// `kind` is `doi` or `pmid`.
@@ -90,6 +105,9 @@ fn works(call: &Call<'_>, rest: &str) -> Url {
 fn paper(work: &Value) -> Option<Record> {
     let id = work["id"].as_str()?;
     let location = &work["primary_location"];
+    let place = &work["biblio"];
+    let mut pages = Vec::from(["first_page", "last_page"].map(|own| numeral(&place[own])));
+    pages.dedup();
     let authors = work["authorships"].items().iter();
     let authors = authors.filter_map(|entry| entry["author"]["display_name"].as_str());
     Some(Record {
@@ -98,6 +116,11 @@ fn paper(work: &Value) -> Option<Record> {
         landing_page: location["landing_page_url"].as_str().map(str::to_owned),
         authors: authors.map(str::to_owned).collect(),
         venue: location["source"]["display_name"].text().to_owned(),
+        form: work["type"].as_str().map_or(Form::Article, Form::named),
+        volume: numeral(&place["volume"]),
+        issue: numeral(&place["issue"]),
+        pages: pages.join("-").trim_matches('-').to_owned(),
+        citations: work["cited_by_count"].as_u64().unwrap_or(0),
         published: work["publication_date"].text().to_owned(),
         summary: summary(&work["abstract_inverted_index"]),
         retracted: work["is_retracted"] == true,
@@ -105,7 +128,8 @@ fn paper(work: &Value) -> Option<Record> {
         pmid: last_step(&work["ids"]["pmid"]),
         open_copy: work["best_oa_location"]["pdf_url"].text().to_owned(),
         is_preprint: location["version"] == "submittedVersion"
-            && location["source"]["type"] == "repository",
+            && location["source"]["type"] == "repository"
+            || work["type"] == "preprint",
         ..Record::default()
     })
 }

@@ -15,6 +15,22 @@ pub(crate) fn hit(record: &Record, text: &str) -> Hit {
     hit
 }
 
+/// The records themselves, from an index that has no abstracts.
+pub(crate) fn listed(records: &[Record]) -> Answer {
+    let hits = records.iter().map(|own| hit(own, &own.as_evidence(None)));
+    Answer::from(hits.collect::<Vec<_>>())
+}
+
+/// A field that an index gives now as text and now as a number.
+pub(crate) fn numeral(value: &serde_json::Value) -> String {
+    let number = || value.as_u64().map(|own| own.to_string());
+    value
+        .as_str()
+        .map(str::to_owned)
+        .or_else(number)
+        .unwrap_or_default()
+}
+
 /// The abstracts. A paper without one is left with no text, so it is not evidence.
 impl From<Vec<Record>> for Answer {
     fn from(papers: Vec<Record>) -> Self {

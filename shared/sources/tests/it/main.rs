@@ -3,6 +3,7 @@
 mod every_source;
 mod fake;
 mod fallback;
+mod indexes;
 mod law;
 mod recorded;
 mod references;

@@ -92,7 +92,7 @@ async fn a_doi_is_missing_only_when_every_index_says_so_and_retracted_when_any_d
             missing(),
             missing(),
             NotFound,
-            "was not found in OpenAlex or Crossref.",
+            "was not found in Crossref or OpenAlex.",
         ),
         (missing(), down(), NotChecked, "Crossref failed"),
         (ok("{}"), missing(), NotChecked, "OpenAlex failed"),

@@ -15,7 +15,7 @@ fn names(settings: &[(&str, &str)]) -> String {
 
 #[test]
 fn with_no_settings_every_tool_has_a_keyless_source() {
-    let expected = "tavily wikipedia ecfr legislation courtlistener openalex europepmc crossref arxiv doi dblp wayback";
+    let expected = "tavily wikipedia ecfr legislation courtlistener openalex europepmc crossref arxiv doi openlibrary wayback";
     assert_eq!(names(&[]), expected);
     let sources = build(&[]).unwrap();
     assert!(

@@ -1,6 +1,8 @@
-//! What a block is cited by, and what an entry of a bibliography says of its work.
+//! What a block is cited by.
 
 use serde::{Deserialize, Serialize};
+
+use super::work::Work;
 
 /// A note's or an item's number, or an entry's key.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -9,19 +11,6 @@ pub struct Label {
     /// Where the file gives the entry's fields apart, as BibTeX and RIS do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub work: Option<Box<Work>>,
-}
-
-/// A work as a reference describes it. What the reference leaves out is empty.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Work {
-    pub title: String,
-    /// Each as `Family, Given` or as `Given Family`.
-    pub authors: Vec<String>,
-    /// Whether the list says "et al.".
-    pub has_more_authors: bool,
-    pub year: Option<u16>,
-    pub venue: String,
 }
 
 impl Label {

@@ -9,6 +9,7 @@ use super::block::{Block, Kind, bytes};
 use super::label::Label;
 use super::locator::Position;
 use super::unread::Unread;
+use super::work::Work;
 
 /// A longer row is too much for one quotation, and is written as sentences under its columns' names.
 pub(super) const LONGEST_ROW: usize = 2_400;
@@ -66,6 +67,8 @@ pub enum Cites {
     Endnote(String),
     /// An entry of a bibliography.
     Key(String),
+    /// What a reference manager has embedded, and how many bytes of the text stand for it.
+    Works(Vec<Work>, u32),
 }
 
 /// What a row needs above it to be understood.

@@ -16,11 +16,12 @@ mod units;
 mod unread;
 mod whole;
 mod wordy;
+mod work;
 mod written;
 
 pub use self::block::{Block, Kind};
 pub use self::builder::{Builder, TooLong};
-pub use self::label::{Label, Work};
+pub use self::label::Label;
 pub use self::layout::{Citation, Cites, TableHead, Written};
 pub use self::locator::{Locator, Position};
 pub use self::plain::write_plain;
@@ -33,3 +34,4 @@ pub use self::units::states_units;
 pub use self::unread::{Omission, Unread};
 pub use self::whole::{Document, Outline, Sentence};
 pub use self::wordy::{is_wordy, reads_as_prose};
+pub use self::work::{Form, Work, year_in};

@@ -122,6 +122,12 @@ fn of_reference(reference: &mut Reference) -> Vec<&mut String> {
     let sides = differences.flat_map(|one| [&mut one.cited, &mut one.found]);
     sides
         .chain([&mut reference.text, &mut reference.note])
+        .chain(&mut reference.corrected)
+        .chain(reference.record.iter_mut().flat_map(|own| {
+            own.authors
+                .iter_mut()
+                .chain([&mut own.title, &mut own.venue])
+        }))
         .collect()
 }
 

@@ -1,17 +1,27 @@
 //! BibTeX and BibLaTeX. Each entry is parsed by itself, so that a broken one costs only itself.
 
+pub(crate) mod corrected;
+
 use std::collections::HashMap;
 use std::ops::Range;
 
 use biblatex::{Bibliography, ChunksExt, Entry, Person, RawBibliography, RawChunk};
-use tribunal_text::document::{Builder, Kind, Label, Prose, Work, write_plain};
+use tribunal_text::document::{Builder, Form, Kind, Label, Prose, Work, write_plain, year_in};
 use tribunal_text::wording::single_spaced;
 
 use crate::{entry, excerpt_to_text};
 
 /// The others, such as `abstract`, are where stray characters break a parser.
 const FIELDS: &str = "title subtitle author year date journal journaltitle booktitle doi url \
-    eprint eprinttype archiveprefix pmid note howpublished file crossref";
+    eprint eprinttype archiveprefix pmid note howpublished file crossref volume number pages publisher isbn";
+/// They set their words apart, and are no words themselves.
+const STYLES: [&str; 5] = [
+    "\\mkbibquote",
+    "\\mkbibemph",
+    "\\mkbibitalic",
+    "\\mkbibbold",
+    "\\enquote",
+];
 const PARENT: &str = "parent";
 const LONGEST_SHOWN: usize = 400;
 const LONGEST_ABBREVIATION: usize = 1_000;
@@ -196,14 +206,25 @@ fn work(entry: &Entry, parent: Option<&Entry>) -> Work {
     let subtitle = first(entry, &["subtitle"]).map(|subtitle| format!(": {subtitle}"));
     let venue = first(entry, &["journal", "journaltitle", "booktitle"]);
     let date = first(entry, &["year", "date"]).or_else(|| inherited(&["year", "date"]));
+    // Any type is used for a paper, and a preprint's is `misc`.
+    let form = match Form::named(&entry.entry_type.to_string()) {
+        Form::Other if venue.is_some() || entry.get("eprint").is_some() => Form::Article,
+        form => form,
+    };
     Work {
         title: field(entry, "title") + &subtitle.unwrap_or_default(),
         authors,
         has_more_authors,
-        year: date.as_deref().and_then(entry::year_in),
+        year: date.as_deref().and_then(year_in),
         venue: venue
             .or_else(|| inherited(&["booktitle", "title"]))
             .unwrap_or_default(),
+        form,
+        volume: field(entry, "volume"),
+        issue: field(entry, "number"),
+        pages: field(entry, "pages").replace("--", "–"),
+        publisher: field(entry, "publisher"),
+        doi: String::new(),
     }
 }
 
@@ -225,6 +246,7 @@ fn addresses(entry: &Entry) -> Vec<String> {
         ("doi", "doi:"),
         ("eprint", eprint),
         ("pmid", "PMID: "),
+        ("isbn", "ISBN "),
         ("url", ""),
     ];
     let marked = marked.into_iter().filter(|(name, _)| !own(name).is_empty());
@@ -247,6 +269,9 @@ fn field(entry: &Entry, name: &str) -> String {
 
 /// Exports from the web leave entities such as `&amp;` in their fields.
 fn plain(value: &str) -> String {
+    let value = &STYLES
+        .iter()
+        .fold(value.to_owned(), |own, style| own.replace(style, ""));
     match value.contains('&') && value.contains(';') {
         true => single_spaced(&excerpt_to_text(value)),
         false => single_spaced(value),
