@@ -35,7 +35,7 @@ ABSTRACTS = [
 ]
 for work, doi, abstract in zip(WORKS, DOIS, ABSTRACTS, strict=True):
     work.doi, work.abstract = f"10.5555/{doi}", abstract
-REEDS = Work("Reeds as a shelter for eels", ["Eva Roy"], 2015, "Marsh & Fen", "10.5555/reeds")
+REEDS = Work("Willows as a home for eels", ["Eva Voss"], 2015, "Marsh & Fen", "10.5555/reeds")
 REEDS.volume, REEDS.issue, REEDS.pages = "12", "3", "101-119"
 SOURCE = f"{TIDES} {PONDS}"
 STATUSES = ["found", "found", "not_found", "differs", "retracted", "not_found"]
@@ -214,7 +214,7 @@ def test_an_unchecked_reference_fails_a_drafts_gate(tribunal, case, indexes, tmp
 
 
 def test_a_wrong_detail_is_corrected_in_the_draft(tribunal, case, indexes, tmp_path):
-    entry = "1. Roy, E. ({}). Reeds as a shelter for eels. *Marsh & Fen*, *{}*({}), {}.\n"
+    entry = "1. Voss, E. ({}). Willows as a home for eels. *Marsh & Fen*, *{}*({}), {}.\n"
     draft = f"{TIDES}\n\n# References\n\n" + entry
     (tmp_path / "a.md").write_text(draft.format(2016, 99, 1, "900–950"))
     ran = tribunal("verify", "--document", "a.md", "-o", "a.patch", "-o", "a.bib", "-o", "a.json")
@@ -229,7 +229,7 @@ def test_a_wrong_detail_is_corrected_in_the_draft(tribunal, case, indexes, tmp_p
 
 def test_a_bibtex_file_comes_back_with_only_its_wrong_fields_changed(tribunal, indexes, tmp_path):
     entry = """@Article{{roy,
-  author = "Roy, Eva", title = {{Reeds as a shelter for eels}},
+  author = "Voss, Eva", title = {{Willows as a home for eels}},
   journal = {}, year = {} ,
   pages = {}, keywords = {{mine}}}}
 """

@@ -36,7 +36,10 @@ pub(crate) enum Says {
         /// Whether nothing but a citation is written so.
         is_sure: bool,
     },
-    Work,
+    /// With whether its names and numbers are set as no prose sets them.
+    Work {
+        is_sure: bool,
+    },
     Remark,
 }
 
@@ -48,7 +51,8 @@ pub(crate) fn pieces(text: &str) -> Vec<Piece> {
         let work = after_signal(&tokens, clause.clone());
         let lead = embedded(&tokens, work..clause.end);
         let later = cuts::within(&tokens, lead.unwrap_or(work)..clause.end, &|_| 0);
-        parts(clause, lead.into_iter().chain(later).collect())
+        let works = parts(clause, lead.into_iter().chain(later).collect());
+        works.flat_map(|own| parts(own.clone(), Vec::from_iter(remark_after(&tokens, own))))
     });
     let piece = |span: Span| {
         let start = after_signal(&tokens, span.clone());
@@ -151,6 +155,20 @@ fn embedded(tokens: &Tokens<'_>, span: Span) -> Option<usize> {
     })
 }
 
+/// Where prose goes on after a whole citation.
+fn remark_after(tokens: &Tokens<'_>, span: Span) -> Option<usize> {
+    let date = tokens.find(span.clone(), "Y")?;
+    let is_stop = |&at: &usize| {
+        tokens.follows(at, ".")
+            && tokens.follows(at - 1, "9)")
+            && at > date + 3
+            && tokens.is(at, "Nni")
+    };
+    let at = (date..span.end).find(is_stop)?;
+    let is_cited = Head::at(tokens, after_signal(tokens, span.clone())).is_some();
+    (is_cited && wording::read(tokens.written(at..span.end), false).is_prose).then_some(at)
+}
+
 fn says(tokens: &Tokens<'_>, span: Span) -> Says {
     let text = tokens.written(span.clone());
     let head = Head::at(tokens, span.start).filter(|head| head.end <= span.end);
@@ -197,8 +215,19 @@ fn says(tokens: &Tokens<'_>, span: Span) -> Says {
     let has_imprint = ["N,Y)", "NY)", "CY)", "C,Y)"]
         .iter()
         .any(|own| shapes.contains(own))
-        && head.as_ref().is_some_and(|own| tokens.is(own.end, ","));
+        && head
+            .as_ref()
+            .is_some_and(|own| tokens.is(own.end, ",") && tokens.is(own.end + 1, "NCIiq"));
+    let is_set = head
+        .as_ref()
+        .is_some_and(|own| !tokens.is(own.after(), "wln") && !tokens.is(own.end + 1, "wln"));
     let is_named = head.is_some_and(|own| own.strength > 0);
+    let work = Says::Work {
+        is_sure: is_named
+            && is_set
+            && date.is_some()
+            && (is_numbered || has_imprint || shapes.contains(",q") && shapes.contains('9')),
+    };
     match date {
         Some(at)
             if is_short
@@ -216,10 +245,10 @@ fn says(tokens: &Tokens<'_>, span: Span) -> Says {
                     || tokens.count(span.clone(), ",.(") > 1
                         && tokens.count(span.clone(), "NC") > 2) =>
         {
-            Says::Work
+            work
         }
-        Some(_) if is_numbered && tokens.count(span.clone(), "NC") > 3 || has_imprint => Says::Work,
-        None if is_named && (shapes.contains('q') || is_numbered) && !is_short => Says::Work,
+        Some(_) if is_numbered && tokens.count(span.clone(), "NC") > 3 || has_imprint => work,
+        None if is_named && (shapes.contains('q') || is_numbered) && !is_short => work,
         None if is_short && !is_prose => {
             earlier(shapes.contains(",N") && shapes.contains('9') || shapes.contains(",q"))
         }

@@ -69,6 +69,7 @@ impl<'a> Tokens<'a> {
             };
         }
         tokens.mark_dates();
+        tokens.mark_shouting();
         tokens
     }
 
@@ -267,6 +268,23 @@ impl<'a> Tokens<'a> {
             _ => '*',
         };
         self.push(shape, at..at + length, String::new())
+    }
+
+    /// Among words in capitals, a short one is a word, and no run of initials.
+    fn mark_shouting(&mut self) {
+        let is_loud =
+            |at: usize| self.is(at, "NC") && !self.written(at..at + 1).contains(char::is_lowercase);
+        let is_word = |at: usize| {
+            self.word(at).len() > 2 && self.word(at).contains(['a', 'e', 'i', 'o', 'u'])
+        };
+        let shape = |at: usize| {
+            let near = (at.saturating_sub(3)..at + 4).filter(|&own| is_loud(own) && is_word(own));
+            match self.shape(at) {
+                'C' if near.count() > 2 && is_word(at) => 'N',
+                shape => shape,
+            }
+        };
+        self.shapes = self.all().map(shape).collect();
     }
 
     /// A number that could be a year is none as a page, a volume or the day of a visit.

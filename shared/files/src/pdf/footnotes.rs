@@ -29,10 +29,15 @@ pub(super) fn link(items: &mut [Item]) {
                     None
                 }
             });
-        let mut above = lines
-            .take_while(|line| line.page == note.page)
-            .filter(|line| line.words.size >= note.words.size);
-        if above.any(|line| take_call(line, &mark, &label)) {
+        let above = lines.take_while(|line| line.page == note.page);
+        let mut above = Vec::from_iter(above.filter(|line| line.words.size >= note.words.size));
+        // A font's own raised figures are read as plain ones, so only their place tells them.
+        let is_plain_call = |line: &mut &mut Line| {
+            line.words.size > note.words.size && take_call(line, &label, &label)
+        };
+        if above.iter_mut().any(|line| take_call(line, &mark, &label))
+            || above.iter_mut().any(is_plain_call)
+        {
             note.words.text.drain(..length);
             note.note = Some(label);
         }
@@ -52,7 +57,8 @@ fn label(text: &str) -> Option<(String, usize)> {
         .chars()
         .map(digit)
         .collect();
-    let is_apart = words.starts_with(' ') || text.starts_with(|c| RAISED.contains(c));
+    let is_apart = words.starts_with(|c: char| c == ' ' || c.is_uppercase() || "‘“".contains(c))
+        || text.starts_with(|c| RAISED.contains(c));
     let words = words.trim_start();
     ((1..=3).contains(&label.len()) && is_apart && !words.is_empty())
         .then(|| (label, text.len() - words.len()))
@@ -68,8 +74,18 @@ fn take_call(line: &mut Line, mark: &str, label: &str) -> bool {
             .rev()
             .take_while(|c| c.is_alphabetic())
             .count();
-        (letters > 3 || before.ends_with(['.', ',', ';', ':', '!', '?', '”', '"']))
-            && !after.starts_with(|c| RAISED.contains(c))
+        let stopped = before.strip_suffix(['.', ',', ';', ':', '!', '?', '”', '"', '’']);
+        match mark == label {
+            false => {
+                (letters > 3 || stopped.is_some()) && !after.starts_with(|c| RAISED.contains(c))
+            }
+            // Not the 1 of `3.1` or of `p.1`.
+            true => {
+                let word = stopped.and_then(|own| own.rsplit(' ').next());
+                word.is_some_and(|own| own.len() > 3 && !own.ends_with(char::is_numeric))
+                    && (after.is_empty() || after.starts_with(' '))
+            }
+        }
     };
     let Some(at) = text.match_indices(mark).map(|(at, _)| at).find(is_call) else {
         return false;

@@ -70,15 +70,20 @@ impl<'a> Finder<'a> {
             }
         }
         for entries in list::lists(draft, is_list) {
-            finder.list(entries);
+            finder.list(entries, is_list);
         }
         finder.read_notes();
         finder.listed.sort_by_key(|entry| entry.start);
+        if is_list {
+            finder.read_strays();
+            finder.listed.sort_by_key(|entry| entry.start);
+        }
         finder.parts.sort_by_key(|part| part.start);
         finder
     }
 
-    fn list(&mut self, entries: Vec<Entry>) {
+    /// With `is_all`, no ledger takes what is not listed.
+    fn list(&mut self, entries: Vec<Entry>, is_all: bool) {
         let printed = |entry: &Entry| entry.label.clone().filter(|own| !own.is_empty());
         let labels = Vec::from_iter(entries.iter().filter_map(printed));
         // Markdown's numbers may all be written `1.`
@@ -99,7 +104,12 @@ impl<'a> Finder<'a> {
         for (count, entry) in (1..).zip(entries) {
             let label = printed(&entry).filter(|_| !is_counted);
             let label = label.or_else(|| is_counted.then(|| count.to_string()));
-            if entry.wording.is_prose {
+            let is_dated = || {
+                Tokens::new(&self.draft.text()[entry.bytes.clone()])
+                    .shapes
+                    .contains('Y')
+            };
+            if entry.wording.is_prose && !(is_all && is_dated()) {
                 self.remarks.extend(label);
                 continue;
             }
@@ -112,6 +122,9 @@ impl<'a> Finder<'a> {
                 *seen += 1;
             }
             for mut cited in self.works(&id, entry.bytes.clone(), entry.fields) {
+                if entry.wording.is_prose {
+                    (cited.work, cited.is_written_out) = Default::default();
+                }
                 let head = Tokens::new(&cited.text).shapes;
                 if head.starts_with('D') {
                     // A dash before further names stands for only some of those above.

@@ -10,7 +10,7 @@ use crate::names;
 use crate::notes::{self, Piece, Says};
 use crate::register::Handle;
 use crate::wording;
-use crate::words::words;
+use crate::words::{folded, words};
 
 /// A short form begins with one of an entry's first words.
 const OPENING_WORDS: usize = 8;
@@ -60,6 +60,32 @@ impl Finder<'_> {
         }
     }
 
+    /// With no ledger to take them, citations that no list or note was seen to hold must not be lost.
+    pub(super) fn read_strays(&mut self) {
+        let (draft, listed) = (self.draft, self.listed.clone());
+        for (block, own) in draft.blocks().iter().enumerate() {
+            let (text, bytes) = (draft.words_of(block), own.bytes());
+            let later = listed.partition_point(|entry| entry.end <= bytes.start);
+            let is_listed = listed
+                .get(later)
+                .is_some_and(|entry| entry.start < bytes.end);
+            if is_listed || own.kind() == Kind::Note || !text.contains(char::is_numeric) {
+                continue;
+            }
+            let words = text
+                .trim_start_matches(char::is_numeric)
+                .trim_start_matches(['.', ' ']);
+            let label = Some(folded(&text[..text.len() - words.len()]))
+                .filter(|own| (1..=3).contains(&own.len()));
+            let (label, words) = label.map_or(("text".to_owned(), text), |own| (own, words));
+            for piece in notes::pieces(words) {
+                if matches!(piece.says, Says::Work { is_sure: true }) {
+                    self.piece(&label, bytes.end - words.len(), piece, &[]);
+                }
+            }
+        }
+    }
+
     fn piece(&mut self, label: &str, start: usize, piece: Piece, previous: &[usize]) -> Vec<usize> {
         let placed = |own: Range<usize>| start + own.start..start + own.end;
         let (whole, bytes) = (placed(piece.whole), placed(piece.bytes));
@@ -74,7 +100,7 @@ impl Finder<'_> {
             .iter()
             .all(|own| words(&own.text).len() <= OPENING_WORDS);
         let (found, is_citation) = match piece.says {
-            Says::Work => (self.mention_all(works), true),
+            Says::Work { .. } => (self.mention_all(works), true),
             _ if works.iter().any(is_sure) => {
                 let is_case = works.iter().any(|own| !own.is_written_out);
                 // Its words are a remark, and no title.

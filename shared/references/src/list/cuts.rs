@@ -95,7 +95,14 @@ fn score(tokens: &Tokens<'_>, at: usize, head: Option<&Head>, layout: Layout<'_>
         .find(at.saturating_sub(EDITORS_TOKENS)..at, "ne")
         .is_some()
         && layout(at) < SURE;
+    // A place at the end of one line makes no name with the author on the next.
+    let is_next = |own: usize| {
+        layout(own) > layout(at)
+            && tokens.follows(own, "NC")
+            && Head::at(tokens, own).is_some_and(|own| own.strength >= SURE)
+    };
     let opening = match head {
+        Some(head) if (at + 1..head.end).take(2 * EDITORS_TOKENS).any(is_next) => -SURE,
         Some(head) if is_led || is_edited(tokens, at, head) => head.strength.min(1) - 1,
         _ if layout(at) > 0 && is_dated_soon(tokens, at) => {
             head.map_or(0, |own| own.strength).max(SURE - 1)

@@ -240,9 +240,11 @@ fn cut(document: &Document, blocks: Range<usize>, from: usize) -> Vec<Entry> {
         let text = &document.text()[entry.bytes.clone()];
         entry.wording = wording::read(text, false);
         let is_dated = || Tokens::new(text).shapes.contains(['Y', 'U']);
+        let is_named = || Head::at(&Tokens::new(text), 0).is_some_and(|own| own.strength > 0);
         entry.label.is_some()
+            || is_dated() && (!entry.wording.is_prose || is_named())
             || !entry.wording.is_prose
-                && (is_dated() || looks_like_entry(text) || !entry.wording.entry.is_empty())
+                && (looks_like_entry(text) || !entry.wording.entry.is_empty())
     });
     all
 }

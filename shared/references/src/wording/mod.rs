@@ -51,7 +51,13 @@ pub(crate) fn read(text: &str, is_known: bool) -> Wording {
     }
     let is_dated_source = |clause: &Words| !states(clause) && clause.iter().any(is_year);
     let mut from_statement = clauses(&all).skip_while(|clause| !states(clause));
+    // A title may be a sentence, but then a publisher follows it.
+    let is_published = all[..head_end(&all)].iter().any(is_year)
+        && clauses(&all)
+            .last()
+            .is_some_and(|last| !has_free(last) && !is_participle(last));
     let is_prose = entry.is_empty()
+        && !is_published
         && !is_personal(&all[..head_end(&all)])
         && !all.iter().any(|word| word.sort == Sort::Address)
         && from_statement.next().is_some()

@@ -226,3 +226,31 @@ fn an_authors_mark_finds_any_spelling_of_the_name_and_a_cell_or_an_imprint_is_no
         ["1", "2", "3", "4"]
     );
 }
+
+#[test]
+fn a_title_that_is_a_sentence_or_a_citation_outside_any_list_is_still_a_row() {
+    for (text, expected) in [
+        (
+            "References\n\nIto, Noor. 2015. Eels are back in the lakes. Mill Press.",
+            "Ito, Noor.",
+        ),
+        (
+            "References\n\n[1] It was measured again in 2015 by Noor Ito.",
+            "It was",
+        ),
+        (
+            "The lakes rose.\n\n7Noor Ito, ‘Eels’ (2015) 3 Lake Studies 317.\n\nThey fell.",
+            "Noor Ito",
+        ),
+        (
+            "The lakes rose. See Noor Ito, Eels, 3 Lake Stud. 317 (2015). They then fell.",
+            "Noor Ito",
+        ),
+    ] {
+        let all = listed(text);
+        assert!(
+            all.len() == 1 && all[0].text.starts_with(expected),
+            "{text}: {all:?}"
+        );
+    }
+}
