@@ -20,7 +20,7 @@ pub(crate) fn mended(entry: &str) -> String {
         let is_aside = word.starts_with(['(', '[']) && bare.ends_with([')', ']'])
             || word.starts_with(['(', '[']) && !word.contains(')');
         let goes_on = is_in_address
-            && (is_broken || word.starts_with('(') && !is_aside)
+            && (is_broken || word.starts_with('('))
             && is_rest
             && !is_aside
             && !opens_address(word)

@@ -39,6 +39,8 @@ pub struct Cited {
     pub is_written_out: bool,
     /// Whether its pages may be those that a note points to, and not the whole paper's.
     pub may_pin: bool,
+    /// Whether it is a sentence that names a work, and no entry.
+    pub is_in_prose: bool,
     /// Whether `text` is only the opening of something longer.
     pub is_cut: bool,
     pub isbn: Option<String>,
@@ -123,6 +125,22 @@ impl Cited {
             link,
             ..Self::default()
         }
+    }
+
+    pub(crate) fn read_as_prose(&mut self) {
+        let tokens = Tokens::new(&self.text);
+        let is_paper = tokens.shapes.contains("9(Y)");
+        let title = if is_paper {
+            sketch::title(&tokens, None)
+        } else {
+            sketch::title_in_prose(&tokens)
+        };
+        self.work = Work {
+            form: if is_paper { Form::Article } else { Form::Book },
+            title: title.map_or("", |own| tokens.written(own)).to_owned(),
+            ..Work::default()
+        };
+        self.is_in_prose = true;
     }
 
     /// Where a further work begins, for one that no record will be held against.

@@ -19,6 +19,7 @@ const ALIKE: f64 = 0.6;
 const NEARLY_EQUAL: f64 = 0.85;
 /// Many works share a shorter title.
 const TELLING_TITLE_WORDS: usize = 4;
+const LEAST_PAPER_NUMBER: u64 = 1_000;
 const AUTHORS_SHOWN: usize = 12;
 
 pub(crate) struct Comparison<'a> {
@@ -56,7 +57,7 @@ impl<'a> Comparison<'a> {
         let cites_preprint = cited.is_preprint()
             && (work.venue.is_empty() || venues::is_preprint_server(&work.venue));
         if record.form != Form::Book && !record.is_only_preprint() && !cites_preprint {
-            own.compare_numbers(&work, cited.may_pin);
+            own.compare_numbers(&work, cited.may_pin && !own.fit.gives_first_page);
         }
         own.compare_year(&work, cites_preprint);
         if !cites_preprint && record.form != Form::Book {
@@ -140,6 +141,24 @@ impl<'a> Comparison<'a> {
             && !self.is_meant()
     }
 
+    /// Whether the entry has a subtitle that the record lacks.
+    pub fn has_more_title(&self) -> bool {
+        self.agrees(Field::Title)
+            && words(&self.fit.work.title).len() > words(&self.record.title).len() + 1
+    }
+
+    /// The record, with what the entry agrees with and gives better.
+    pub fn work(&self) -> Work {
+        let (mut work, cited) = (self.record.work(), &self.fit.work);
+        if self.agrees(Field::Title) && !work.title.contains(char::is_lowercase) {
+            work.title.clone_from(&cited.title);
+        }
+        if self.agrees(Field::Pages) && digits(&work.pages).count() < digits(&cited.pages).count() {
+            work.pages.clone_from(&cited.pages);
+        }
+        work
+    }
+
     pub fn agrees(&self, field: Field) -> bool {
         self.compared.contains(&field) && !self.differs(field)
     }
@@ -171,7 +190,12 @@ impl<'a> Comparison<'a> {
         let are_numbers =
             |cited: &str, found: &str| digits(cited).next().and(digits(found).next()).is_some();
         // Some journals count their volumes by the year, and are cited by the issue.
+        // Weeklies once had two volumes a year, and have been renumbered since.
+        let is_renumbered = digits(&work.volume).all(|own| own <= 2)
+            && work.issue.len() > 3
+            && work.issue == record.issue;
         if are_numbers(&work.volume, &record.volume)
+            && !is_renumbered
             && (year_of(&record.volume).is_none() || shares(&work.volume, &record.volume))
         {
             self.note(Field::Volume, &work.volume, &record.volume, shares);
@@ -186,7 +210,7 @@ impl<'a> Comparison<'a> {
         };
         // A paper that is known by a number has pages from 1, which its record does not give.
         let is_counted_apart = first == 1 && last.is_some() && to.is_none()
-            || from == 1 && to.is_some() && last.is_none() && Some(first) > to;
+            || from == 1 && last.is_none() && first >= LEAST_PAPER_NUMBER;
         let is_pin = may_pin && from <= first && to.is_none_or(|to| last.unwrap_or(first) <= to);
         let is_same =
             first == from && (last.is_none() || to.is_none() || last == to || to == Some(from));

@@ -19,7 +19,7 @@ macro_rules! style {
     };
 }
 
-static STYLES: [(Pattern, i32); 8] = [
+static STYLES: [(Pattern, i32); 10] = [
     // Lee, B., & Wu, C. J.
     (
         style!(
@@ -33,6 +33,7 @@ static STYLES: [(Pattern, i32); 8] = [
         SURE,
     ),
     (style!(r"^(F(?:[Ii]+|C)p*(?:,?E)?)[,;.:(Y]"), SURE - 1),
+    (style!(r"^(FI+)[Ni][wl]"), 1),
     // B. Lee and C. J. Wu
     (
         style!(r"^([IiC]+F(?:(?:[,;]&?|&)[IiC]+F)*(?:,?E|[,;.:(Y]))"),
@@ -43,7 +44,8 @@ static STYLES: [(Pattern, i32); 8] = [
         style!(r"^(F,N[NIip]{0,2}(?:(?:;&?F,N[NIi]{0,2})+|(?:,G)*,?&G|,?E))"),
         SURE,
     ),
-    (style!(r"^(F,N[NIip]{0,2}?I|F,N[Nip]{0,2}[.,(])"), 1),
+    (style!(r"^(F,N[NIip]{0,2}?I|F,N[Nip]{0,2}[.,:])"), 1),
+    (style!(r"^(F,N[Nip]{0,2})\(Y[^)]{0,4}\)[.,:]?[NCiq]"), 1),
     // Bo Lee and Carl Wu
     (
         style!(r"^(G(?:,[Ii]*G|,[Ii]+F)*(?:,?&(?:[Ii]*G|[Ii]+F)[,.:(]|,?E|\.)|G[,(]|F,?E)"),
@@ -52,6 +54,8 @@ static STYLES: [(Pattern, i32); 8] = [
     // World Health Organization (2020)
     (style!(r"^([NC][NCIlnp&]{0,11}(?:\(C\))?)[.,]?\(?Y"), 0),
 ];
+/// As in `et al. (LIGO Collaboration)`.
+static BODY: Pattern = style!(r"^\([NC&l]+\)");
 static DATE: Pattern =
     style!(r"^[,.:]*(?:\(?e\.?\)?[,.]*)?(?:\(Y[^)(]{0,8}\)|Y(?:\(Y\))?[.,:;(Nq])");
 
@@ -93,7 +97,11 @@ impl Head {
         self.date_end.unwrap_or(self.end)
     }
 
-    fn new(tokens: &Tokens<'_>, start: usize, end: usize, mut strength: i32) -> Self {
+    fn new(tokens: &Tokens<'_>, start: usize, mut end: usize, mut strength: i32) -> Self {
+        end += BODY
+            .first(&tokens.shapes[end..])
+            .filter(|_| tokens.follows(end, "E"))
+            .map_or(0, |own| own[0].len());
         let date = DATE
             .first(&tokens.shapes[end..])
             .map(|found| end + found[0].len() - usize::from(found[0].ends_with(['(', 'N', 'q'])));

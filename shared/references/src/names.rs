@@ -81,8 +81,8 @@ impl Author {
         self.0.iter().any(|word| among(BODIES, word))
     }
 
-    /// The family name must be there, and a first initial must not clash. Given names are not
-    /// compared further, since people shorten and transliterate them.
+    /// The family name must be there, and a given one must begin alike. People shorten and
+    /// transliterate the rest.
     fn is(&self, tokens: &Tokens<'_>, person: &Span) -> bool {
         let is_it = |family: Span| {
             let others = person
@@ -101,7 +101,18 @@ impl Author {
             let given = &self.0[..self.0.len() - 1];
             let begins_alike = |at: &usize| {
                 let first = tokens.word(*at).chars().next();
-                given.iter().any(|own| own.chars().next() == first)
+                let word = plain(tokens.word(*at));
+                // Two whole names that share only their initial are two people's.
+                let is_other = |own: &String| {
+                    tokens.is(*at, "N")
+                        && word.len() > 3
+                        && own.len() > 3
+                        && own.chars().nth(1) != word.chars().nth(1)
+                        && own.is_ascii()
+                };
+                given
+                    .iter()
+                    .any(|own| own.chars().next() == first && !is_other(own))
             };
             // A family name of two words may be recorded by its last.
             let first = others.iter().take(
@@ -232,10 +243,15 @@ fn people(tokens: &Tokens<'_>, found: &[&Author]) -> Vec<Span> {
             });
             let is_own = author.is_some_and(|own| plain(tokens.word(part.start)) == own.0[0]);
             let is_next = found.iter().any(|own| is_family(&part, own));
-            tokens.follows(part.start, ",")
-                && is_bare
-                && (is_initials && !(is_next && tokens.is(part.start, "C"))
-                    || !has_given && (is_own || !is_next) && (author.is_some() || last.len() == 1))
+            let is_paired = (tokens.shapes.contains(';') || tokens.text.contains('/'))
+                && tokens.count(last.clone(), ",") == 0;
+            tokens.follows(part.start, ",") && is_paired
+                || tokens.follows(part.start, ",")
+                    && is_bare
+                    && (is_initials && !(is_next && tokens.is(part.start, "C"))
+                        || !has_given
+                            && (is_own || !is_next)
+                            && (author.is_some() || last.len() == 1))
                 || is_initials && tokens.count(part.clone(), "C") == 0
         };
         match all.last_mut().filter(|last| is_given(last)) {

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use crate::head::{Head, SURE};
 use crate::list::{cuts, entries::parts};
+use crate::pattern;
+use crate::pattern::Pattern;
 use crate::tokens::{Span, Tokens};
 use crate::wording;
 use crate::words::among;
@@ -16,6 +18,8 @@ const FILLERS: &str =
     "also generally especially further but and e g eg in for example instance auch aussi";
 const BACK_REFERENCES: &str = "ibid ibidem id idem ebd ebenda";
 const EARLIER: &str = "supra op loc cit above";
+/// Over the tokens' shapes: `Tides (Leeds: Mill, 2020)`, or `“Tides,” Lakes 12 (2020)`.
+static IMPRINT: Pattern = pattern!(r"[NC]\([NCI,.]+:[NCI&lp,.]+,Y\)|Q,?[NCl&]+,?9[,w.9]*\(Y\)");
 const LONGEST_SHORT_FORM: usize = 12;
 
 pub(crate) struct Piece {
@@ -40,6 +44,8 @@ pub(crate) enum Says {
     Work {
         is_sure: bool,
     },
+    /// A sentence that names a work, with its imprint or its volume.
+    InProse,
     Remark,
 }
 
@@ -47,6 +53,7 @@ pub(crate) enum Says {
 pub(crate) fn pieces(text: &str) -> Vec<Piece> {
     let tokens = Tokens::new(text);
     let clauses = parts(tokens.all(), clause_starts(&tokens));
+    let clauses = clauses.flat_map(|own| parts(own.clone(), after_imprints(&tokens, own)));
     let spans = clauses.flat_map(|clause| {
         let work = after_signal(&tokens, clause.clone());
         let lead = embedded(&tokens, work..clause.end);
@@ -69,14 +76,18 @@ pub(crate) fn pieces(text: &str) -> Vec<Piece> {
 /// After a semicolon that ends a citation, and at each signal or `Id.` that opens one.
 fn clause_starts(tokens: &Tokens<'_>) -> Vec<usize> {
     let (mut starts, mut is_placed, mut quoted, mut signal_end) = (Vec::new(), false, 0, 0);
+    let mut depth = 0_usize;
     for at in tokens.all() {
+        depth = (depth + usize::from(tokens.follows(at, "(")))
+            .saturating_sub(usize::from(tokens.follows(at, ")")));
         let is_signal = among(SIGNALS, tokens.word(at)) && at >= signal_end && at >= quoted && {
             signal_end = after_signal(tokens, at..tokens.end());
             let is_clause = tokens.follows(at, ".;,(:");
             tokens.is(signal_end, "NCIipq9U") && (is_clause || tokens.is(at, "w"))
                 || is_back(tokens, signal_end)
         };
-        let is_next = tokens.follows(at, ";")
+        let is_next = depth == 0
+            && tokens.follows(at, ";")
             && is_placed
             && (!tokens.is(at, "9Y") || tokens.is(at + 1, "NCI"))
             || tokens.follows(at, ".")
@@ -97,6 +108,17 @@ fn clause_starts(tokens: &Tokens<'_>) -> Vec<usize> {
     }
     starts.dedup();
     starts
+}
+
+/// Where a sentence goes on from one citation to the next, as in `(Seuil, 1990) and Ruth Adler`.
+fn after_imprints(tokens: &Tokens<'_>, span: Span) -> Vec<usize> {
+    let dates = Vec::from_iter(span.filter(|&at| tokens.is(at, "Y") && tokens.is(at + 1, ")")));
+    let next = |pair: &[usize]| {
+        let is_pin = |at: &usize| tokens.is(*at, ",.:9-)") || among("p pp at", tokens.word(*at));
+        let next = (pair[0] + 1..pair[1]).find(|at| !is_pin(at))?;
+        (tokens.is(next, "&wl") && tokens.count(next..pair[1], "N") > 2).then_some(next)
+    };
+    dates.windows(2).filter_map(next).collect()
 }
 
 fn is_back(tokens: &Tokens<'_>, at: usize) -> bool {
@@ -148,10 +170,12 @@ fn embedded(tokens: &Tokens<'_>, span: Span) -> Option<usize> {
     let is_edited =
         |at: usize| tokens.follows(at, "n") && tokens.find(span.start..at, "Qe").is_some();
     (span.start + 1..span.end).find(|&at| {
-        tokens.follows(at, ".:,wnl(9")
-            && !is_edited(at)
-            && tokens.count(span.start..at, "w9") > 0
-            && opens(at)
+        tokens.follows(at, "&") && at == span.start + 1 && opens(at)
+            || tokens.follows(at, ".:,wnl(9")
+                && !tokens.follows(at - 1, ".")
+                && !is_edited(at)
+                && (tokens.count(span.start..at, "w9") > 0 || at == span.start + 1)
+                && opens(at)
     })
 }
 
@@ -217,7 +241,7 @@ fn says(tokens: &Tokens<'_>, span: Span) -> Says {
         .any(|own| shapes.contains(own))
         && head
             .as_ref()
-            .is_some_and(|own| tokens.is(own.end, ",") && tokens.is(own.end + 1, "NCIiq"));
+            .is_some_and(|own| tokens.is(own.end, ",") && tokens.is(own.end + 1, "NCIiqe"));
     let is_set = head
         .as_ref()
         .is_some_and(|own| !tokens.is(own.after(), "wln") && !tokens.is(own.end + 1, "wln"));
@@ -228,7 +252,9 @@ fn says(tokens: &Tokens<'_>, span: Span) -> Says {
             && date.is_some()
             && (is_numbered || has_imprint || shapes.contains(",q") && shapes.contains('9')),
     };
+    let is_published = IMPRINT.first(shapes).is_some();
     match date {
+        Some(_) if is_published && !(is_named && is_set) => Says::InProse,
         Some(at)
             if is_short
                 && !is_titled(at)
@@ -247,6 +273,7 @@ fn says(tokens: &Tokens<'_>, span: Span) -> Says {
         {
             work
         }
+        Some(_) if is_named && is_set && shapes.trim_end_matches('.').ends_with("(Y)") => work,
         Some(_) if is_numbered && tokens.count(span.clone(), "NC") > 3 || has_imprint => work,
         None if is_named && (shapes.contains('q') || is_numbered) && !is_short => work,
         None if is_short && !is_prose => {

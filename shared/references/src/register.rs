@@ -1,6 +1,6 @@
 //! The references of one document, each once, and what each can be cited by.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use tribunal_core::limits::MAX_REFERENCES;
 
@@ -17,7 +17,7 @@ pub(crate) struct Register<'a> {
     /// Entries of the caller's bibliographies, which are listed once they are cited.
     spare: Vec<Cited>,
     places: HashMap<Handle, Place>,
-    ids: HashSet<String>,
+    ids: HashMap<String, usize>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -50,7 +50,7 @@ impl<'a> Register<'a> {
             unlisted: 0,
             spare: Vec::new(),
             places: HashMap::new(),
-            ids: HashSet::new(),
+            ids: HashMap::new(),
         }
     }
 
@@ -61,8 +61,10 @@ impl<'a> Register<'a> {
             return None;
         }
         let (position, name) = (self.references.len(), cited.id.clone());
-        if !self.ids.insert(name.clone()) {
-            cited.id = format!("{name} ({})", position + 1);
+        let count = self.ids.entry(name.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            cited.id = format!("{name} ({count})");
         }
         self.file(&cited, label, Place::Listed(position));
         self.references.push(cited);
@@ -98,7 +100,9 @@ impl<'a> Register<'a> {
     }
 
     pub fn uses_spare(&self) -> bool {
-        self.spare.iter().any(|cited| self.ids.contains(&cited.id))
+        self.spare
+            .iter()
+            .any(|cited| self.ids.contains_key(&cited.id))
     }
 
     pub fn has_spare(&self) -> bool {

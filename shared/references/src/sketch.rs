@@ -67,7 +67,7 @@ pub(crate) fn of(tokens: &Tokens<'_>) -> Work {
             || tokens.follows(own.start, "q")
             || is_described && tokens.words(own.clone()).count() >= FEWEST_WORDS
     });
-    let is_body = head.as_ref().is_none_or(|own| {
+    let is_body = head.as_ref().is_some_and(|own| {
         tokens.count(0..own.end, "IiCE,D") == 0 && own.date_end.is_some() && own.end > 2
     });
     Work {
@@ -116,6 +116,12 @@ pub(crate) fn title(tokens: &Tokens<'_>, head: Option<&Head>) -> Option<Span> {
                     .any(|own| tokens.is(own, "Y9e"))
         }
         'I' => tokens.follows(at, "w"),
+        // A page, as in `Law's Empire 225 (1986)`.
+        '9' => {
+            tokens.shapes[at..].starts_with("9(Y)")
+                && tokens.follows(at, "NC")
+                && tokens.count(at..tokens.end(), "9") == 1
+        }
         shape => shape == 'U',
     };
     let end = (start + 1..tokens.end())
@@ -129,11 +135,27 @@ pub(crate) fn title(tokens: &Tokens<'_>, head: Option<&Head>) -> Option<Span> {
         && tokens.words(start..number).count() <= 6
         && tokens.count(start..number, "w") == 0
         && tokens.count(number..tokens.end(), "9") > 1
-        && !tokens.is(number + 1, "NCI")
+        && !tokens.is(number + 1, "NCIw")
+        && tokens
+            .words(number..number + 1)
+            .all(|word| !word.ends_with(['d', 'h', 't']))
         && (tokens.words(title.end..number).all(|word| word.len() <= 6)
             && tokens.words(title.clone()).count() <= 2
             || title.end + 1 >= number);
     Some(title).filter(|own| !own.is_empty() && !is_journal && !tokens.is(own.start, "n"))
+}
+
+/// For a sentence that names a book: the words in capitals before its imprint.
+pub(crate) fn title_in_prose(tokens: &Tokens<'_>) -> Option<Span> {
+    let date = tokens.shapes.find("Y)")?;
+    let imprint = (0..date).rfind(|&at| tokens.is(at, "("))?;
+    let start = (0..imprint).rfind(|&at| {
+        tokens.is(at, "wnqQ(;") && !among("trans ed", tokens.word(at))
+            || tokens.written(at..at + 1).ends_with("’s") && tokens.word(at + 1) == "the"
+    });
+    let start = start.map_or(0, |at| at + 1);
+    let end = tokens.find(start..imprint, ",").unwrap_or(imprint);
+    Some(tokens.trimmed(start..end)).filter(|own| !own.is_empty())
 }
 
 /// Whether it gives a volume and a page, by which a paper is known without its title.

@@ -38,6 +38,8 @@ pub(crate) fn is_same(cited: &str, found: &str) -> bool {
     spelt(cited) == spelt(found)
         || is_part(cited, found)
         || is_part(found, cited)
+        // A record may give its title in two languages.
+        || found.contains(" / ") && found.split(" / ").any(|own| is_part(own, cited) || spelt(own) == spelt(cited))
         || (has_formula(cited) || has_formula(found))
             && strsim::sorensen_dice(&spelt(cited), &spelt(found)) >= ALIKE_WITH_FORMULAS
             && long_words(cited).is_subset(&long_words(found))
@@ -70,9 +72,12 @@ pub(crate) fn find(tokens: &Tokens<'_>, title: &str) -> Option<Span> {
     let mut mains = Vec::from_iter(mains(title));
     mains.sort_by_key(|main| std::cmp::Reverse(main.len()));
     let is_closed = |span: &Span| !tokens.is(span.end, "NCwln&p");
-    (whole(title))
-        .or_else(|| mains.into_iter().filter_map(whole).find(is_closed))
-        .or_else(|| aligned(&own, title))
+    whole(title).or_else(|| {
+        let main = mains.into_iter().filter_map(whole).find(is_closed);
+        main.into_iter()
+            .chain(aligned(&own, title))
+            .max_by_key(Span::len)
+    })
 }
 
 /// The stretch that has most of the title's words in their order.
@@ -110,7 +115,7 @@ fn aligned(entry: &[String], title: &str) -> Option<Span> {
 fn mains(title: &str) -> impl Iterator<Item = &str> {
     let cuts = title.match_indices([':', '?', '!', '–', '—', '(', '[']);
     let cuts = cuts.chain(
-        [". ", " - ", "; ", ", or"]
+        [". ", " - ", " / ", "; ", ", or"]
             .into_iter()
             .flat_map(|mark| title.match_indices(mark)),
     );
@@ -155,13 +160,17 @@ fn spelt(title: &str) -> String {
     respelt(&all[usize::from(skipped)..].concat())
 }
 
-fn respelt(letters: &str) -> String {
+/// Alike in British and American English, and with an umlaut written out.
+pub(crate) fn respelt(letters: &str) -> String {
     let english = [
         ("z", "s"),
         ("our", "or"),
         ("ll", "l"),
         ("tre", "ter"),
         ("ae", "e"),
+        ("oe", "o"),
+        ("ue", "u"),
+        ("towards", "toward"),
     ];
     let all = english.iter().chain(&GREEK);
     all.fold(letters.to_owned(), |own, (from, to)| {

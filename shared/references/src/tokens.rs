@@ -34,7 +34,7 @@ static ADDRESS: Pattern = pattern!(
 );
 /// What exports leave behind.
 static MARKUP: Pattern = pattern!(
-    r"^(?:</?(?:i|b|em|italic|bold|sub|sup|scp?)>|\\(?:mkbib[a-z]+|emph|text[a-z]{2})|[{}])"
+    r"^(?:</?(?:i|b|em|italic|bold|sub|sup|scp?)>|\\(?:mkbib[a-z]+|emph|text[a-z]{2})|[{}]|&apos;|&#39;|&quot;)"
 );
 
 pub(crate) struct Tokens<'a> {
@@ -60,7 +60,7 @@ impl<'a> Tokens<'a> {
         let mut at = 0;
         while let Some(first) = text[at..].chars().next() {
             let rest = &text[at..];
-            let markup = "<\\{}".contains(first).then(|| MARKUP.first(rest));
+            let markup = "<\\{}&".contains(first).then(|| MARKUP.first(rest));
             at += match markup.flatten() {
                 Some(found) => found[0].len(),
                 None if first.is_whitespace() => first.len_utf8(),
@@ -209,6 +209,13 @@ impl<'a> Tokens<'a> {
             1 if own.starts_with(char::is_uppercase) && has_stop => 'I',
             1 if own.starts_with(char::is_uppercase) => 'i',
             2 if has_stop && among("Th Ch Ph", own) => 'I',
+            2 if has_stop
+                && among("Yu Ya Kh Zh", own)
+                && self.is(last, "I")
+                && is_family_next(&rest[own.len() + 1..]) =>
+            {
+                'I'
+            }
             _ if among("eds editor editors hrsg hg dir coord edited", &word) => 'e',
             _ if word == "ed" && !self.follows(self.end(), "9") && (has_stop || own == "ed") => 'e',
             _ if among("In in by dans Dans", own) => 'n',
@@ -255,6 +262,7 @@ impl<'a> Tokens<'a> {
             }
             ',' | '，' | '、' => ',',
             '.' | '?' | '!' | '。' | '．' => '.',
+            '/' => '&',
             ':' | '：' => ':',
             ';' | '；' => ';',
             '(' | '[' | '（' => '(',
@@ -294,11 +302,12 @@ impl<'a> Tokens<'a> {
                 || self.is(at + 1, "-") && self.is(at + 2, "9") && !is_month(self.word(at + 2));
             let label = at.wrapping_sub(1 + usize::from(self.follows(at, ".")));
             let is_page = self.follows(at, ":") && self.follows(at - 1, "9)");
+            let is_counted = among(COUNTERS, self.word(label)) && !self.is(label, "Ii");
             let near = at.saturating_sub(DATE_TOKENS)..at;
             year_of(self.word(at)).is_some()
                 && !is_range
                 && !is_page
-                && !(among(COUNTERS, self.word(label)) && !self.is(label, "Ii"))
+                && !is_counted
                 && !self.words(near).any(|word| among(OTHER_DATES, word))
         };
         let shape = |at| match self.shape(at) {
@@ -307,6 +316,13 @@ impl<'a> Tokens<'a> {
         };
         self.shapes = self.all().map(shape).collect();
     }
+}
+
+/// As in `A. Yu. Kitaev,` where `C. Yu. Tides of` has a title.
+fn is_family_next(text: &str) -> bool {
+    let mut all = text.split_whitespace();
+    all.next()
+        .is_some_and(|word| word.ends_with(',') || all.next().is_none())
 }
 
 /// As in `2020-05-01`.

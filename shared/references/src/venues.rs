@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use crate::titles::respelt;
 use crate::tokens::{Span, Tokens};
 use crate::words::{among, letters, words};
 
@@ -10,6 +11,9 @@ const FILLERS: &str = "the of on in and for to a an de der und";
 const OPTIONAL: &str = "proceedings proc annual annu conference conf meeting ieee cvf acm rsj \
     international int intl joint volume vol long short papers track first second third fourth \
     fifth sixth seventh eighth ninth tenth eleventh twelfth twenty thirty forty online print";
+/// They tell namesakes apart in a short title.
+const PLACES: &str = "lond london edinb camb oxf paris berl berlin n y ny ser series sect";
+const MEETINGS: &str = "proceedings proc conference conf symposium meeting congress";
 const PREPRINT_SERVERS: &str =
     "arxiv corr biorxiv medrxiv chemrxiv psyarxiv ssrn preprint preprints";
 /// Names that no rule derives from one another.
@@ -145,7 +149,8 @@ pub(crate) fn find(tokens: &Tokens<'_>, span: Span, names: &[&str]) -> Option<Sp
     let aliases = aliases(&found);
     let is_alike = |run: &Span| {
         let own = Name::new(tokens.written(run.clone()));
-        tokens.is(run.start, "NCIiwl9Y")
+        (tokens.is(run.start, "NCIiwlY") && !tokens.is(run.start + 1, ")")
+            || tokens.word(run.start).ends_with(char::is_alphabetic))
             && !tokens.is(run.end - 1, "9Y")
             && found
                 .iter()
@@ -162,14 +167,13 @@ pub(crate) fn resembles(cited: &str, found: &str) -> bool {
     let (own, other) = (Name::new(cited).telling, Name::new(found).telling);
     let (short, long) = (own.concat(), other.concat());
     let mut rest = long.chars();
-    let is_contracted = short.len() <= 8
+    let is_contracted = !cited.contains(' ')
+        && short.len() <= 8
         && short.chars().next() == long.chars().next()
         && short.chars().all(|letter| rest.any(|own| own == letter));
-    let own = Vec::from_iter(own.iter().filter(|word| !among("j journal", word)));
-    let known = own
-        .iter()
-        .filter(|word| other.iter().any(|long| abbreviates(word, long)));
-    !short.is_empty() && (is_contracted || 2 * known.count() > own.len())
+    let mut rest = other.iter();
+    let mut own = own.iter().filter(|word| !among(PLACES, word));
+    !short.is_empty() && (is_contracted || own.all(|word| rest.any(|long| abbreviates(word, long))))
 }
 
 /// The other names that any of `found` goes by.
@@ -214,11 +218,19 @@ struct Name {
 
 impl Name {
     fn new(written: &str) -> Self {
-        let words = words(&written.replace(['-', '/'], " "));
+        // As in `Yale LJ`.
+        let apart = written
+            .replace(['-', '/'], " ")
+            .replace(" LJ", " L J")
+            .replace(" LR", " L R")
+            .replace(" LQ", " L Q");
+        let words = words(&apart);
         let without = |skipped: &str| {
             let is_kept =
                 |word: &&String| !among(FILLERS, word) && !among(skipped, word) && !is_number(word);
-            Vec::from_iter(words.iter().filter(is_kept).cloned())
+            // A last `A` names a series.
+            let series = words.last().filter(|own| *own == "a" && words.len() > 1);
+            Vec::from_iter(words.iter().filter(is_kept).chain(series).cloned())
         };
         // `Proceedings of the IEEE` has no others.
         let telling = Some(without(OPTIONAL)).filter(|own| !own.is_empty());
@@ -235,7 +247,17 @@ impl Name {
 
     fn is(&self, other: &Self) -> bool {
         let (a, b) = (&self.telling, &other.telling);
-        let is_word = |(a, b): (&String, &String)| abbreviates(a, b) || abbreviates(b, a);
+        // As in `U. Pa. L. Rev.`
+        let is_ends = |short: &str, long: &str| {
+            a.len() > 2
+                && short.len() == 2
+                && short.is_ascii()
+                && long.starts_with(&short[..1])
+                && long.ends_with(&short[1..])
+        };
+        let is_word = |(a, b): (&String, &String)| {
+            abbreviates(a, b) || abbreviates(b, a) || is_ends(a, b) || respelt(a) == respelt(b)
+        };
         !a.is_empty()
             && a.len() == b.len()
             && a.iter().zip(b).all(is_word)
@@ -259,10 +281,16 @@ impl Name {
         };
         let capitals = acronym.to_uppercase();
         let mut written = long.written.split(|c: char| !c.is_alphabetic());
+        // A journal's name with one more word is another journal's, as `BMJ Open` is.
+        let is_meeting = long
+            .words
+            .iter()
+            .any(|word| among(MEETINGS, word) || is_number(word))
+            || long.is_capitals() && long.written.contains(['-', '/']);
         let is_other = long.words.iter().any(|word| word.starts_with("workshop"));
         acronym.len() > 2
             && !is_other
-            && (written.any(|word| word == capitals) && !long.is_capitals()
+            && (written.any(|word| word == capitals) && is_meeting
                 || [FILLERS, ""]
                     .iter()
                     .any(|own| initials(own).ends_with(acronym)))

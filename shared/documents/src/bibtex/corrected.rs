@@ -10,6 +10,16 @@ use tribunal_text::wording::single_spaced;
 
 use super::{opening, parts};
 
+const BODIES: [&str; 7] = [
+    "Group",
+    "Team",
+    "Consortium",
+    "Collaboration",
+    "Committee",
+    "Investigators",
+    "Organization",
+];
+
 /// A BibTeX file as it is, but for the fields that differ, and a comment above each faulty entry.
 pub fn corrected_bibtex(file: &str, references: &[Reference]) -> String {
     let by_key: HashMap<&str, &Reference> = references.iter().map(|own| (&*own.id, own)).collect();
@@ -130,9 +140,15 @@ fn kinds(form: Form) -> (&'static str, &'static str) {
 }
 
 fn fields(work: &Work) -> Vec<(&'static str, String)> {
-    // A body's name may hold the word that parts two people's.
+    // BibTeX would take a body's name for one or two people's.
     let name = |own: &String| match escaped(own) {
-        own if own.contains(" and ") || own.contains(',') => format!("{{{own}}}"),
+        own if own.contains(" and ")
+            || own.contains(',')
+            || own.starts_with("The ")
+            || BODIES.iter().any(|end| own.ends_with(end)) =>
+        {
+            format!("{{{own}}}")
+        }
         own => own,
     };
     let more = work.has_more_authors.then(|| "others".to_owned());

@@ -144,7 +144,7 @@ impl<'a> Finder<'a> {
             self.keep(entry.bytes, entry.wording);
         }
         self.guessed
-            .extend(is_guessed.then(|| (bytes, first..self.register.references.len())));
+            .extend(is_guessed.then_some((bytes, first..self.register.references.len())));
     }
 
     fn keep(&mut self, bytes: Range<usize>, wording: Wording) {

@@ -79,7 +79,7 @@ impl Finder<'_> {
                 .filter(|own| (1..=3).contains(&own.len()));
             let (label, words) = label.map_or(("text".to_owned(), text), |own| (own, words));
             for piece in notes::pieces(words) {
-                if matches!(piece.says, Says::Work { is_sure: true }) {
+                if matches!(piece.says, Says::Work { is_sure: true } | Says::InProse) {
                     self.piece(&label, bytes.end - words.len(), piece, &[]);
                 }
             }
@@ -101,6 +101,10 @@ impl Finder<'_> {
             .all(|own| words(&own.text).len() <= OPENING_WORDS);
         let (found, is_citation) = match piece.says {
             Says::Work { .. } => (self.mention_all(works), true),
+            Says::InProse if !works.iter().any(is_sure) => {
+                works.iter_mut().for_each(Cited::read_as_prose);
+                (self.mention_all(works), false)
+            }
             _ if works.iter().any(is_sure) => {
                 let is_case = works.iter().any(|own| !own.is_written_out);
                 // Its words are a remark, and no title.
@@ -132,7 +136,7 @@ impl Finder<'_> {
                     false => (found, true),
                 }
             }
-            Says::Remark => (Vec::new(), false),
+            Says::Remark | Says::InProse => (Vec::new(), false),
         };
         if is_citation && !found.is_empty() {
             let wording = wording::read(&self.draft.text()[whole.clone()], true);

@@ -14,7 +14,7 @@ use crate::head::Head;
 use crate::names::Author;
 use crate::record::Record;
 use crate::tokens::{Span, Tokens};
-use crate::words::{MONTHS, among};
+use crate::words::{MONTHS, among, letters};
 use crate::{sketch, titles, venues};
 
 /// They stand between a title and its venue, and are part of neither.
@@ -31,12 +31,15 @@ pub(crate) struct Fit {
     pub rest: Vec<Range<usize>>,
     /// Whether the record is only the book or the journal that the entry's work is in.
     pub is_container: bool,
+    /// Whether its page is the paper's first, as a lawyer gives it even in a note.
+    pub gives_first_page: bool,
 }
 
 struct Fitter<'a> {
     tokens: &'a Tokens<'a>,
     record: &'a Record,
     authors: &'a [Author],
+    is_in_prose: bool,
     fit: Fit,
 }
 
@@ -53,10 +56,14 @@ impl Fit {
             tokens,
             record,
             authors,
+            is_in_prose: cited.is_in_prose,
             fit: Self::default(),
         };
         fitter.fit.work.form = cited.work.form;
         fitter.read();
+        if fitter.is_in_prose {
+            fitter.find_author();
+        }
         if tokens.is(0, "D") {
             fitter.fit.work.authors.clone_from(&cited.work.authors);
         }
@@ -68,15 +75,43 @@ impl Fitter<'_> {
     fn read(&mut self) {
         let (tokens, venues) = (self.tokens, self.record.venues());
         let found = titles::find(tokens, &self.record.title).map(|own| self.widened(own));
-        let head = Head::at(tokens, 0);
+        let mut head = Head::at(tokens, 0);
+        // The `J.` of a journal looks like one more initial.
+        if let Some(head) = head
+            .as_mut()
+            .filter(|own| own.date_end.is_none() && found.is_none())
+        {
+            let mut starts = (1..head.end)
+                .rev()
+                .take(3)
+                .filter(|&at| tokens.word(at) == "j" && tokens.follows(at, "I"));
+            head.end = starts
+                .find(|&at| {
+                    venues::find(tokens, at..tokens.end(), &venues)
+                        .is_some_and(|own| own.start == at)
+                })
+                .unwrap_or(head.end);
+        }
         let after = head.as_ref().map_or(0, Head::after);
         let title = found.or_else(|| {
             let venue = venues::find(tokens, after..tokens.end(), &venues);
             let is_untitled = venue.is_some_and(|own| tokens.count(after..own.start, "NCw") == 0);
-            sketch::title(tokens, head.as_ref()).filter(|_| !is_untitled)
+            let is_title = |own: &Span| {
+                own.len() > 3
+                    || tokens.count(own.clone(), "w") > 0
+                    || tokens.follows(own.start, "q")
+                    || !sketch::is_placed(tokens)
+            };
+            sketch::title(tokens, head.as_ref()).filter(|own| !is_untitled && is_title(own))
         });
         let body = title.as_ref().map_or(after, |own| own.start);
         let names = self.names(body);
+        // Words between the date and the record's title are the entry's title too.
+        let lead = tokens
+            .find(names.clone(), "Y")
+            .filter(|_| self.fit.is_container && !self.is_in_prose);
+        let title = title
+            .map(|own| lead.map_or(own.start, |at| tokens.trimmed(at + 1..own.end).start)..own.end);
         let from = title.as_ref().map_or(after, |own| own.end);
         let mut venue = venues::find(tokens, from..tokens.end(), &venues);
         let is_dated = tokens.find(names.start..body, "Y").is_some();
@@ -98,11 +133,32 @@ impl Fitter<'_> {
         self.set(Field::Authors, Some(names).filter(|own| !own.is_empty()));
         let year = self.year(dates);
         self.set(Field::Year, year.map(|at| at..at + 1));
+        self.fit.gives_first_page = named
+            .as_ref()
+            .is_some_and(|own| tokens.follows(own.start, "9"));
         let is_free =
             |at: &usize| Some(*at) != year && venue.as_ref().is_none_or(|own| !own.contains(at));
-        for (field, span) in numbers::read(tokens, (from..end).filter(is_free), self.record) {
+        for (field, span) in numbers::read(
+            tokens,
+            (from..end).filter(is_free),
+            named.as_ref(),
+            self.record,
+        ) {
             self.set(field, Some(span));
         }
+    }
+
+    /// A sentence may name the first author anywhere, and by the family name alone.
+    fn find_author(&mut self) {
+        let (tokens, first) = (self.tokens, self.authors.first());
+        let family = first.and_then(|own| {
+            tokens
+                .all()
+                .find_map(|at| own.family_at(tokens, at..tokens.end()))
+        });
+        self.fit.places.retain(|own| own.0 != Field::Authors);
+        (self.fit.is_container, self.fit.work.has_more_authors) = (family.is_none(), true);
+        self.set(Field::Authors, family);
     }
 
     fn set(&mut self, field: Field, span: Option<Span>) {
@@ -120,7 +176,7 @@ impl Fitter<'_> {
             Field::Venue => work.venue = text,
             Field::Volume => work.volume = text,
             Field::Issue => work.issue = text,
-            Field::Pages => work.pages = text,
+            Field::Pages => work.pages = text.replace(' ', ""),
             _ => (work.year, bytes.end) = (self.tokens.year(span.start), bytes.start + 4),
         }
         self.fit.places.push((field, bytes));
@@ -140,6 +196,7 @@ impl Fitter<'_> {
             let is_joined =
                 tokens.is(last, ":-") || tokens.is(last, ",") && tokens.follows(last, "w");
             match () {
+                () if self.is_in_prose => break,
                 () if is_word(last) && !is_led(last) => start = last,
                 () if is_joined && is_word(last.wrapping_sub(1)) && !is_led(last - 1) => {
                     start = last - 1
@@ -161,20 +218,43 @@ impl Fitter<'_> {
                     end += 1
                 }
                 () if is_joined && tokens.is(end + 1, "NCiwlnp&") && end + 1 < limit => end += 1,
+                () if tokens.is(end, ":")
+                    && tokens.is(end + 1, "9")
+                    && tokens.is(end + 2, "Nw") =>
+                {
+                    end += 2
+                }
                 () => break,
             }
         }
-        start..end
+        // All that stands between its quotation marks is a title.
+        let is_closing = |&at: &usize| {
+            tokens.is(at, "Q") && (tokens.follows(at, ",.") || tokens.is(at + 1, ",.("))
+        };
+        let closing = (end..limit)
+            .find(is_closing)
+            .filter(|_| tokens.follows(start, "q"));
+        start..closing.map_or(end, |at| tokens.trimmed(start..at).end.max(end))
     }
 
     /// Plain words between a title and its venue are the title's own.
     fn with_subtitle(&self, title: Span, venue: Option<&Span>, end: usize) -> Span {
         let tokens = self.tokens;
-        let between = tokens.trimmed(title.end..venue.map_or(title.end, |own| own.start).min(end));
+        // Without the venue to end it, a subtitle is one sentence, and is looked for only if one is lacking.
+        let is_short =
+            letters(tokens.written(title.clone())).len() < letters(&self.record.title).len();
+        let stop = tokens
+            .find(title.end + 1..end, ".")
+            .filter(|_| is_short && tokens.is(title.end, "."));
+        let limit = venue
+            .map(|own| own.start)
+            .or(stop)
+            .unwrap_or(title.end)
+            .min(end);
+        let is_led = |at: &usize| tokens.is(*at, "n") && tokens.follows(*at, ".,");
+        let between = tokens.trimmed(title.end..(title.end..limit).find(is_led).unwrap_or(limit));
         let is_plain = tokens.count(between.clone(), "Y9eQ()IU") == 0
             && !tokens.is(title.end, "Q")
-            && !tokens.is(between.start, "n")
-            && !tokens.follows(between.end, "n")
             && !tokens
                 .words(between.clone())
                 .any(|word| among(APPARATUS, word));
@@ -231,7 +311,7 @@ impl Fitter<'_> {
                 && !among(APPARATUS, tokens.word(*at))
                 && !among(MONTHS, tokens.word(*at))
                 && !among(
-                    "no doi available retrieved accessed url isbn",
+                    "no n t bd tome doi available retrieved accessed url isbn",
                     tokens.word(*at),
                 )
         };

@@ -29,6 +29,7 @@ struct Number {
 pub(super) fn read(
     tokens: &Tokens<'_>,
     free: impl Iterator<Item = usize>,
+    venue: Option<&Span>,
     record: &Record,
 ) -> Vec<(Field, Span)> {
     let mut all = Vec::<Number>::new();
@@ -39,10 +40,29 @@ pub(super) fn read(
                 last.field = last.field.or(Some(Pages));
                 last.is_doubtful |= among(MONTHS, tokens.word(at + 1));
             }
+            // As in `11 169`.
+            Some(last)
+                if last.span.end == at
+                    && digits(&tokens.words(last.span.start..at + 1).collect::<String>())
+                        .next()
+                        == digits(&record.pages).next() =>
+            {
+                last.span.end = at + 1;
+            }
             last => {
                 let number = number(tokens, at, last.as_deref());
                 all.push(number);
             }
+        }
+    }
+    // Lawyers put the volume before the journal, and the first page after it.
+    if let Some(venue) = venue
+        && let Some(at) = all
+            .iter()
+            .position(|own| own.span.end == venue.start && tokens.is(own.span.start, "9"))
+    {
+        for (own, field) in all[at..].iter_mut().zip([Volume, Pages]) {
+            (own.field, own.is_doubtful) = (Some(field), false);
         }
     }
     let mut found = Vec::new();
@@ -53,7 +73,7 @@ pub(super) fn read(
             found.push((field, all.remove(at).span));
         }
     };
-    let first = |own: &Number| digits(tokens.written(own.span.clone())).next();
+    let first = |own: &Number| digits(&tokens.written(own.span.clone()).replace(' ', "")).next();
     let has = |own: &Number, recorded: &str| {
         first(own).is_some() && first(own) == digits(recorded).next()
     };
@@ -66,14 +86,23 @@ pub(super) fn read(
     take(Pages, &|own| own.field == Some(Pages) && !own.is_doubtful);
     // A magazine's number is often recorded as its volume.
     take(Volume, &|own| {
-        record.issue.is_empty()
+        !has(own, &record.issue)
             && own.field == Some(Issue)
             && has(own, &record.volume)
             && !tokens.follows(own.span.start, "(")
     });
     take(Issue, &|own| own.field == Some(Issue));
     take(Issue, &|own| own.field.is_none() && has(own, &record.issue));
-    take(Volume, &|own| own.field.is_none() && !own.is_doubtful);
+    // A number after the pages points into them.
+    let pages = tokens.all().find(|&at| {
+        tokens.is(at, "9")
+            && tokens.is(at + 1, "-")
+            && tokens.is(at + 2, "9")
+            && venue.is_some_and(|own| own.end <= at)
+    });
+    take(Volume, &|own| {
+        own.field.is_none() && !own.is_doubtful && pages.is_none_or(|at| own.span.start < at)
+    });
     take(Pages, &|own| {
         own.field.is_none() && !own.is_doubtful && first(own) > Some(MOST_ISSUES)
     });

@@ -41,7 +41,7 @@ pub(super) fn start(
             first_number
         });
     let opens = |at: &usize| {
-        tokens.is(*at, "NCIipDq")
+        (tokens.is(*at, "NCIipDq") || tokens.is(*at, "w") && tokens.follows(*at, ".9)U"))
             && !tokens.gap(*at).is_empty()
             && tokens.follows(*at, ".;9Y)UNCw,")
     };

@@ -95,7 +95,12 @@ fn questions(index: Index, cited: &Cited) -> Vec<(Question, bool)> {
         return vec![(index.ask(Subject::Entry(all.join(" "))), false)];
     }
     let ask = |words: Vec<&str>| index.ask(Subject::Title(words.join(" ")));
-    let title = cited.work.title.to_lowercase().replace("- ", "");
+    let title = cited.work.title.to_lowercase();
+    // A line's end may have broken a word.
+    let title = title
+        .replace("- and ", " and ")
+        .replace("- or ", " or ")
+        .replace("- ", "");
     let author = names::filed_under(&cited.work.authors.join("; "));
     let words = |title| {
         str::split(title, |c: char| !c.is_alphanumeric()).filter(|word: &&str| !word.is_empty())
@@ -134,7 +139,7 @@ impl Search<'_> {
             .covering()
             .iter()
             .any(|own| heard.failures.iter().any(|one| one.0 == *own));
-        if self.is_conclusive() {
+        if self.is_conclusive() && !self.cited.is_in_prose {
             let weaker = match heard.failures.is_empty() {
                 true => String::new(),
                 false => format!(", but {}", heard.failed()),
@@ -144,6 +149,13 @@ impl Search<'_> {
         }
         let cause = match kind(form) {
             _ if is_down => return Audited::outage("It", &heard.failed()),
+            _ if self.cited.is_in_prose
+                || self.cited.work.title.is_empty()
+                    && heard.was_asked(Crossref)
+                    && form == Form::Book =>
+            {
+                "its title and author could not be told from the words around them".to_owned()
+            }
             Some(kind) => format!("it reads as {kind}, and no index lists all of those"),
             None if form == Form::Book => {
                 "it reads as a book, and openlibrary is not enabled".to_owned()

@@ -192,6 +192,9 @@ impl Audited {
                 record.venue
             );
         }
+        if best.has_more_title() {
+            note += " The record has no subtitle, so that was not checked.";
+        }
         let is_another_work = best.is_another_work();
         let status = match retracting {
             Some(_) if !is_another_work => ReferenceStatus::Retracted,
@@ -215,7 +218,7 @@ impl Audited {
             rest: best.fit.rest.clone(),
             compared: best.compared.clone(),
             corrected: is_correctable.then(|| corrected::entry(cited, best)),
-            work: (!is_another_work).then(|| record.work()),
+            work: (!is_another_work).then(|| best.work()),
             differences,
             url: Some(record.url.clone()).filter(|url| !url.is_empty()),
             has_concern: concerned.is_some(),

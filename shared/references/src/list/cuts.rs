@@ -125,7 +125,11 @@ fn is_dated_soon(tokens: &Tokens<'_>, at: usize) -> bool {
     let is_titled = title.is_some_and(|own| {
         own > date + 1 && tokens.is(own, "NCiq") && !tokens.gap(own).contains("\n\n")
     });
-    is_titled && tokens.count(at..date, "9wln:") <= 1 && tokens.count(at..date, ".") <= 2
+    // Some type it all in lower case.
+    let is_bracketed = tokens.follows(date, "(")
+        && tokens.shapes[date..].starts_with("Y)w") | tokens.shapes[date..].starts_with("Y)l");
+    is_bracketed && tokens.shapes[at..].starts_with("w,")
+        || is_titled && tokens.count(at..date, "9wln:") <= 1 && tokens.count(at..date, ".") <= 2
 }
 
 /// Editors stand after a chapter's title, where an edited book's own stand after the entry before.

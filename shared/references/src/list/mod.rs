@@ -240,7 +240,11 @@ fn cut(document: &Document, blocks: Range<usize>, from: usize) -> Vec<Entry> {
         let text = &document.text()[entry.bytes.clone()];
         entry.wording = wording::read(text, false);
         let is_dated = || Tokens::new(text).shapes.contains(['Y', 'U']);
-        let is_named = || Head::at(&Tokens::new(text), 0).is_some_and(|own| own.strength > 0);
+        let is_named = || {
+            let tokens = Tokens::new(text);
+            Head::at(&tokens, 0).is_some_and(|own| own.strength > 0)
+                || tokens.shapes.starts_with("w,") && tokens.shapes.contains("(Y)")
+        };
         entry.label.is_some()
             || is_dated() && (!entry.wording.is_prose || is_named())
             || !entry.wording.is_prose
@@ -287,10 +291,12 @@ fn opens_entry(document: &Document, block: usize) -> bool {
 
 /// In plain text, a short entry without a closing stop is taken for a heading.
 fn opens_section(document: &Document, block: usize) -> bool {
-    let text = document.words_of(block);
-    matches!(document.blocks()[block].kind(), Kind::Heading(_))
-        && !opens_entry(document, block)
-        && !looks_like_entry(text)
+    let (Kind::Heading(level), text) = (document.blocks()[block].kind(), document.words_of(block))
+    else {
+        return false;
+    };
+    let shapes = Tokens::new(text).shapes;
+    let is_dated = level == u8::MAX && shapes.contains('Y') && shapes.contains([',', '.']);
+    !(is_dated || shapes.contains(",9") || opens_entry(document, block) || looks_like_entry(text))
         && wording::read(text, false).entry.is_empty()
-        && !Tokens::new(text).shapes.contains(",9")
 }

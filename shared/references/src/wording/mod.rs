@@ -58,6 +58,9 @@ pub(crate) fn read(text: &str, is_known: bool) -> Wording {
             .is_some_and(|last| !has_free(last) && !is_participle(last));
     let is_prose = entry.is_empty()
         && !is_published
+        && all
+            .iter()
+            .any(|word| word.sort == Sort::Free && !has_capital(word.text))
         && !is_personal(&all[..head_end(&all)])
         && !all.iter().any(|word| word.sort == Sort::Address)
         && from_statement.next().is_some()

@@ -111,6 +111,22 @@ fn each_wrong_detail_is_named() {
 }
 
 #[test]
+fn a_wrong_subtitle_is_seen_however_it_is_set() {
+    for entry in [
+        "J. Müller et al., “Modelling tides: 3 studies of northern lakes,” in J. Phys. Oceanogr., 2020.",
+        "Müller J, et al. Modelling tides? A study of southern lakes. In: J Phys Oceanogr. 2020.",
+        "Müller J, et al. Modelling tides. A study of southern lakes. 2020.",
+        "Müller, J., et al. (2020). Against all odds. Modelling tides. doi:10.5555/tide",
+    ] {
+        assert_eq!(
+            outcome(&format!("[1] {entry}"), &record()),
+            (Differs, vec![Title]),
+            "{entry}"
+        );
+    }
+}
+
+#[test]
 fn a_title_without_a_match_is_never_said_not_to_exist() {
     let finding = settle(
         "Fry, A. (2020). Owls at sea in winter. Bird Notes.",
@@ -232,6 +248,29 @@ fn volume_issue_and_pages_are_compared_and_corrected_in_place() {
 }
 
 #[test]
+fn a_lawyer_puts_the_volume_first_and_a_pin_last() {
+    let paper = Record {
+        volume: "4".into(),
+        pages: "193-220".into(),
+        ..record()
+    };
+    let entry = "Jörg Müller et al., Modelling Tides, 4 J. Phys. Oceanogr. 193, 195 (2020).";
+    assert_eq!(outcome(entry, &paper), (Found, vec![]));
+    assert_eq!(
+        outcome(&entry.replace("4 J", "7 J"), &paper),
+        (Differs, vec![Volume])
+    );
+    assert_eq!(
+        outcome(&entry.replace("193", "139"), &paper),
+        (Differs, vec![Pages])
+    );
+    assert_eq!(
+        outcome(&entry.replace("Jörg", "Jana"), &paper),
+        (Differs, vec![Authors])
+    );
+}
+
+#[test]
 fn a_paper_without_a_title_is_known_by_its_volume_and_page() {
     let paper = Record {
         authors: vec!["Mara Quill".into(), "Ida Tarn".into()],
@@ -243,6 +282,17 @@ fn a_paper_without_a_title_is_known_by_its_volume_and_page() {
     };
     let entry = "M. Quill and I. Tarn, Phys. Rev. B 81, 361 (2014).";
     assert_eq!(outcome(entry, &paper), (Found, vec![]));
+    let chemical = Record {
+        venue: "The Journal of Chemical Physics".into(),
+        ..paper.clone()
+    };
+    assert_eq!(
+        outcome(
+            "Quill, M.; Tarn, I. J. Chem. Phys. 2014, 81, 361.",
+            &chemical
+        ),
+        (Found, vec![])
+    );
     assert_eq!(
         outcome("Quill M., Tarn I., 2014, PhRvB, 81, 361", &paper),
         (Found, vec![])
@@ -288,11 +338,30 @@ fn a_venue_of_common_words_is_itself_and_a_longer_name_is_another() {
         ("Proc. IEEE", "Proceedings of the IEEE", Found),
         ("Nat. Neurosci.", "Nature", Differs),
         ("Phys. Rev. Lett.", "Physical Review", Differs),
+        ("Phys. Rev. A", "Physical Review B", Differs),
+        ("Phys. Rev. B", "Physical Review Letters", Differs),
+        ("BMJ Open", "BMJ", Differs),
+        ("Arch Intern Med", "Annals of Internal Medicine", Differs),
+        (
+            "U. Pa. L. Rev.",
+            "University of Pennsylvania Law Review",
+            Found,
+        ),
+        ("ApJ", "The Astrophysical Journal", Found),
     ] {
         let entry = SOUND.replace("Journal of Physical Oceanography", cited);
         let venue = venue.into();
         assert_eq!(
-            outcome(&entry, &Record { venue, ..record() }).0,
+            outcome(
+                &entry,
+                &Record {
+                    venue,
+                    volume: "12".into(),
+                    pages: "45".into(),
+                    ..record()
+                }
+            )
+            .0,
             status,
             "{cited}"
         );

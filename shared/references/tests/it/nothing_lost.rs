@@ -41,9 +41,14 @@ fn an_entry_without_its_last_stop_is_not_joined_to_the_next() {
         "Nemo A, Fry B. Owls at sea. Bird Notes. 2019;4:77.",
         "A. Nemo, “Owls at sea,” Bird Notes, vol. 4, p. 77, 2019.",
         "Nemo, A. (in press). Owls at sea. Bird Notes.",
+        "nemo, a. (2019) owls at sea. york: ash",
         "———. 2019. Owls at sea. Bird Notes 4: 77.",
     ] {
-        for gap in [" ", "\n", "\n\n"] {
+        // Within a line, only the record can tell words in lower case from the entry before.
+        for gap in [" ", "\n", "\n\n"]
+            .into_iter()
+            .skip(usize::from(next.starts_with('n')))
+        {
             let all = [LEE.trim_end_matches('.'), next, WU];
             let found = listed(&format!("References\n\n{}", all.join(gap)));
             assert_eq!(
@@ -177,6 +182,16 @@ fn a_note_gives_each_work_that_it_cites() {
         ),
         ("The mill opened in 1832, and it is 999 metres long.", ""),
         ("See supra Part II.", ""),
+        ("ANNA NEMO, BO LEE & CARL WU, OWLS ARE BACK (2016).", "ANNA"),
+        (
+            "As Anna Nemo has shown in Owls at Sea (York: Ash, 2019), they swim.",
+            "As",
+        ),
+        (
+            "Bo Lee, Tides (Leeds: Mill, 2020) and Anna Nemo, Owls (York: Ash, 2019).",
+            "Bo Anna",
+        ),
+        ("Bo Lee, Tides (1978; repr., Leeds: Mill, 2020), 4.", "Bo"),
     ] {
         assert_eq!(noted(&[note]), [works], "{note}");
     }
