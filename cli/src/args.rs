@@ -279,8 +279,8 @@ pub struct Delivery {
     /// Also list what passed
     #[arg(long, conflicts_with = "json")]
     pub all: bool,
-    /// Also write the result to a file (repeatable): .json, .md, .html, .sarif, .xml (JUnit), or
-    /// .patch, which holds the corrections for `git apply`
+    /// Also write the result to a file (repeatable): .json, .md, .html, .sarif, .xml (JUnit),
+    /// .patch, which holds the corrections for `git apply`, or .bib, the corrected references
     #[arg(long, short, value_name = "FILE")]
     pub output: Vec<PathBuf>,
 }

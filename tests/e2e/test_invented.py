@@ -25,9 +25,37 @@ LISTS = [
     "springer-basic-author-date",
 ]
 NOTES = ["chicago-notes-bibliography", "oscola", "mhra-notes", "bluebook-law-review"]
-GIVEN = "Bo Carl Eva Ida Mara Jörg Chen Ana Piet Noor".split()
-FAMILIES = "Lee Müller Roy Holm Quill Tarn Núñez Voss Okafor Ito Lindqvist Adair Wu Besson".split()
-THINGS = "Tides Reeds Eels Herons Silt Frost Ferries Weirs Otters Mists Floods Willows".split()
+GIVEN = ["Bo", "Carl", "Eva", "Ida", "Mara", "Jörg", "Chen", "Ana", "Piet", "Noor"]
+FAMILIES = [
+    "Lee",
+    "Müller",
+    "Roy",
+    "Holm",
+    "Quill",
+    "Tarn",
+    "Núñez",
+    "Voss",
+    "Okafor",
+    "Ito",
+    "Lindqvist",
+    "Adair",
+    "Wu",
+    "Besson",
+]
+THINGS = [
+    "Tides",
+    "Reeds",
+    "Eels",
+    "Herons",
+    "Silt",
+    "Frost",
+    "Ferries",
+    "Weirs",
+    "Otters",
+    "Mists",
+    "Floods",
+    "Willows",
+]
 PLACES = ["northern lakes", "small ponds", "river mouths", "salt marshes", "the inner islands"]
 TITLES = ["{} of {}", "{} in {}: A field study", "Why are {} scarce in {}?", "{} are back in {}"]
 VENUES = ["Lake Studies", "Journal of Cold Water Research", "Marsh Notes", "Hydrobiology"]

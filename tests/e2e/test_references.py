@@ -220,7 +220,15 @@ def test_a_wrong_detail_is_corrected_in_the_draft(tribunal, case, indexes, tmp_p
     ran = tribunal("verify", "--document", "a.md", "-o", "a.patch", "-o", "a.bib", "-o", "a.json")
     assert "Real, with a wrong detail" in ran.stdout, ran
     [reference] = json.loads((tmp_path / "a.json").read_text())["references"]
-    assert reference["compared"] == "title authors year venue volume issue pages".split()
+    assert reference["compared"] == [
+        "title",
+        "authors",
+        "year",
+        "venue",
+        "volume",
+        "issue",
+        "pages",
+    ]
     assert reference["corrected"].endswith("eels. Marsh & Fen, 12(3), 101–119.")
     subprocess.run(["git", "apply", "a.patch"], cwd=tmp_path, check=True)
     assert (tmp_path / "a.md").read_text() == draft.format(2015, 12, 3, "101–119")

@@ -10,8 +10,8 @@ use crate::fit::numbers::{digits, page_range};
 use crate::identifiers::Identifier;
 use crate::names::{self, Author, Likeness};
 use crate::record::Record;
-use crate::tokens::Tokens;
-use crate::words::{words, year_of};
+use crate::tokens::{Tokens, words};
+use crate::words::year_of;
 use crate::{titles, venues};
 
 /// With the same authors, this much of a title in common makes it the same work, misnamed.

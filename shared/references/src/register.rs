@@ -7,7 +7,7 @@ use tribunal_core::limits::MAX_REFERENCES;
 use crate::cited::Cited;
 use crate::names;
 use crate::supplied::{Shelf, address};
-use crate::words::{letters, words};
+use crate::tokens::{letters, words};
 
 pub(crate) struct Register<'a> {
     pub shelf: Shelf<'a>,

@@ -7,7 +7,8 @@ use tribunal_text::document::Kind;
 
 use crate::cited::Cited;
 use crate::identifiers::identifiers;
-use crate::words::{folded, words, year_of};
+use crate::tokens::words;
+use crate::words::{folded, year_of};
 
 /// A paper has its title and its DOI at its head. Further down it names other papers.
 const HEAD_BYTES: usize = 1_200;

@@ -4,19 +4,12 @@ use std::collections::HashSet;
 
 use tribunal_core::evidence::retraction::without_mark;
 
-use crate::tokens::{Span, Tokens};
-use crate::words::{among, words};
+use crate::tokens::{Span, Tokens, words};
+use crate::words::{among, respelt};
 
 /// Formulas are written in too many ways to compare letter by letter.
 const ALIKE_WITH_FORMULAS: f64 = 0.8;
 const LONGEST_TITLE: usize = 80;
-const GREEK: [(&str, &str); 5] = [
-    ("α", "alpha"),
-    ("β", "beta"),
-    ("γ", "gamma"),
-    ("δ", "delta"),
-    ("κ", "kappa"),
-];
 const SHORTEST_MAIN_TITLE: usize = 2;
 const COMMON_IN_CASES: &str = "v vs in re ex parte rel the of and inc co corp ltd llc et al city county \
     state states united people commonwealth board bd dept department";
@@ -158,27 +151,6 @@ fn spelt(title: &str) -> String {
     let all = words(title);
     let skipped = all.len() > 2 && among("a an the", &all[0]);
     respelt(&all[usize::from(skipped)..].concat())
-}
-
-/// Alike in British and American English, and with an umlaut written out.
-pub(crate) fn respelt(letters: &str) -> String {
-    let english = [
-        ("z", "s"),
-        ("our", "or"),
-        ("ll", "l"),
-        ("tre", "ter"),
-        ("ae", "e"),
-        ("oe", "o"),
-        ("ue", "u"),
-        ("towards", "toward"),
-    ];
-    let all = english.iter().chain(&GREEK);
-    all.fold(letters.to_owned(), |own, (from, to)| {
-        match own.contains(from) {
-            true => own.replace(from, to),
-            false => own,
-        }
-    })
 }
 
 /// Those that are no part of a formula.

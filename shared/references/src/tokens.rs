@@ -356,3 +356,14 @@ fn word_length(text: &str) -> usize {
         }
     }
 }
+
+/// Each of them folded, and without links or identifiers.
+pub(crate) fn words(text: &str) -> Vec<String> {
+    let tokens = Tokens::new(text);
+    tokens.words(tokens.all()).map(str::to_owned).collect()
+}
+
+/// Equal however the words are hyphenated or spaced.
+pub(crate) fn letters(text: &str) -> String {
+    words(text).concat()
+}

@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::titles::respelt;
-use crate::tokens::{Span, Tokens};
-use crate::words::{among, letters, words};
+use crate::tokens::{Span, Tokens, letters, words};
+use crate::words::{among, respelt};
 
 const FILLERS: &str = "the of on in and for to a an de der und";
 /// Words that a name has in one style and lacks in another.

@@ -4,12 +4,18 @@ pub(crate) use tribunal_text::wording::among;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::tokens::Tokens;
-
 pub(crate) const PARTICLES: &str =
     "van von de der den del della di da do dos das du la le el al ter ten bin ben zu y";
 pub(crate) const MONTHS: &str = "jan feb mar apr may jun jul aug sep sept oct nov dec january \
     february march april june july august september october november december";
+
+const GREEK: [(&str, &str); 5] = [
+    ("α", "alpha"),
+    ("β", "beta"),
+    ("γ", "gamma"),
+    ("δ", "delta"),
+    ("κ", "kappa"),
+];
 
 /// In lower case, without accents, apostrophes or hyphens.
 pub(crate) fn folded(word: &str) -> String {
@@ -32,17 +38,6 @@ pub(crate) fn folded(word: &str) -> String {
     plain
 }
 
-/// Each of them folded, and without links or identifiers.
-pub(crate) fn words(text: &str) -> Vec<String> {
-    let tokens = Tokens::new(text);
-    tokens.words(tokens.all()).map(str::to_owned).collect()
-}
-
-/// Equal however the words are hyphenated or spaced.
-pub(crate) fn letters(text: &str) -> String {
-    words(text).concat()
-}
-
 /// The year that `word` is, with any brackets, stops and letter, as in `(2020a).`
 pub(crate) fn year_of(word: &str) -> Option<u16> {
     let bare = word.trim_start_matches(['(', '[']);
@@ -55,4 +50,25 @@ pub(crate) fn year_of(word: &str) -> Option<u16> {
         .parse()
         .ok()
         .filter(|year| ends && (1500..2200).contains(year))
+}
+
+/// Alike in British and American English, and with an umlaut written out.
+pub(crate) fn respelt(letters: &str) -> String {
+    let english = [
+        ("z", "s"),
+        ("our", "or"),
+        ("ll", "l"),
+        ("tre", "ter"),
+        ("ae", "e"),
+        ("oe", "o"),
+        ("ue", "u"),
+        ("towards", "toward"),
+    ];
+    let all = english.iter().chain(&GREEK);
+    all.fold(letters.to_owned(), |own, (from, to)| {
+        match own.contains(from) {
+            true => own.replace(from, to),
+            false => own,
+        }
+    })
 }

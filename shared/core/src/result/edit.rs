@@ -4,8 +4,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tribunal_text::wording::{plain, single_spaced};
 
-use super::verdict::{Place, Problem};
-
 /// Offsets count characters, as in a claim.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Edit {
@@ -27,20 +25,6 @@ pub struct Edited {
 }
 
 impl Edit {
-    /// `None` when there is no correction, or its words have no one sure place in the sentence.
-    pub(super) fn of(problem: &Problem, sentence: &Place, file_name: &str) -> Option<Self> {
-        let (start, end) = problem.start.zip(problem.end)?;
-        let rest = (sentence.passage.chars()).skip(start.checked_sub(sentence.start)?);
-        let old: String = rest.take(end.checked_sub(start)?).collect();
-        let new = Self::escaped(problem.correction.as_ref()?, &old, file_name);
-        (single_spaced(&old) == single_spaced(&problem.words)).then_some(Self {
-            start,
-            end,
-            old,
-            new,
-        })
-    }
-
     pub fn apply<'a>(edits: impl IntoIterator<Item = &'a Self>, draft: &str) -> Edited {
         let mut edits = Vec::from_iter(edits);
         edits.sort();

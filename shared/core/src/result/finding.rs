@@ -288,7 +288,7 @@ impl<'a> List<'a> {
             }
             for problem in &own.problems {
                 let edit = (claim.place.zip(file_name))
-                    .and_then(|(place, name)| Edit::of(problem, place, name));
+                    .and_then(|(place, name)| problem.edit(place, name));
                 self.add(Flaw::Problem(problem), at, gap).edit = edit;
             }
         }

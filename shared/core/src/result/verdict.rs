@@ -5,12 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::change::Change;
 use super::coverage::{Coverage, SetAside};
+use super::edit::Edit;
 use super::figure::Figure;
 use super::reference::{Cite, Reference};
 use super::source::Quotation;
 use crate::evidence::search::ReferenceCheck;
 use crate::run::failure::Failure;
 use tribunal_text::document::Locator;
+use tribunal_text::wording::single_spaced;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -111,6 +113,22 @@ pub struct Problem {
     pub start: Option<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub end: Option<usize>,
+}
+
+impl Problem {
+    /// `None` when there is no correction, or its words have no one sure place in the sentence.
+    pub(super) fn edit(&self, sentence: &Place, file_name: &str) -> Option<Edit> {
+        let (start, end) = self.start.zip(self.end)?;
+        let rest = (sentence.passage.chars()).skip(start.checked_sub(sentence.start)?);
+        let old: String = rest.take(end.checked_sub(start)?).collect();
+        let new = Edit::escaped(self.correction.as_ref()?, &old, file_name);
+        (single_spaced(&old) == single_spaced(&self.words)).then_some(Edit {
+            start,
+            end,
+            old,
+            new,
+        })
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]

@@ -9,8 +9,9 @@ use crate::cited::Cited;
 use crate::names;
 use crate::notes::{self, Piece, Says};
 use crate::register::Handle;
+use crate::tokens::words;
 use crate::wording;
-use crate::words::{folded, words};
+use crate::words::folded;
 
 /// A short form begins with one of an entry's first words.
 const OPENING_WORDS: usize = 8;

@@ -13,8 +13,8 @@ use crate::cited::Cited;
 use crate::head::Head;
 use crate::names::Author;
 use crate::record::Record;
-use crate::tokens::{Span, Tokens};
-use crate::words::{MONTHS, among, letters};
+use crate::tokens::{Span, Tokens, letters};
+use crate::words::{MONTHS, among};
 use crate::{sketch, titles, venues};
 
 /// They stand between a title and its venue, and are part of neither.

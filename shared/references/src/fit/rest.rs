@@ -2,8 +2,8 @@
 
 use crate::head::{Head, SURE};
 use crate::record::Record;
-use crate::tokens::{Span, Tokens};
-use crate::words::{MONTHS, among, words};
+use crate::tokens::{Span, Tokens, words};
+use crate::words::{MONTHS, among};
 
 /// They say where or how a work appeared, and name none.
 const APPARATUS: &str = "vol volume no number issue p pp page pages chapter edition edn press \

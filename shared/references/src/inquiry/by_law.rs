@@ -11,7 +11,7 @@ use crate::corrected::Corrected;
 use crate::identifiers::Identifier;
 use crate::question::{Index, Subject};
 use crate::statutes::Provision;
-use crate::words::words;
+use crate::tokens::words;
 
 const MAX_NAMED_CASES: usize = 3;
 

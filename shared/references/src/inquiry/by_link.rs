@@ -7,7 +7,7 @@ use super::finding::Audited;
 use super::known::{Due, Inquiry};
 use crate::compare::difference;
 use crate::question::{Index, Page, Question, Reply, Subject};
-use crate::words::words;
+use crate::tokens::words;
 
 /// Less text than this is a paywall's teaser, or a page that a script would have filled.
 const SHORTEST_PAGE: usize = 500;

@@ -10,9 +10,9 @@ use tribunal_text::document::{Document, Kind, Work};
 
 use crate::head::{Head, SURE};
 use crate::identifiers::placed;
-use crate::tokens::Tokens;
+use crate::tokens::{Tokens, words};
 use crate::wording::{self, Wording};
-use crate::words::{among, words};
+use crate::words::among;
 
 const HEADINGS: &str = "references reference bibliography referencelist workscited literaturecited \
     citedliterature listofreferences literaturverzeichnis bibliographie bibliografia referencias \
