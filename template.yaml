@@ -382,6 +382,41 @@ Resources:
               StringEquals:
                 aws:CalledViaLast: bedrock.amazonaws.com
 
+  # A large file waits here from its upload until it has been read. Expiry takes one that never is.
+  UploadsBucket:
+    Type: AWS::S3::Bucket
+    Properties:
+      BucketEncryption:
+        ServerSideEncryptionConfiguration:
+          - ServerSideEncryptionByDefault: { SSEAlgorithm: AES256 }
+      PublicAccessBlockConfiguration:
+        BlockPublicAcls: true
+        BlockPublicPolicy: true
+        IgnorePublicAcls: true
+        RestrictPublicBuckets: true
+      LifecycleConfiguration:
+        Rules:
+          - { Id: expire, Status: Enabled, ExpirationInDays: 1 }
+      CorsConfiguration:
+        CorsRules:
+          # The page's own address would make a cycle here. Each request needs a signature anyway.
+          - { AllowedOrigins: ["*"], AllowedMethods: [GET, PUT], AllowedHeaders: ["*"] }
+
+  UploadsPolicy:
+    Type: AWS::S3::BucketPolicy
+    Properties:
+      Bucket: !Ref UploadsBucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Sid: OnlyOverTls
+            Effect: Deny
+            Principal: "*"
+            Action: "s3:*"
+            Resource: [!GetAtt UploadsBucket.Arn, !Sub "${UploadsBucket.Arn}/*"]
+            Condition:
+              Bool: { "aws:SecureTransport": "false" }
+
   # Functions. None reserves concurrency by default, since any reservation fails on a new account.
 
   IngressFunction:
@@ -410,6 +445,7 @@ Resources:
           TRIBUNAL_SMOKE_SECRET: !Ref SmokeSecret
           TRIBUNAL_WORKFLOW_ARN: !Ref Workflow
           TRIBUNAL_READ_FUNCTION: !Ref ReadFunction
+          TRIBUNAL_UPLOADS_BUCKET: !Ref UploadsBucket
           TRIBUNAL_INVOKE_MODE: !Ref InvokeMode
           TRIBUNAL_ANONYMOUS: !Ref Anonymous
           TRIBUNAL_RATE_LIMIT: !Ref RateLimit
@@ -518,6 +554,10 @@ Resources:
                 Effect: Allow
                 Action: lambda:InvokeFunction
                 Resource: !GetAtt ReadFunction.Arn
+              - Sid: SignUploads
+                Effect: Allow
+                Action: ["s3:PutObject", "s3:GetObject", "s3:DeleteObject"]
+                Resource: !Sub ${UploadsBucket.Arn}/*
               - Sid: StartRuns
                 Effect: Allow
                 Action: states:StartExecution
@@ -540,7 +580,8 @@ Resources:
         LogGroup: !Ref ReadLogs
       # One whole processor, and room for the child that does the reading.
       MemorySize: 1769
-      Timeout: 30
+      # Enough to fetch, read and put back the largest upload.
+      Timeout: 90
 
   ReadLogs:
     Type: AWS::Logs::LogGroup

@@ -35,6 +35,9 @@ pub enum Command {
     /// Check that each reference exists and is cited rightly. It needs no model
     #[command(after_help = REFERENCES_EXAMPLES)]
     References(References),
+    /// Accept or dismiss a result's findings, with a name and a reason
+    #[command(after_help = crate::decide::EXAMPLES)]
+    Decide(crate::decide::Decide),
     /// Check each row of a pipeline's answers against its documents
     #[command(after_help = BATCH_EXAMPLES)]
     Batch(Batch),
@@ -128,6 +131,9 @@ pub struct References {
     /// Exit with 3 unless every reference was found as cited
     #[arg(long)]
     pub strict: bool,
+    /// Apply the decisions that `tribunal decide` recorded. What was dismissed fails no gate
+    #[arg(long, value_name = "FILE")]
+    pub decisions: Option<PathBuf>,
     /// Keep the result in your history
     #[arg(long)]
     pub save: bool,
@@ -215,6 +221,9 @@ pub struct Common {
     /// what is fixed, still open and new
     #[arg(long, value_name = "RESULT.json")]
     pub since: Option<PathBuf>,
+    /// Apply the decisions that `tribunal decide` recorded. What was dismissed fails no gate
+    #[arg(long, value_name = "FILE")]
+    pub decisions: Option<PathBuf>,
     /// Keep the result in your history
     #[arg(long)]
     pub save: bool,
@@ -279,8 +288,9 @@ pub struct Delivery {
     /// Also list what passed
     #[arg(long, conflicts_with = "json")]
     pub all: bool,
-    /// Also write the result to a file (repeatable): .json, .md, .html, .sarif, .xml (JUnit),
-    /// .patch, which holds the corrections for `git apply`, or .bib, the corrected references
+    /// Also write the result to a file (repeatable): .docx or .pdf, the draft itself with its
+    /// findings; .xlsx, the record; .json, .md, .html, .sarif or .xml (JUnit); .patch, the
+    /// corrections for `git apply`; or .bib, the corrected references
     #[arg(long, short, value_name = "FILE")]
     pub output: Vec<PathBuf>,
 }

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use tribunal_core::files::{File, Files};
 use tribunal_core::limits::MAX_CLAIMS;
 use tribunal_core::refusal::{Refusal, RefusalCode};
-use tribunal_core::result::{RunResult, Status};
+use tribunal_core::result::{Body, RunResult, Status};
 use tribunal_core::settings::Settings;
 use tribunal_core::task::{Concept, Guidance, ReviewOptions, Task, VerifyOptions};
 use tribunal_documents::Reading;
-use tribunal_pipeline::{Earlier, Request};
+use tribunal_pipeline::Request;
 use tribunal_sources::Destinations;
 
 use crate::args::{Common, References, Review, Route, Verify};
@@ -17,9 +17,10 @@ use crate::desk::{Desk, Order, Watch};
 use crate::error::{CliError, Exit};
 use crate::evidence::{Bounds, Shelf};
 use crate::fail_on::{Unwanted, objection};
+use crate::output::target::would_overwrite;
 use crate::output::{Output, Subject};
 use crate::terminal::{self, Progress};
-use crate::{bibliographies, chapters, files, signals, wiring};
+use crate::{bibliographies, chapters, decisions, files, signals, wiring};
 
 pub async fn verify(arguments: Verify, settings: Settings) -> Result<Exit, CliError> {
     let common = &arguments.common;
@@ -61,12 +62,14 @@ pub async fn verify(arguments: Verify, settings: Settings) -> Result<Exit, CliEr
         false => request,
     };
     let result = run(Order::new(request.with_files(files)), common, settings).await?;
-    output.deliver(
-        &result,
-        draft
-            .as_ref()
-            .map_or(Subject::Unknown, |draft| Subject::Draft(&draft.document)),
-    )?;
+    output
+        .deliver(
+            &result,
+            draft
+                .as_ref()
+                .map_or(Subject::Unknown, |draft| Subject::Draft(&draft.document)),
+        )
+        .await?;
     Ok(exit(&result, &arguments.fail_on, arguments.strict))
 }
 
@@ -74,6 +77,7 @@ pub async fn references(arguments: References, settings: Settings) -> Result<Exi
     let common = Common {
         evidence: arguments.bibliography,
         since: None,
+        decisions: arguments.decisions,
         save: arguments.save,
         endpoint: arguments.endpoint,
         route: Route::default(),
@@ -91,7 +95,7 @@ pub async fn references(arguments: References, settings: Settings) -> Result<Exi
     let mut files = evidence(&common, Some((&arguments.file, &draft)), &settings).await?;
     files.draft = Some(draft);
     let result = run(Order::new(request.with_files(files)), &common, settings).await?;
-    output.deliver(&result, Subject::Unknown)?;
+    output.deliver(&result, Subject::Unknown).await?;
     Ok(exit(&result, &arguments.fail_on, arguments.strict))
 }
 
@@ -132,17 +136,22 @@ pub async fn review(arguments: Review, settings: Settings) -> Result<Exit, CliEr
         ..Order::new(request.with_files(Files { draft, ..evidence }))
     };
     let result = run(order, common, settings).await?;
-    output.deliver(&result, Subject::Description(&description))?;
+    output
+        .deliver(&result, Subject::Description(&description))
+        .await?;
     Ok(exit(&result, &arguments.fail_on, false))
 }
 
 async fn run(mut order: Order, common: &Common, settings: Settings) -> Result<RunResult, CliError> {
     order.save = common.save;
     if let Some(path) = &common.since {
-        let earlier = earlier(path)?;
+        let earlier = files::result(path, "--since")?;
         order.request.check_follows(&earlier)?;
         order.since = Some(Box::new(earlier));
     }
+    let decided = common.decisions.as_deref().map(decisions::read);
+    order.decisions = decided.transpose()?.unwrap_or_default();
+    let given = order.decisions.len();
     let needs_a_model = order.request.needs_a_model();
     let desk = Desk::open(
         common.endpoint.as_deref(),
@@ -169,17 +178,15 @@ async fn run(mut order: Order, common: &Common, settings: Settings) -> Result<Ru
         warn: &|line| progress.warn(line),
         keep: None,
     };
-    desk.run(order, watch).await
-}
-
-fn earlier(path: &Path) -> Result<RunResult, Refusal> {
-    let result = Earlier::parse(&files::verbatim(path)?).map_err(|cause| {
-        Refusal::invalid(format!(
-            "--since {} cannot be used: {cause}. Give a file that --output or --json wrote.",
-            path.display()
-        ))
-    });
-    result?.whole()
+    let result = desk.run(order, watch).await?;
+    if given > 0 && !matches!(result.body, Body::Estimate(_)) {
+        let applied = result.decisions().len();
+        progress.warn(&match given.saturating_sub(applied) {
+            0 => format!("Decisions applied: {applied}."),
+            lapsed => format!("Decisions applied: {applied}. Not applied, since the sentence, the finding or its evidence is not the same: {lapsed}."),
+        });
+    }
+    Ok(result)
 }
 
 fn output(
@@ -188,6 +195,13 @@ fn output(
     settings: &Settings,
 ) -> Result<Output, CliError> {
     let inputs: Vec<&Path> = common.evidence.iter().map(PathBuf::as_path).collect();
+    let is_named = |path: &PathBuf| {
+        let mut outputs = common.show.output.iter();
+        outputs.any(|own| same_file::is_same_file(own, path).unwrap_or(false))
+    };
+    if let Some(path) = common.decisions.as_ref().filter(|own| is_named(own)) {
+        return Err(would_overwrite(path).into());
+    }
     Output::prepare(&common.show, document, &inputs, settings)
 }
 
@@ -214,7 +228,13 @@ async fn evidence(
     if paths.is_empty() {
         return Ok(Files::default());
     }
-    let except = Vec::from_iter(parts.iter().chain(&common.since).map(PathBuf::as_path));
+    let except = Vec::from_iter(
+        parts
+            .iter()
+            .chain(&common.since)
+            .chain(&common.decisions)
+            .map(PathBuf::as_path),
+    );
     let bounds = Bounds {
         except: &except,
         outputs: &common.show.output,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tribunal_core::files::File;
+use tribunal_core::files::{File, sha256};
 use tribunal_core::limits::FILE_BYTES;
 use tribunal_core::refusal::Refusal;
 use tribunal_documents::{Hint, ReadError, Reader, Reading};
@@ -46,7 +46,7 @@ pub async fn draft(
     }
     let document = read.map_err(|why| Unreadable::Content(why).refusal(path))?;
     let name = path.file_name().map(|name| name.to_string_lossy().into());
-    Ok(File::new(name, None, document))
+    Ok(File::new(name, None, document).with_digest(sha256(bytes)))
 }
 
 /// The draft at `path`, and the chapters that were read with it.

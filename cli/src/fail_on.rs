@@ -67,8 +67,11 @@ pub fn rate(text: &str) -> Result<f64, &'static str> {
 
 /// Why `result` does not pass, if it does not.
 pub fn objection(result: &RunResult, unwanted: &[Unwanted], is_strict: bool) -> Option<String> {
-    let findings = result.findings();
-    let found = unwanted.iter().filter(|own| own.is_in(result, &findings));
+    let (dismissed, findings): (Vec<_>, Vec<_>) =
+        (result.findings().into_iter()).partition(|own| own.is_dismissed);
+    let found = unwanted
+        .iter()
+        .filter(|own| own.is_in(result, &findings, &dismissed));
     let names: Vec<String> = found.map(Unwanted::name).collect();
     let gaps = findings.iter().filter_map(|own| own.gap);
     let gap = gaps
@@ -82,14 +85,14 @@ pub fn objection(result: &RunResult, unwanted: &[Unwanted], is_strict: bool) -> 
     } else if let Some(gap) = gap {
         Some(format!("The result does not pass --fail-on, since {gap}."))
     } else {
-        (is_strict && result.passed != Some(true))
+        (is_strict && result.cleared != Some(true))
             .then(|| "The result does not pass --strict.".to_owned())
     }
 }
 
 impl Unwanted {
     /// Some names are of outcomes that need not be findings, such as `true` or a minor caveat.
-    fn is_in(self, result: &RunResult, findings: &[Finding]) -> bool {
+    fn is_in(self, result: &RunResult, findings: &[Finding], dismissed: &[Finding]) -> bool {
         let claims = findings.iter().filter_map(|own| Some(own.claim?.verdict));
         let mut faulty = claims.filter(|own| !own.holds());
         match self {
@@ -98,12 +101,28 @@ impl Unwanted {
             }
             Self::Verdict(verdict) => faulty.any(|own| own.verdict == Some(verdict)),
             Self::Problem(kind) => findings.iter().any(|own| amounts_to(own, kind)),
-            Self::Reference(status) => result.reference_statuses().any(|own| own == status),
+            Self::Reference(status) => {
+                let is_it = |own: &&Finding| match own.kind {
+                    Flaw::Reference(_, own) => own.status == status,
+                    Flaw::Identifier(own) => own.status == status,
+                    _ => false,
+                };
+                result
+                    .reference_statuses()
+                    .filter(|own| *own == status)
+                    .count()
+                    > dismissed.iter().filter(is_it).count()
+            }
             // With no earlier result, every problem is new.
             Self::Change(wanted) => result
                 .changes_of_problems()
                 .any(|own| own.is_none_or(|own| own == wanted)),
-            Self::Caveat(code) => result.has_caveat(code),
+            Self::Caveat(code) => {
+                let is_it =
+                    |own: &&Finding| matches!(own.kind, Flaw::Caveat(own) if own.code == code);
+                result.caveats.iter().filter(|own| own.code == code).count()
+                    > dismissed.iter().filter(is_it).count()
+            }
             Self::Recommendation(best) => {
                 matches!(&result.body, Body::Review(review) if review.synthesis.recommendation <= Some(best))
             }

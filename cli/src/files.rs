@@ -4,11 +4,13 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use same_file::Handle;
-use tribunal_core::evidence::own_output::{Authorship, authorship};
-use tribunal_core::files::File;
+use tribunal_core::evidence::own_output::{Authorship, authorship, is_untouched_file};
+use tribunal_core::files::{File, sha256};
 use tribunal_core::limits::FILE_BYTES;
 use tribunal_core::refusal::Refusal;
+use tribunal_core::result::RunResult;
 use tribunal_documents::{Hint, ReadError, Reader, Reading, decode_text};
+use tribunal_pipeline::Earlier;
 use tribunal_sources::{Fetcher, read_address};
 
 const STANDARD_INPUT: &str = "Standard input";
@@ -54,12 +56,13 @@ pub async fn read(
     reading: impl FnOnce(Hint) -> Reading,
 ) -> Result<File, Unreadable> {
     let reading = reading(Hint::from_file_name(&path.to_string_lossy()));
-    let document = reader.read(bytes(path)?, &reading).await;
-    Ok(File::new(
-        name,
-        None,
-        document.map_err(Unreadable::Content)?,
-    ))
+    let bytes = bytes(path)?;
+    let digest = sha256(&bytes);
+    let document = reader
+        .read(bytes, &reading)
+        .await
+        .map_err(Unreadable::Content)?;
+    Ok(File::new(name, None, document).with_digest(digest))
 }
 
 pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
@@ -84,10 +87,22 @@ pub fn verbatim(path: &Path) -> Result<String, Refusal> {
     text.map_err(|why| why.refusal(path))
 }
 
+/// `taker` is the flag or the command that it was given to.
+pub fn result(path: &Path, taker: &str) -> Result<RunResult, Refusal> {
+    let result = Earlier::parse(&verbatim(path)?).map_err(|cause| {
+        Refusal::invalid(format!(
+            "{taker} {} cannot be used: {cause}. Give a file that --output or --json wrote.",
+            path.display()
+        ))
+    });
+    result?.whole()
+}
+
 /// Whether nothing of the user's is in it: it is Tribunal's own output, or it is empty.
 pub fn is_spare(path: &Path) -> bool {
     let is_spare = |text: String| text.is_empty() || authorship(&text) == Authorship::Ours;
-    path.is_file() && verbatim(path).is_ok_and(is_spare)
+    let is_spare = |own: Vec<u8>| is_untouched_file(&own) || decode_text(&own).is_ok_and(is_spare);
+    path.is_file() && bytes(path).is_ok_and(is_spare)
 }
 
 /// Whether the shell has made this file the standard input or output that `stream` opens.

@@ -23,7 +23,9 @@ pub async fn run(arguments: args::History, settings: &Settings) -> Result<Exit, 
         HistoryAction::Show { run_id, show } => {
             let output = Output::prepare(&show, None, &[], settings)?.allowing_patch(false)?;
             let saved = history.get(&owner, &id(&run_id)?).await?;
-            output.deliver(&saved.ok_or_else(not_found)?, Subject::Unknown)?;
+            output
+                .deliver(&saved.ok_or_else(not_found)?, Subject::Unknown)
+                .await?;
         }
         HistoryAction::Export => {
             for entry in entries(&history, &owner).await? {

@@ -6,6 +6,8 @@ mod batch;
 mod bibliographies;
 mod builtin;
 mod chapters;
+mod decide;
+mod decisions;
 mod desk;
 mod doctor;
 mod error;
@@ -78,6 +80,7 @@ async fn run(command: Command, settings: Settings) -> Result<Exit, CliError> {
     match command {
         Command::Verify(arguments) => ask::verify(arguments, settings).await,
         Command::References(arguments) => ask::references(arguments, settings).await,
+        Command::Decide(arguments) => decide::run(arguments, &settings),
         Command::Batch(arguments) => batch::run(arguments, settings).await,
         Command::Review(arguments) => ask::review(arguments, settings).await,
         Command::Serve { listen, open } => serve::http(&listen, open, settings).await,

@@ -85,5 +85,6 @@ async fn parts(settings: Settings, audience: Audience) -> Result<Parts, CliError
         disk: Some(Arc::new(Shelf(wiring::reader()))),
         stores,
         settings,
+        uploads: None,
     })
 }

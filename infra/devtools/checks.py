@@ -106,7 +106,8 @@ def scripts(extra: list[str]) -> None:
 
 
 def e2e(extra: list[str]) -> None:
-    tools.ensure("test", "ministack", "sam", "clients", "pandoc")
+    tools.ensure("test", "ministack", "sam", "clients", "pandoc", "typst", "ooxml")
+    tools.ensure_office()
     _test_binaries("tests/e2e", *SIDE_BY_SIDE, *extra)
 
 

@@ -20,6 +20,8 @@ from .shell import ROOT, TOOLS, Problem, output, run, run_script, say
 
 BIN = TOOLS / "bin"
 PINS = ROOT / "infra" / "pins"
+DEBIAN_PYTHON = Path("/usr/bin/python3")
+DEBIAN_UNO = Path("/usr/lib/python3/dist-packages/uno.py")
 CHANNEL = "conda-forge"
 
 
@@ -54,19 +56,29 @@ def python_of(name: str) -> Path:
 
 
 def ensure_chromium() -> None:
-    """A browser is too tied to its system to live in .tools, so it comes from Debian's package."""
-    if any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))):
-        return
+    if not any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))):
+        _from_debian("browser", "chromium")
+
+
+def ensure_office() -> None:
+    """LibreOffice and Poppler, which read the Word files and PDFs that Tribunal writes."""
+    if not (all(map(shutil.which, ("soffice", "pdftotext"))) and DEBIAN_UNO.exists()):
+        _from_debian("e2e", "libreoffice-writer", "python3-uno", "poppler-utils")
+
+
+def _from_debian(step: str, *packages: str) -> None:
+    """For what is too tied to its system to live in .tools."""
+    names = " ".join(packages)
     if os.geteuid() != 0 or not shutil.which("apt-get"):
         raise Problem(
-            "The browser tests need `chromium` on PATH. Install it with your package manager "
-            "(Debian: sudo apt-get install chromium), or leave them out: tests/run --skip browser"
+            f"The {step} tests need more programs. Install them with your package manager "
+            f"(Debian: sudo apt-get install {names}), or leave them out: tests/run --skip {step}"
         )
-    say("Installing Debian's chromium")
+    say(f"Installing Debian's {names}")
     env = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
     apt = ["apt-get", "-o", "DPkg::Lock::Timeout=300"]
     output([*apt, "update"], env=env)
-    output([*apt, "install", "--yes", "--no-install-recommends", "chromium"], env=env)
+    output([*apt, "install", "--yes", "--no-install-recommends", *packages], env=env)
 
 
 def _install_if_stale(name: str, tool: Tool) -> None:
@@ -182,6 +194,7 @@ CATALOGUE = {
     "torch": _from_pypi("torch"),
     "fitting": _from_pypi("fitting"),
     "ragas": _from_pypi("ragas"),
+    "ooxml": _from_pypi("ooxml"),
     "styles": _from_pypi("styles"),
     "pandoc": _from_conda_forge("pandoc=3.12.1", (2, 11), "pandoc"),
     "typst": _from_conda_forge("typst=0.15.1", (0, 14), "typst"),

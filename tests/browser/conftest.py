@@ -17,7 +17,7 @@ from terminal import by_figures
 
 HERE = Path(__file__).parent
 # Only a guard against a hang on a busy machine.
-PATIENCE_MS = 120_000
+PATIENCE_MS = 15_000
 QUIET_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -49,17 +49,18 @@ def browser():
 def visit(browser):
     """visit(url, **options) opens a page in a new context, with Playwright's context options.
 
-    The test fails if the page logs an error, opens a dialog, or asks another origin for anything.
+    The test fails if the page logs an error, opens a dialog, or asks another origin than its
+    `bucket` for anything.
     """
     contexts, problems = [], []
 
-    def open_page(url, **options):
+    def open_page(url, bucket=None, **options):
         context = browser.new_context(**options)
         context.set_default_timeout(PATIENCE_MS)
         contexts.append(context)
 
         def guard(route):
-            if urlsplit(route.request.url)[:2] == urlsplit(url)[:2]:
+            if urlsplit(route.request.url)[:2] in (urlsplit(own or url)[:2] for own in (url, bucket)):
                 route.continue_()
             else:
                 problems.append(f"outside request: {route.request.url}")

@@ -15,6 +15,7 @@ AXE = TOOLS / "clients/node_modules/axe-core/axe.min.js"
 SOURCE = "\n".join(lamps(town, 100 + n) for n, town in enumerate(TOWNS))
 DRAFT = "🌉 Ashby's bridge has 100 lamps. Ashton's has 7.\n\nAshley's bridge has 9 lamps."
 MODEL_KEY = "sk-proj-reader51c0ffee77"
+CORRECTED = "Download the corrected text"
 DROP = """(zone, files) => {
   const dataTransfer = new DataTransfer();
   for (const [name, data] of files) {
@@ -22,6 +23,11 @@ DROP = """(zone, files) => {
   }
   zone.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
+
+
+def excuse_status(visit, status):
+    """A browser logs every refused request as an error."""
+    visit.problems[:] = [line for line in visit.problems if f"status of {status}" not in line]
 
 
 def serve(binaries, fakes, folder, **settings):
@@ -47,10 +53,22 @@ def check(page, name="Check"):
     expect(page.get_by_role("status")).to_have_text("Done.")
 
 
-def download(page, name):
+def fetch(page, name):
     with page.expect_download() as waiting:
         press(page, name)
-    return waiting.value.suggested_filename, Path(waiting.value.path()).read_bytes().decode()
+    return waiting.value.suggested_filename, Path(waiting.value.path()).read_bytes()
+
+
+def download(page, name):
+    saved_as, content = fetch(page, name)
+    return saved_as, content.decode()
+
+
+def dismiss(page, note):
+    press(page, "Dismiss")
+    page.get_by_label("Your name").fill("Ana")
+    page.get_by_label("Why").fill(note)
+    press(page, "Dismiss it")
 
 
 def assert_accessible(page, state):

@@ -99,6 +99,8 @@ def test_the_app_draws_exactly_the_saved_page(host_with, visit, site, pages, rep
     assert {"review", "review-vetoed", "claim-incomplete", "hostile-review"} <= set(names)
     for name in names:
         saved.goto(f"{site}/{name}.html")
+        # The record is in the file alone.
+        saved.evaluate("document.querySelector('.record').remove()")
         host.show(reply(name))
         drawn, wanted = (view.locator("main").inner_html() for view in (host.app, saved))
         assert drawn.split("><") == wanted.split("><"), name

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from fakes import HttpError, judgement
 from reader import (
+    CORRECTED,
     DRAFT,
     FILES,
     MODEL_KEY,
@@ -16,6 +17,7 @@ from reader import (
     download,
     drop,
     enter,
+    excuse_status,
     press,
     serve,
 )
@@ -57,19 +59,20 @@ def test_two_sources_of_one_name_are_both_kept(page):
     expect(page.locator("#source-list bdi")).to_have_text(["lamps.txt", "lamps (2).txt"])
 
 
-def test_a_correction_never_lands_on_another_copy_of_its_sentence(page):
+def test_a_correction_never_lands_on_another_copy_of_its_sentence(page, visit):
     draft = f"{WRONG}\n\nIt was printed as `{WRONG}`"
     enter(page, draft)
     check(page)
     swapped = "\n\n".join(reversed(draft.split("\n\n")))
-    for edited in [draft.replace(WRONG, "Ashton has many lamps.", 1), swapped]:
-        page.locator("#text").fill(edited)
-        press(page, "Accept the correction")
-        expect(page.get_by_role("alert")).to_contain_text("edited this sentence")
-        expect(page.locator("#text")).to_have_value(edited)
-    page.locator("#text").fill(f"Preface. {draft}")
     press(page, "Accept the correction")
-    expect(page.locator("#text")).to_have_value(f"Preface. {draft.replace(WRONG, RIGHT, 1)}")
+    for edited in [draft.replace(WRONG, "Ashton's bridge has many lamps.", 1), swapped]:
+        page.locator("#text").fill(edited)
+        press(page, CORRECTED)
+        expect(page.get_by_role("alert")).to_contain_text("edited a sentence")
+        expect(page.locator("#text")).to_have_value(edited)
+    excuse_status(visit, 400)
+    page.locator("#text").fill(f"Preface. {draft}")
+    assert download(page, CORRECTED)[1] == f"Preface. {draft.replace(WRONG, RIGHT, 1)}"
 
 
 def test_an_accepted_correction_can_be_undone_after_a_reload(page):
@@ -77,8 +80,10 @@ def test_an_accepted_correction_can_be_undone_after_a_reload(page):
     check(page)
     press(page, "Accept the correction")
     page.reload()
+    expect(page.locator(".paper ins")).to_have_text("101")
+    press(page, "Previous")
     press(page, "Undo the correction")
-    expect(page.locator("#text")).to_have_value(DRAFT)
+    assert download(page, CORRECTED)[1] == DRAFT
 
 
 def test_text_that_a_file_displaced_can_be_brought_back(page):
@@ -138,21 +143,14 @@ def test_other_work_gets_no_credit_for_the_last_ones_problems(page):
     expect(page.locator("#result")).to_contain_text("Still open")
 
 
-def test_a_papers_plain_text_is_not_checked_in_place_of_its_references(page, case):
+def test_a_papers_plain_text_gets_no_credit_for_what_it_lacks(page):
     paper = (FILES / "paper.docx").read_bytes()
     add_source(page)
     choose(page, "paper.docx", paper)
     check(page)
-    case.requests.clear()
-    page.locator("#text").press_sequentially(" ")
-    press(page, "Check again")
-    expect(page.get_by_role("alert")).to_contain_text("Make your changes in that file")
-    press(page, "Remove paper.docx")
     expect(page.locator("#text")).to_have_value("")
-    press(page, "Bring back the earlier text")
-    press(page, "Check again")
-    expect(page.get_by_role("alert")).to_contain_text("Make your changes in that file")
-    assert case.requests == []
+    page.locator("#text").fill(page.locator(".paper").inner_text())
+    expect(page.locator("#go")).to_have_text("Check")
     choose(page, "paper v2.docx", paper)
     press(page, "Check again")
     expect(page.locator("#result header")).to_contain_text("paper v2.docx")
@@ -197,9 +195,11 @@ def test_starting_afresh_loses_no_text(page):
     press(page, "Start afresh")
     expect(page.locator("#result")).to_be_empty()
     page.locator("#text").fill(RIGHT)
-    for text in [WRONG, RIGHT]:
-        press(page, "Bring back the earlier text")
+    expect(page.locator("#source-list")).to_be_empty()
+    for text, more in [(WRONG, " and sources"), (RIGHT, "")]:
+        press(page, f"Bring back the earlier text{more}")
         expect(page.locator("#text")).to_have_value(text)
+        expect(page.locator("#source-list")).to_contain_text("lamps.txt")
 
 
 def test_the_corrected_text_has_all_that_was_added(page):
@@ -211,12 +211,15 @@ def test_the_corrected_text_has_all_that_was_added(page):
     assert download(page, "Download the corrected text")[1] == RIGHT + added
 
 
-def test_a_correction_that_was_typed_away_is_not_shown_as_accepted(page):
+def test_a_correction_that_was_made_is_not_made_again_when_its_words_come_back(page):
     enter(page)
     check(page)
     press(page, "Accept the correction")
-    expect(page.locator(".paper ins")).to_have_text("101")
+    press(page, "Check the corrected draft")
+    expect(page.locator("#result header")).to_contain_text("Fixed: 1")
     page.locator("#text").fill(DRAFT)
+    press(page, "Check again")
+    expect(page.locator("mark.wrong")).to_have_text(["7", "9"])
     expect(page.locator(".paper ins")).to_have_count(0)
 
 

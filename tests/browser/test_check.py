@@ -3,21 +3,26 @@
 import pytest
 from playwright.sync_api import expect
 
+import word
 from caller import eventually
 from deployments import DeployedStack
 from devtools.emulator import Emulator
 from devtools.shell import free_port
 from fakes import HttpError, judgement
 from reader import (
+    CORRECTED,
     DRAFT,
     FILES,
     MODEL_KEY,
     SOURCE,
     assert_accessible,
     check,
+    dismiss,
     download,
     drop,
     enter,
+    excuse_status,
+    fetch,
     press,
     serve,
 )
@@ -28,11 +33,6 @@ FOCUSED = """() => {
   const { ariaLabel, labels, textContent } = document.activeElement;
   return ariaLabel ?? labels?.[0]?.textContent ?? textContent;
 }"""
-
-
-def excuse_status(visit, status):
-    """A browser logs every refused request as an error."""
-    visit.problems[:] = [line for line in visit.problems if f"status of {status}" not in line]
 
 
 def from_files_to_report(page, visit, tmp_path):
@@ -48,7 +48,7 @@ def from_files_to_report(page, visit, tmp_path):
     assert name == "draft-report.html" and "<script" not in report
 
     press(page, "Accept the correction")
-    assert "cost 1.4 million euros" in download(page, "Download the corrected text")[1]
+    assert word.said(fetch(page, "Download the Word file")[1], "ins") == ["1.4"]
     press(page, "Check the corrected draft")
     expect(page.locator("#result header")).to_contain_text("Fixed: 1")
 
@@ -132,27 +132,37 @@ def test_a_whole_round_works_by_keyboard_alone(visit, scripted, case, scheme, wi
     expect(page.locator(".panel .context").first).to_have_text(lamps("Ashton", 101))
     tab_to("Accept the correction")
     page.keyboard.press("Enter")
-    expect(page.locator("#text")).to_have_value(DRAFT.replace("9", "102"))
+    expect(page.locator(".paper ins")).to_have_text("102")
+    page.keyboard.press("p")
+    page.keyboard.press("d")
+    page.keyboard.insert_text("Ana")
     assert_accessible(page, f"result-{scheme}-{width}")
+    page.keyboard.press("Enter")
     tab_to("Check again")
     page.keyboard.press("Enter")
     for words in ["Fixed: 1", "Still open: 1"]:
         expect(page.locator("#result header")).to_contain_text(words)
+    expect(page.locator("#text")).to_have_value(DRAFT.replace("9", "102"))
+    expect(page.locator("#standing")).to_have_text("Cleared: a person dismissed the one finding.")
+    expect(page.locator("#result header")).to_be_in_viewport()
     assert_accessible(page, f"again-{scheme}-{width}")
 
 
-def test_a_correction_keeps_what_was_typed_since_and_can_be_undone(page):
+def test_a_correction_keeps_what_was_typed_since_and_can_be_undone(page, visit):
     enter(page)
     check(page)
     page.locator("#text").fill("Preface. " + DRAFT)
     press(page, "Accept the correction")
-    expect(page.locator("#text")).to_have_value("Preface. " + DRAFT.replace("7", "101"))
+    assert download(page, CORRECTED)[1] == "Preface. " + DRAFT.replace("7", "101")
     press(page, "Undo the correction")
-    expect(page.locator("#text")).to_have_value("Preface. " + DRAFT)
-    page.locator("#text").fill("All new.")
-    press(page, "Accept the correction")
-    expect(page.get_by_role("alert")).to_contain_text("edited this sentence")
-    expect(page.locator("#text")).to_have_value("All new.")
+    assert download(page, CORRECTED)[1] == "Preface. " + DRAFT
+    page.locator("#text").fill(edited := DRAFT.replace("Ashton's has", "Ashton's shows"))
+    page.get_by_role("button", name="Accept the correction").dblclick()
+    press(page, "Check the corrected draft")
+    expect(page.get_by_role("alert")).to_contain_text("edited a sentence")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    expect(page.locator("#text")).to_have_value(edited)
+    excuse_status(visit, 400)
 
 
 def test_a_reload_picks_the_run_up_and_cancelling_keeps_what_was_finished(page, case):
@@ -184,7 +194,7 @@ def test_a_reload_picks_the_run_up_and_cancelling_keeps_what_was_finished(page, 
     assert [request.claim for request in case.requests] == ["Ashley's bridge has 9 lamps."]
 
 
-def test_each_refusal_is_put_in_plain_words_and_the_draft_stays(page, visit, case):
+def test_each_refusal_is_put_in_plain_words_and_the_draft_stays(page, visit, case, tmp_path):
     def refused(words):
         expect(page.get_by_role("alert")).to_contain_text(words)
         expect(page.locator("#text")).to_have_value(DRAFT)
@@ -192,8 +202,10 @@ def test_each_refusal_is_put_in_plain_words_and_the_draft_stays(page, visit, cas
     page.locator("#text").fill(DRAFT)
     press(page, "Check")
     refused("nothing to check it against")
-    drop(page, "#draft-zone", "huge.pdf", bytes(3_200_000))
-    refused("huge.pdf is too large: it has 3.2 MB")
+    with (tmp_path / "huge.pdf").open("wb") as huge:
+        huge.truncate(128 * 2**20 + 1)
+    page.locator("#draft-file").set_input_files(tmp_path / "huge.pdf")
+    refused("huge.pdf is too large: it has 128.1 MB, and this server takes 128 MB")
     drop(page, "#sources-zone", "locked.pdf", (FILES / "locked.pdf").read_bytes())
     expect(page.locator("#source-list")).to_contain_text("locked.pdf")
     press(page, "Check")
@@ -207,7 +219,12 @@ def test_each_refusal_is_put_in_plain_words_and_the_draft_stays(page, visit, cas
     excuse_status(visit, 401)
     assert_accessible(page, "refused")
 
+    expect(page.get_by_role("alert")).not_to_contain_text("model key")
     page.get_by_label("Access key").fill("")
+    page.get_by_label("Model (optional)").fill("a-model")
+    press(page, "Check")
+    refused("needs your own key")
+    page.get_by_label("Model (optional)").fill("")
     page.get_by_label("Your provider").select_option("openai")
     page.get_by_label("Your model key").fill(MODEL_KEY)
     case.script["judge"] = lambda *_: HttpError(401, "Incorrect API key.", "invalid_api_key")
@@ -229,10 +246,10 @@ def test_markup_in_every_field_stays_text(page, case, visit, tmp_path):
     drop(page, "#draft-zone", f"{HOSTILE}.txt", f"It says {HOSTILE} twice.".encode())
     drop(page, "#sources-zone", f"a{HOSTILE}.txt", f"Some say {HOSTILE} only once a day.".encode())
     expect(page.locator(".files li")).to_have_count(2)
-    page.get_by_text("Keys", exact=True).click()
-    page.get_by_label("Model (optional)").fill(HOSTILE)
     check(page)
     press(page, "Accept the correction")
+    press(page, "Undo the correction")
+    dismiss(page, HOSTILE)
     reports = [download(page, "Download the report")[1]]
     page.get_by_label("A concept").check()
     page.get_by_label("The concept's name").fill(HOSTILE)
@@ -283,10 +300,12 @@ def test_a_hundred_claims_lead_with_their_problems(page):
     assert_accessible(page, "hundred")
 
 
-@pytest.mark.parametrize("name", ["setup/", "health", "terms", "privacy"])
+@pytest.mark.parametrize("name", ["setup/", "health", "terms", "privacy", "no/such"])
 def test_the_other_pages_are_pages_and_fit_a_phone(visit, scripted, name):
     page = visit(scripted.replace("check", name), viewport={"width": 320, "height": 700})
-    assert_accessible(page, name.strip("/"))
+    assert_accessible(page, name.replace("/", ""))
+    expect(page.get_by_role("link", name="Set-up", exact=True)).to_have_js_property("pathname", "/setup")
+    excuse_status(visit, 404)
 
 
 def test_setup_has_a_button_that_copies(visit, scripted):

@@ -218,7 +218,7 @@ def test_a_wrong_detail_is_corrected_in_the_draft(tribunal, case, indexes, tmp_p
     draft = f"{TIDES}\n\n# References\n\n" + entry
     (tmp_path / "a.md").write_text(draft.format(2016, 99, 1, "900–950"))
     ran = tribunal("verify", "--document", "a.md", "-o", "a.patch", "-o", "a.bib", "-o", "a.json")
-    assert "Real, with a wrong detail" in ran.stdout, ran
+    assert "Real, with a wrong detail" in ran.stdout, ran.stdout
     [reference] = json.loads((tmp_path / "a.json").read_text())["references"]
     assert reference["compared"] == [
         "title",

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tribunal_core::files::{File, Skipped};
 use tribunal_core::limits::{EVIDENCE_BYTES, FILES_A_CALL, REQUEST_BYTES, grouped};
 use tribunal_core::refusal::Refusal;
-use tribunal_core::result::RunResult;
+use tribunal_core::result::{Decided, RunResult};
 use tribunal_core::task::{Task, VerifyOptions};
 use tribunal_documents::pack;
 use tribunal_pipeline::{Consent, Request, slimmed};
@@ -35,6 +35,16 @@ impl Call {
         }
         let (tool, mut plain) = call(&order.request, order.template.as_deref());
         plain["save_to_history"] = order.save.into();
+        if !order.decisions.is_empty() {
+            // What each is about quotes a draft, which need not be this one.
+            let bare = |own: &Decided| {
+                json!(Decided {
+                    about: String::new(),
+                    ..own.clone()
+                })
+            };
+            plain["decisions"] = order.decisions.iter().map(bare).collect();
+        }
         if let Some(cap) = order.request.max_cost {
             plain["max_cost_usd"] = cap.usd().into();
         }
@@ -116,7 +126,7 @@ fn too_large(has_earlier: bool) -> Refusal {
 }
 
 fn packed(file: &File) -> Value {
-    json!({"name": file.name, "url": file.url, "data": BASE64_STANDARD.encode(pack(&file.document))})
+    json!({"name": file.name, "url": file.url, "sha256": file.sha256, "data": BASE64_STANDARD.encode(pack(&file.document))})
 }
 
 fn call(request: &Request, template: Option<&str>) -> (&'static str, Value) {

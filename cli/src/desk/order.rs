@@ -1,7 +1,7 @@
 //! What the command was asked for, whoever then runs it.
 
 use tribunal_core::refusal::Refusal;
-use tribunal_core::result::RunResult;
+use tribunal_core::result::{Decided, RunResult};
 use tribunal_core::task::Task;
 use tribunal_pipeline::{Earlier, Job, Request, Reusable};
 
@@ -12,6 +12,7 @@ pub struct Order {
     /// A server looks it up, so it can be one of the caller's own.
     pub template: Option<String>,
     pub save: bool,
+    pub decisions: Vec<Decided>,
     pub since: Option<Box<RunResult>>,
     /// What a run that left no result had paid for. Only this process can use it.
     pub begun: Reusable,
@@ -35,6 +36,7 @@ impl Order {
             request,
             template: None,
             save: false,
+            decisions: Vec::new(),
             since: None,
             begun: Reusable::new(),
         }
@@ -45,7 +47,9 @@ impl Order {
             || Earlier::resuming(self.begun),
             |result| Earlier::of(*result),
         );
-        let mut job = Job::from(self.request).since(earlier)?;
+        let mut job = Job::from(self.request)
+            .since(earlier)?
+            .deciding(self.decisions)?;
         job.save_to_history = self.save;
         Ok(job)
     }

@@ -1,7 +1,8 @@
 //! Delivers a result: to standard output, and to each `--output` file.
 
+mod marked;
 mod patch;
-mod replace;
+pub mod replace;
 pub mod target;
 
 use std::io::{self, Write};
@@ -10,10 +11,11 @@ use std::path::Path;
 use tribunal_core::evidence::own_output::MARK;
 use tribunal_core::result::{Body, RunResult, Status};
 use tribunal_core::settings::Settings;
-use tribunal_documents::{as_bibtex, corrected_bibtex, decode_text, is_text};
+use tribunal_documents::{ReadError, bibtex, decode_text, is_text};
 use tribunal_report::{Artifact, Terminal, checks};
 use tribunal_text::document::Document;
 
+use self::marked::Original;
 use self::target::{Format, Target, portable};
 use crate::args::Delivery;
 use crate::error::CliError;
@@ -27,6 +29,8 @@ pub struct Output {
     path: Option<String>,
     /// Its bytes, where it is text and an output needs them.
     bytes: Option<Vec<u8>>,
+    /// The Word file or PDF that was checked, where an output is that file with its findings.
+    original: Option<Original>,
 }
 
 /// What a page shows beside a result.
@@ -57,6 +61,7 @@ impl Output {
             .any(|own| matches!(own.format, Format::Sarif | Format::Patch | Format::Bibtex));
         let bytes = file.filter(|_| needs_bytes).map(files::raw).transpose()?;
         Ok(Self {
+            original: Original::wanted_by(&targets, file)?,
             json: show.json,
             terminal: Terminal {
                 unfolded: show.all,
@@ -87,7 +92,7 @@ impl Output {
         )))
     }
 
-    pub fn deliver(&self, result: &RunResult, subject: Subject) -> Result<(), CliError> {
+    pub async fn deliver(&self, result: &RunResult, subject: Subject<'_>) -> Result<(), CliError> {
         // Each is tried whatever became of the others, so that the result is not lost.
         let mut outcome = match self.json {
             true => terminal::print_json(result),
@@ -97,9 +102,13 @@ impl Output {
             )),
         };
         let (mut saved, is_printed) = (None, outcome.is_ok());
+        let marked = match &self.original {
+            Some(original) => original.marked(result).await,
+            None => Ok(Vec::new()),
+        };
         for target in &self.targets {
             match target.write(result.is_empty(), |out| {
-                self.write(target.format, result, subject, out)
+                self.write(target.format, result, (subject, &marked), out)
             }) {
                 Ok(true) if target.format == Format::Json => saved = Some(&target.path),
                 written => outcome = outcome.and(written.map(drop)),
@@ -123,7 +132,7 @@ impl Output {
         &self,
         format: Format,
         result: &RunResult,
-        subject: Subject,
+        (subject, marked): (Subject, &Result<Vec<u8>, ReadError>),
         out: &mut dyn Write,
     ) -> io::Result<()> {
         match format {
@@ -158,16 +167,17 @@ impl Output {
                 out,
             ),
             Format::Bibtex => {
-                let is_bibtex = |path: &String| path.to_ascii_lowercase().ends_with(".bib");
-                let file = self
-                    .bytes
-                    .as_deref()
-                    .filter(|_| self.path.as_ref().is_some_and(is_bibtex));
-                let text = match file.and_then(|bytes| decode_text(bytes).ok()) {
-                    Some(file) => corrected_bibtex(&file, result.body.references()),
-                    None => as_bibtex(result.body.references()),
-                };
-                out.write_all(text.as_bytes())
+                let text = (self.bytes.as_deref()).and_then(|bytes| decode_text(bytes).ok());
+                let draft = self.path.as_deref().zip(text.as_deref());
+                out.write_all(bibtex(draft, result.body.references()).as_bytes())
+            }
+            Format::Word | Format::Pdf => out.write_all(
+                marked
+                    .as_ref()
+                    .map_err(|own| io::Error::other(own.clone()))?,
+            ),
+            Format::Workbook => {
+                out.write_all(&tribunal_report::workbook(result).map_err(io::Error::other)?)
             }
             Format::Patch => {
                 let patch = patch::of(

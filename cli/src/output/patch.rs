@@ -1,7 +1,7 @@
 //! The corrections as a unified diff. Tribunal never edits a draft itself.
 
 use similar::TextDiff;
-use tribunal_core::result::{Edit, Finding, RunResult};
+use tribunal_core::result::{Corrections, RunResult};
 
 pub struct Patch {
     pub diff: String,
@@ -12,16 +12,11 @@ pub struct Patch {
 
 /// `file` is all of the draft at `path`.
 pub fn of(result: &RunResult, path: &str, file: &str) -> Patch {
-    // A result's offsets do not count a byte order mark.
-    let draft = file.strip_prefix('\u{feff}').unwrap_or(file);
-    let mark = &file[..file.len() - draft.len()];
-    let findings = result.findings();
-    let edited = Edit::apply(findings.iter().flat_map(|own| &own.edit), draft);
-    let is_unplaced = |own: &&Finding| own.edit.is_none() && own.correction().is_some();
+    let edited = result.corrected(Corrections::Proposed, file, file);
     Patch {
-        diff: diff(path, file, &format!("{mark}{}", edited.text)),
+        diff: diff(path, file, &edited.text),
         made: edited.made,
-        left: edited.left + findings.iter().filter(is_unplaced).count(),
+        left: edited.left,
     }
 }
 

@@ -22,10 +22,13 @@ pub enum Format {
     Junit,
     Patch,
     Bibtex,
+    Word,
+    Pdf,
+    Workbook,
 }
 
 /// The first ending of each is the one that a message offers.
-const ENDINGS: [(Format, &[&str]); 8] = [
+const ENDINGS: [(Format, &[&str]); 11] = [
     (Format::Json, &["json"]),
     (Format::JsonLines, &["jsonl", "ndjson"]),
     (Format::Markdown, &["md", "markdown"]),
@@ -34,11 +37,20 @@ const ENDINGS: [(Format, &[&str]); 8] = [
     (Format::Junit, &["xml"]),
     (Format::Patch, &["patch", "diff"]),
     (Format::Bibtex, &["bib"]),
+    (Format::Word, &["docx"]),
+    (Format::Pdf, &["pdf"]),
+    (Format::Workbook, &["xlsx"]),
 ];
 
 impl Format {
     /// Those that a batch has none of.
-    pub const OF_A_DRAFT: [Self; 2] = [Self::Patch, Self::Bibtex];
+    pub const OF_A_DRAFT: [Self; 5] = [
+        Self::Patch,
+        Self::Bibtex,
+        Self::Word,
+        Self::Pdf,
+        Self::Workbook,
+    ];
 }
 
 pub struct Target {

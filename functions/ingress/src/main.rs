@@ -41,6 +41,7 @@ fn router(deployment: &Deployment) -> Result<Router, Refusal> {
         runs: deployment.runs()?,
         stores: deployment.stores()?,
         reader: deployment.reader(),
+        uploads: deployment.uploads(),
         disk: None,
         settings,
     };

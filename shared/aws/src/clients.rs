@@ -36,6 +36,13 @@ struct Clients {
 }
 
 impl Aws {
+    /// Of a service that is called without its SDK.
+    pub(crate) fn host(&self, service: &str) -> String {
+        let region = self.region().unwrap_or_default();
+        let country = if region.starts_with("cn-") { ".cn" } else { "" };
+        format!("{service}.{region}.amazonaws.com{country}")
+    }
+
     /// Uses the region and credentials that Lambda gives a function, and `AWS_ENDPOINT_URL` if set.
     pub fn from_settings(settings: &Settings) -> Result<Self, Refusal> {
         let credentials = Credentials::new(

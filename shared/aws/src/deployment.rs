@@ -8,10 +8,11 @@ use std::time::Duration;
 use secrecy::SecretString;
 use tribunal_core::refusal::Refusal;
 use tribunal_core::settings::Settings;
-use tribunal_documents::{Reader, TextOnly};
+use tribunal_documents::{Reader, TextOnly, Uploads};
 use tribunal_pipeline::{FixedServices, Runs, Stages};
 use tribunal_store::{AccessKeys, History, MemoryRuns, RunStore, Stores};
 
+use crate::bucket::Bucket;
 use crate::clients::Aws;
 use crate::dynamo::{DynamoLimits, DynamoRecords, DynamoRouteStates, DynamoRuns};
 use crate::environment::required;
@@ -97,14 +98,27 @@ impl Deployment {
 
     /// For ingress and search. With no stack there is no read function, and only text is read.
     pub fn reader(&self) -> Arc<dyn Reader> {
-        match self
-            .settings
-            .get("TRIBUNAL_READ_FUNCTION")
-            .filter(|_| !self.is_standalone())
-        {
-            Some(name) => Arc::new(ReadFunction::new(&self.aws, &self.settings, name)),
+        match self.read_function() {
+            Some(function) => Arc::new(function),
             None => Arc::new(TextOnly),
         }
+    }
+
+    /// For ingress.
+    pub fn uploads(&self) -> Option<Arc<dyn Uploads>> {
+        let name = self.settings.get("TRIBUNAL_UPLOADS_BUCKET")?;
+        Some(Arc::new(Bucket::new(
+            &self.aws,
+            &self.settings,
+            name,
+            self.read_function()?,
+        )))
+    }
+
+    fn read_function(&self) -> Option<ReadFunction> {
+        let name =
+            (self.settings.get("TRIBUNAL_READ_FUNCTION")).filter(|_| !self.is_standalone())?;
+        Some(ReadFunction::new(&self.aws, &self.settings, name))
     }
 
     /// For ingress.

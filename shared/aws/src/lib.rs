@@ -3,6 +3,7 @@
 //! No other crate knows the AWS SDK. An error from here names a service and its error code, never
 //! its message, which can quote a request.
 
+mod bucket;
 mod clients;
 mod deployment;
 mod dynamo;

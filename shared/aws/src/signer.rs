@@ -5,7 +5,9 @@ use std::time::{Duration, SystemTime};
 use async_trait::async_trait;
 use aws_credential_types::Credentials;
 use aws_credential_types::provider::ProvideCredentials;
-use aws_sigv4::http_request::{SignableBody, SignableRequest, SigningSettings, sign};
+use aws_sigv4::http_request::{
+    SignableBody, SignableRequest, SignatureLocation, SigningInstructions, SigningSettings, sign,
+};
 use aws_sigv4::sign::v4::SigningParams;
 use tokio::sync::Mutex;
 use tribunal_models::{Signer, SigningFailed};
@@ -44,18 +46,62 @@ impl SigV4 {
         url: &str,
         body: &[u8],
     ) -> Option<Vec<(String, String)>> {
+        let headers = [("content-type", "application/json")].into_iter();
+        let request = SignableRequest::new("POST", url, headers, SignableBody::Bytes(body)).ok()?;
+        let signed = self
+            .signed(service, url, request, SigningSettings::default())
+            .await?;
+        Some(
+            signed
+                .headers()
+                .map(|(n, v)| (n.to_owned(), v.to_owned()))
+                .collect(),
+        )
+    }
+
+    /// An address in S3 with which anybody can make this one request, with just so many `bytes`.
+    pub(crate) async fn presigned(
+        &self,
+        method: &str,
+        url: &str,
+        bytes: Option<usize>,
+        life: Duration,
+    ) -> Option<String> {
+        let mut settings = SigningSettings::default();
+        settings.signature_location = SignatureLocation::QueryParams;
+        settings.expires_in = Some(life);
+        let length = bytes.map(|own| own.to_string());
+        let headers = length.iter().map(|own| ("content-length", own.as_str()));
+        let request =
+            SignableRequest::new(method, url, headers, SignableBody::UnsignedPayload).ok()?;
+        let signed = self.signed("s3", url, request, settings).await?;
+        Some(
+            reqwest::Url::parse_with_params(url, signed.params())
+                .ok()?
+                .into(),
+        )
+    }
+
+    async fn signed(
+        &self,
+        service: &str,
+        url: &str,
+        request: SignableRequest<'_>,
+        settings: SigningSettings,
+    ) -> Option<SigningInstructions> {
         let identity = self.credentials().await?.into();
         let parameters = SigningParams::builder()
             .identity(&identity)
             .region(region_in(url).or(self.aws.region())?)
             .name(service)
             .time(SystemTime::now())
-            .settings(SigningSettings::default());
-        let headers = [("content-type", "application/json")].into_iter();
-        let request = SignableRequest::new("POST", url, headers, SignableBody::Bytes(body)).ok()?;
-        let signed = sign(request, &parameters.build().ok()?.into()).ok()?;
-        let added = signed.output().headers();
-        Some(added.map(|(n, v)| (n.to_owned(), v.to_owned())).collect())
+            .settings(settings);
+        Some(
+            sign(request, &parameters.build().ok()?.into())
+                .ok()?
+                .into_parts()
+                .0,
+        )
     }
 }
 

@@ -419,6 +419,7 @@ async fn one_page_that_a_search_found_is_not_enough() {
             published: None,
             retrieved_at: String::new(),
             retracted: false,
+            sha256: None,
         };
         Passage::new(number, origin, vec![(*sentence).to_owned()])
     };

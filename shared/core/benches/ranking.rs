@@ -124,6 +124,7 @@ fn documents(mut bytes: usize, document_bytes: usize, piece: Piece) -> Vec<(Orig
             published: None,
             retrieved_at: String::new(),
             retracted: false,
+            sha256: None,
         };
         documents.push((origin, text));
     }

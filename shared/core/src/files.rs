@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::result::caveat::Doubt;
 use tribunal_text::document::{Document, Omission, Unread};
@@ -26,12 +27,19 @@ pub struct File {
     pub name: Option<String>,
     pub url: Option<String>,
     pub document: Arc<Document>,
+    /// Of its bytes, as they were given.
+    pub sha256: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Skipped {
     pub name: String,
     pub cause: String,
+}
+
+/// As `sha256sum` prints it.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    format!("{:x}", Sha256::digest(bytes))
 }
 
 impl File {
@@ -41,7 +49,13 @@ impl File {
             name,
             url,
             document,
+            sha256: None,
         }
+    }
+
+    pub fn with_digest(self, sha256: String) -> Self {
+        let sha256 = Some(sha256);
+        Self { sha256, ..self }
     }
 
     /// With its name and its address, which count towards a limit too.

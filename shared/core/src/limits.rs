@@ -24,6 +24,10 @@ pub const EVIDENCE_BYTES: usize = 2 * 1024 * 1024;
 pub const LOCAL_EVIDENCE_BYTES: usize = 100 * 1024 * 1024;
 /// Above the limit on text, because a file is often mostly not text.
 pub const FILE_BYTES: usize = 128 * 1024 * 1024;
+/// For a file that is sent to a shared server ahead of its request.
+pub const UPLOAD_BYTES: usize = 25 * 1024 * 1024;
+/// How long an upload has to arrive, and to be used.
+pub const UPLOAD_SECONDS: u64 = 10 * 60;
 /// The files and addresses that one call to a server may have read.
 pub const FILES_A_CALL: usize = 100;
 /// Tavily takes 150 at most.

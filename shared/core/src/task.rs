@@ -214,6 +214,7 @@ impl CallerDocument {
             text.filter(|text| !text.is_empty()).map(str::to_owned)
         };
         File::new(present(&self.title), present(&self.url), document)
+            .with_digest(crate::files::sha256(&self.text))
     }
 }
 

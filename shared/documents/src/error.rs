@@ -48,6 +48,14 @@ pub enum ReadError {
         "reading it crashed, or took more than {megabytes} MB of memory; export it again, or split it"
     )]
     Crashed { megabytes: usize },
+    #[error(
+        "the file is neither a Word file (.docx) nor a PDF, so findings cannot be written into it; an .html report shows them in place"
+    )]
+    NotMarkable,
+    #[error("the file is not the one that was checked; check it again")]
+    OtherFile,
+    #[error("the upload is gone, or never arrived; send the file again")]
+    NoUpload,
     /// With the cause, which is no fault of the file.
     #[error("the reader could not be started ({0}); try again shortly")]
     Unavailable(String),

@@ -17,18 +17,21 @@ mod json;
 mod latex;
 mod mail;
 mod markdown;
+mod marking;
 mod markup;
 mod packed;
 mod pipes;
 mod plain;
+mod reader;
 mod reading;
 mod ris;
 mod scripts;
 mod subtitles;
+mod uploads;
 
 use tribunal_text::document::{Builder, Document, SourceText};
 
-pub use self::bibtex::corrected::{as_bibtex, corrected_bibtex};
+pub use self::bibtex::corrected::bibtex;
 pub use self::binary::is_pdf;
 pub use self::chapters::Chapters;
 pub use self::error::ReadError;
@@ -37,10 +40,13 @@ pub use self::grid::{GridRow, write_grid};
 use self::hint::Format;
 pub use self::hint::Hint;
 pub use self::html::{html_to_document, html_to_text, write_html};
+pub use self::marking::{Errand, Marked, Marking};
 pub use self::markup::excerpt_to_text;
-pub use self::packed::pack;
-pub use self::reading::{Reader, Reading};
+pub use self::packed::{is_packed, pack};
+pub use self::reader::Reader;
+pub use self::reading::Reading;
 pub use self::scripts::{lowered, raised};
+pub use self::uploads::Uploads;
 
 /// Merged cells and keys are repeated, but no honest file grows this many times over.
 const MOST_GROWTH: usize = 20;

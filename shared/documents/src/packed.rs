@@ -12,6 +12,10 @@ pub fn pack(document: &Document) -> Vec<u8> {
     [OPENING, &serde_json::to_vec(document).unwrap_or_default()].concat()
 }
 
+pub fn is_packed(bytes: &[u8]) -> bool {
+    bytes.starts_with(OPENING)
+}
+
 /// `None` for any other file.
 pub(crate) fn unpack(bytes: &[u8], reading: &Reading) -> Option<Result<Document, ReadError>> {
     // A draft's sentence that is tied to nothing would never be checked.

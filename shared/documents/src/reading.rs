@@ -1,25 +1,14 @@
 //! What is asked of whoever reads a file.
 
-use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use tribunal_core::evidence::own_output::{Authorship, MARK, authorship};
-use tribunal_core::limits::{BIBLIOGRAPHY_CHARS, DOCUMENT_CHARS, FILE_BYTES};
+use tribunal_core::limits::{BIBLIOGRAPHY_CHARS, DOCUMENT_CHARS};
+use tribunal_core::result::{Body, RunResult};
 use tribunal_text::document::{Builder, Document, Kind, Omission, Prose, Unread};
 
 use crate::chapters::Chapters;
 use crate::error::ReadError;
 use crate::hint::Hint;
-
-/// Reads any file, where a crash, a hang or an inflating file costs only that file.
-#[async_trait]
-pub trait Reader: Send + Sync {
-    async fn read(&self, bytes: Vec<u8>, reading: &Reading) -> Result<Document, ReadError>;
-
-    /// The largest file that it can be handed.
-    fn most_bytes(&self) -> usize {
-        FILE_BYTES
-    }
-}
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reading {
@@ -64,12 +53,20 @@ impl Reading {
         }
     }
 
+    /// As the draft behind `result` was read.
+    pub fn for_result(result: &RunResult, hint: Hint) -> Self {
+        match result.body {
+            Body::References(_) => Self::bibliography(hint),
+            _ => Self::draft(hint),
+        }
+    }
+
     pub fn builder<'a>(&self) -> Builder<'a> {
         Builder::new(self.most_text).for_draft(self.is_draft)
     }
 
     /// What stands for a `text` that Tribunal wrote, wholly or in part: its mark, and none of its words.
-    pub(crate) fn own_output(&self, text: &str) -> Option<Document> {
+    pub fn own_output(&self, text: &str) -> Option<Document> {
         let note = match self.is_evidence.then(|| authorship(text))? {
             Authorship::Ours => Unread::LeftOut(Omission::OwnOutput),
             Authorship::Mixed => Unread::HoldsReport,

@@ -15,7 +15,9 @@ mod xml;
 
 use std::io::Cursor;
 
-use tribunal_documents::{Flow, ReadError, Reading, is_pdf};
+use tribunal_core::evidence::own_output::{MARK, is_untouched_file};
+use tribunal_core::files::sha256;
+use tribunal_documents::{Flow, Marked, Marking, ReadError, Reading, is_pdf};
 use tribunal_text::document::Document;
 
 pub use self::isolated::{Isolated, serve_as_child};
@@ -35,6 +37,12 @@ fn read_reporting(
     reading: &Reading,
     progress: &dyn Fn(),
 ) -> Result<Document, ReadError> {
+    if let Some(own) = reading
+        .own_output(MARK)
+        .filter(|_| is_untouched_file(bytes))
+    {
+        return Ok(own);
+    }
     let mut flow = Flow::new(reading.builder().counting_paragraphs());
     let is_read = if bytes.starts_with(ZIP) {
         read_package(&mut flow, bytes)?
@@ -53,14 +61,44 @@ fn read_reporting(
     }
 }
 
+/// By the names of its parts, none of which is unpacked.
+pub fn is_word(bytes: &[u8]) -> bool {
+    let archive = zip::ZipArchive::new(Cursor::new(bytes));
+    archive.is_ok_and(|own| {
+        own.file_names()
+            .flatten()
+            .any(|name| name.starts_with("word/"))
+    })
+}
+
+/// Writes findings into a Word file or a PDF, in this process.
+pub fn mark(bytes: &[u8], marking: &Marking) -> Result<Marked, ReadError> {
+    mark_reporting(bytes, marking, &|| {})
+}
+
+fn mark_reporting(
+    bytes: &[u8],
+    marking: &Marking,
+    progress: &dyn Fn(),
+) -> Result<Marked, ReadError> {
+    if (marking.sha256.as_ref()).is_some_and(|own| *own != sha256(bytes)) {
+        return Err(ReadError::OtherFile);
+    }
+    if !bytes.starts_with(ZIP) {
+        return match is_pdf(bytes) {
+            true => pdf::mark(bytes, marking, progress),
+            false => Err(ReadError::NotMarkable),
+        };
+    }
+    let package = Package::open(bytes)?;
+    let main = package.main()?.filter(|part| part.starts_with("word/"));
+    word::mark(&package, &main.ok_or(ReadError::NotMarkable)?, marking)
+}
+
 /// False for an archive that is no document.
 fn read_package(flow: &mut Flow<'_>, bytes: &[u8]) -> Result<bool, ReadError> {
     let package = Package::open(bytes)?;
-    let main = package
-        .links("")?
-        .into_values()
-        .find(|link| link.kind == "officeDocument");
-    match main.map(|link| link.target) {
+    match package.main()? {
         Some(part) if part.starts_with("word/") => word::write(flow, &package, &part)?,
         Some(part) if part.starts_with("ppt/") => slides::write(flow, &package, &part)?,
         Some(part) if part.starts_with("xl/") && part.ends_with(".xml") => {

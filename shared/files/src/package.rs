@@ -1,10 +1,13 @@
 //! The zip archive that holds a modern Office or OpenDocument file.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Read};
+use std::io::{Cursor, Read, Write};
 
+use tribunal_core::evidence::own_output::MARK;
 use tribunal_documents::{ReadError, decode_text};
-use zip::ZipArchive;
+use zip::result::ZipResult;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::xml::{self, Element};
 
@@ -66,10 +69,41 @@ impl<'a> Package<'a> {
         String::from_utf8(bytes).or_else(|other| decode_text(other.as_bytes()))
     }
 
+    /// The part that holds an Office file's document.
+    pub fn main(&self) -> Result<Option<String>, ReadError> {
+        Ok(linked(&self.links("")?, "officeDocument").map(str::to_owned))
+    }
+
+    /// The archive with these parts in place of its own, or added. No other is even unpacked.
+    pub fn with_changed(&self, mut parts: BTreeMap<String, String>) -> Result<Vec<u8>, ReadError> {
+        let (mut archive, mut written) = (self.0.clone(), ZipWriter::new(Cursor::new(Vec::new())));
+        let write = || {
+            let add = |to: &mut ZipWriter<_>, (name, xml): (String, String)| {
+                to.start_file(
+                    name,
+                    SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated),
+                )?;
+                ZipResult::Ok(to.write_all(xml.as_bytes())?)
+            };
+            for index in 0..archive.len() {
+                let entry = archive.by_index_raw(index)?;
+                match parts.remove_entry(&*entry.name()?) {
+                    Some(part) => add(&mut written, part)?,
+                    None => written.raw_copy_file(entry)?,
+                }
+            }
+            (parts.into_iter()).try_for_each(|part| add(&mut written, part))?;
+            written.set_comment(MARK)?;
+            written.finish()
+        };
+        write()
+            .map(Cursor::into_inner)
+            .map_err(|_| ReadError::damaged(KIND))
+    }
+
     /// By id. The empty name stands for the package itself.
     pub fn links(&self, part: &str) -> Result<Links, ReadError> {
-        let (folder, file) = part.split_at(part.rfind('/').map_or(0, |slash| slash + 1));
-        let name = format!("{folder}_rels/{file}.rels");
+        let (folder, name) = (folder_of(part), links_part(part));
         if !self.has(&name) {
             return Ok(Links::new());
         }
@@ -92,6 +126,17 @@ impl<'a> Package<'a> {
 
 pub(crate) fn linked<'a>(links: &'a Links, kind: &str) -> Option<&'a str> {
     Some(&links.values().find(|link| link.kind == kind)?.target)
+}
+
+/// With its final slash.
+pub(crate) fn folder_of(part: &str) -> &str {
+    &part[..part.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
+/// The part that holds this one's links.
+pub(crate) fn links_part(part: &str) -> String {
+    let (folder, file) = part.split_at(folder_of(part).len());
+    format!("{folder}_rels/{file}.rels")
 }
 
 fn resolved(folder: &str, target: &str) -> String {

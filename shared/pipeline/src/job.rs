@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tribunal_core::files::Files;
 use tribunal_core::refusal::Refusal;
+use tribunal_core::result::Decided;
 use tribunal_core::review::Seat;
 use tribunal_core::stage::Stage;
 use tribunal_core::task::{CallerDocument, Task};
@@ -17,6 +18,9 @@ pub struct Job {
     earlier: Box<Earlier>,
     /// Puts the text of a draft that is no text file into the result.
     pub includes_text: bool,
+    /// Puts the draft as it was read into the result.
+    pub includes_layout: bool,
+    pub decisions: Vec<Decided>,
     pub keys: CallerKeys,
     pub owner: Option<Owner>,
     pub save_to_history: bool,
@@ -42,6 +46,10 @@ pub(crate) struct Input {
     pub request: Request,
     pub earlier: Box<Earlier>,
     pub includes_text: bool,
+    #[serde(default)]
+    pub includes_layout: bool,
+    #[serde(default)]
+    pub decisions: Vec<Decided>,
     pub owner: Option<Owner>,
     pub save_to_history: bool,
     pub keyless_sources_only: bool,
@@ -58,6 +66,8 @@ impl From<Request> for Job {
             request,
             earlier: Box::default(),
             includes_text: false,
+            includes_layout: false,
+            decisions: Vec::new(),
             keys: CallerKeys::default(),
             owner: None,
             save_to_history: false,
@@ -99,6 +109,24 @@ impl Job {
         })
     }
 
+    /// Has the result hold those of `decisions` that still apply.
+    pub fn deciding(self, decisions: Vec<Decided>) -> Result<Self, Refusal> {
+        (decisions.iter()).try_for_each(|own| own.decision.check())?;
+        let now = crate::open_run::now();
+        let dated = |mut own: Decided| {
+            if own.decision.at.is_empty() {
+                own.decision.at.clone_from(&now);
+            }
+            // It quotes the draft, and only the id is needed.
+            Decided {
+                about: String::new(),
+                ..own
+            }
+        };
+        let decisions = decisions.into_iter().map(dated).collect();
+        Ok(Self { decisions, ..self })
+    }
+
     pub fn request(&self) -> &Request {
         &self.request
     }
@@ -130,6 +158,8 @@ impl Job {
             request: self.request,
             earlier: self.earlier,
             includes_text: self.includes_text,
+            includes_layout: self.includes_layout,
+            decisions: self.decisions,
             owner: self.owner,
             save_to_history: self.save_to_history,
             keyless_sources_only: self.keyless_sources_only,

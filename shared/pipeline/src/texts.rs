@@ -2,7 +2,7 @@
 
 use chrono::{SecondsFormat, Utc};
 use tribunal_core::evidence::{Origin, Passage};
-use tribunal_core::files::{File, Files};
+use tribunal_core::files::{File, Files, sha256};
 use tribunal_core::review::DESCRIPTION;
 use tribunal_core::task::{CallerDocument, Concept, Task};
 use tribunal_documents::{Hint, read_text};
@@ -23,20 +23,27 @@ pub(crate) fn draft(task: &Task, files: &Files) -> Option<File> {
     let Task::Document { text, .. } = task else {
         return None;
     };
-    let typed = || File::new(None, None, read_text(text, Hint::default(), true));
+    let typed =
+        || File::new(None, None, read_text(text, Hint::default(), true)).with_digest(sha256(text));
     Some(files.draft.clone().unwrap_or_else(typed))
 }
 
 /// A concept's description as a passage that follows the `evidence`, so that a finding can cite it.
 pub(crate) fn description(concept: &Concept, files: &Files, evidence: &[Passage]) -> Passage {
-    let typed = || File::new(None, None, Document::plain(&concept.description));
-    let File { document, .. } = files.draft.clone().unwrap_or_else(typed);
+    let typed = || {
+        File::new(None, None, Document::plain(&concept.description))
+            .with_digest(sha256(&concept.description))
+    };
+    let File {
+        document, sha256, ..
+    } = files.draft.clone().unwrap_or_else(typed);
     let origin = Origin {
         title: DESCRIPTION.to_owned(),
         url: None,
         published: None,
         retrieved_at: Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true),
         retracted: false,
+        sha256,
     };
     let read = |own: Sentence| {
         (

@@ -26,7 +26,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             |ending, content| fs::write(folder.join(format!("{}.{ending}", sample.name)), content);
         let result = &sample.result;
         write("json", serde_json::to_string_pretty(result)?)?;
-        write("meta", serde_json::to_string_pretty(&app_meta(result))?)?;
+        write(
+            "meta",
+            serde_json::to_string_pretty(&app_meta(result, false))?,
+        )?;
         write("txt", text(result, terminal))?;
         write("md", markdown(result))?;
         write("html", html(result, None)?)?;

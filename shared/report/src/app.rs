@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 use maud::html;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use tribunal_core::result::{RunResult, Status};
+use tribunal_core::result::{Body, RunResult, Status};
 
 use crate::html::shell::{STYLE, page};
+use crate::paper;
 use crate::view::View;
+use crate::view::decisions::{Step, steps};
 
 const LAYOUT: &str = include_str!("../assets/layout.js");
 const HOST: &str = include_str!("../assets/host.js");
@@ -39,18 +41,28 @@ pub fn app_style() -> &'static str {
 }
 
 /// The `_meta` of a tool's result, which a client hands to the App and keeps from the model.
-pub fn app_meta(result: &RunResult) -> Map<String, Value> {
+pub fn app_meta(result: &RunResult, is_whole: bool) -> Map<String, Value> {
     #[derive(Serialize)]
     struct Card<'a> {
         format: u32,
         /// The run to ask for again, while it goes on.
         follow: Option<&'a str>,
+        /// These two are for the page, on which findings are decided.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        paper: Option<Vec<paper::Block>>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        steps: Vec<Step>,
         #[serde(flatten)]
         view: View,
     }
     let card = Card {
         format: FORMAT,
         follow: (result.status == Status::Running).then_some(&result.run_id),
+        paper: match &result.body {
+            Body::Document(found) => paper::paper(found),
+            _ => None,
+        },
+        steps: if is_whole { steps(result) } else { Vec::new() },
         view: View::of(result),
     };
     Map::from_iter([(META_KEY.to_owned(), json!(card))])

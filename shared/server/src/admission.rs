@@ -120,6 +120,37 @@ pub(crate) async fn admit_files(call: &Call, uses_operator_models: bool) -> Resu
     pace(call, "calls with files").await
 }
 
+/// As [`pace`], for work that on a private server costs nobody anything.
+pub(crate) async fn pace_files(call: &Call, what: &str) -> Result<(), Refusal> {
+    match call.app.config.is_private {
+        true => Ok(()),
+        false => pace(call, what).await,
+    }
+}
+
+/// Storage costs the operator money, so anonymous callers' uploads have a daily cap too.
+pub(crate) async fn admit_upload(call: &Call) -> Result<(), Refusal> {
+    pace_files(call, "uploads").await?;
+    let App { config, stores, .. } = &*call.app;
+    let limit = config.daily_runs.max(config.daily_byok_runs);
+    let is_counted = call.caller.owner.is_none() && !config.is_private;
+    if is_counted
+        && !(stores
+            .counters
+            .take(&daily("uploads", limit, Utc::now()), 1)
+            .await)
+            .map_err(uncounted)?
+    {
+        return Err(Refusal::new(
+            RefusalCode::BudgetExhausted,
+            format!(
+                "This server takes {limit} large files a day from anonymous callers, and has had them. Try again after 00:00 UTC, or use an access key."
+            ),
+        ));
+    }
+    Ok(())
+}
+
 fn require_access_to_models(call: &Call) -> Result<(), Refusal> {
     if call.caller.owner.is_none() && call.app.config.anonymous != Anonymous::Hosted {
         return Err(sign_in(

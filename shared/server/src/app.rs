@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use tribunal_core::limits::{FILE_BYTES, UPLOAD_BYTES};
 use tribunal_core::refusal::Refusal;
 use tribunal_core::run::spending::Cap;
 use tribunal_core::settings::Settings;
-use tribunal_documents::Reader;
+use tribunal_documents::{Reader, Uploads};
 use tribunal_models::RoutesReport;
 use tribunal_pipeline::Runs;
 use tribunal_sources::Destinations;
@@ -14,6 +15,7 @@ use tribunal_store::Stores;
 use crate::config::Config;
 use crate::disk::Disk;
 use crate::placement::Placement;
+use crate::uploads::Held;
 
 /// What a binary wires together for the server.
 pub struct Parts {
@@ -22,6 +24,8 @@ pub struct Parts {
     pub stores: Stores,
     pub routes: RoutesReport,
     pub reader: Arc<dyn Reader>,
+    /// Without one, a server that listens holds uploads itself.
+    pub uploads: Option<Arc<dyn Uploads>>,
     /// Used over standard input and output alone.
     pub disk: Option<Arc<dyn Disk>>,
 }
@@ -34,6 +38,9 @@ pub(crate) struct App {
     pub routes: RoutesReport,
     pub destinations: Destinations,
     pub reader: Arc<dyn Reader>,
+    pub uploads: Option<Arc<dyn Uploads>>,
+    /// The same, where they come through this process.
+    pub held: Option<Arc<Held>>,
     pub disk: Option<Arc<dyn Disk>>,
 }
 
@@ -44,9 +51,19 @@ impl App {
         placement: Option<Placement>,
         tools: &[&'static str],
     ) -> Result<Self, Refusal> {
+        Cap::of(&parts.settings)?;
+        let config = Config::read(&parts.settings, placement, tools)?;
+        let most_bytes = if config.is_private {
+            FILE_BYTES
+        } else {
+            UPLOAD_BYTES
+        };
+        let holds = matches!(placement, Some(Placement::Listening(_))) && parts.uploads.is_none();
+        let held = holds.then(|| Arc::new(Held::new(Arc::clone(&parts.reader), most_bytes)));
         Ok(Self {
-            config: Cap::of(&parts.settings)
-                .and_then(|_| Config::read(&parts.settings, placement, tools))?,
+            config,
+            uploads: parts.uploads.or_else(|| Some(held.clone()?)),
+            held,
             destinations: match placement {
                 Some(Placement::Lambda) => Destinations::without_keys(&parts.settings),
                 _ => Destinations::public(&parts.settings),

@@ -20,6 +20,7 @@ mod placement;
 mod records;
 mod status;
 mod tools;
+mod uploads;
 mod waiting;
 
 use std::io;

@@ -40,6 +40,7 @@ pub async fn read_address(
             }
         })?;
     let (reading, url) = (reading(fetched.hint()), fetched.url);
+    let digest = tribunal_core::files::sha256(&fetched.body);
     let document = reader
         .read(fetched.body, &reading)
         .await
@@ -59,5 +60,6 @@ pub async fn read_address(
         Some(brief(&name)),
         Some(url.into()),
         document.without_lines(),
-    ))
+    )
+    .with_digest(digest))
 }

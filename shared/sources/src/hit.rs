@@ -121,6 +121,7 @@ impl Hit {
             published: self.published.map(|date| date.to_string()),
             retrieved_at: self.retrieved_at.to_rfc3339_opts(SecondsFormat::Secs, true),
             retracted: self.retracted,
+            sha256: None,
         };
         Exhibit::new(origin, document)
     }

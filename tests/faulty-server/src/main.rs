@@ -32,6 +32,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
         runs: Runs::embedded(Arc::new(Faulty::default()), services, Some(&stores)),
         stores,
         settings,
+        uploads: None,
     };
     let listener = TcpListener::bind(address).await?;
     let server = Server::new(parts, Placement::Listening(listener.local_addr()?))?;

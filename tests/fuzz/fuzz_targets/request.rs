@@ -48,6 +48,7 @@ static SITE: LazyLock<(Server, String, TempDir)> = LazyLock::new(|| {
     let stores = Stores::sqlite(folder.path());
     let key = answering(&[], stores.keys.create("fuzzer")).unwrap().secret;
     let parts = Parts {
+        uploads: None,
         reader: Arc::new(tribunal_documents::TextOnly),
         disk: None,
         routes: report_without_keys(&settings, today()).unwrap(),

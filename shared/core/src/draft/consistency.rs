@@ -96,6 +96,7 @@ pub fn check_against_itself(
             correction: None,
             start: None,
             end: None,
+            decision: None,
         });
         if verdict.verdict == Some(Verdict::True) {
             (verdict.verdict, verdict.confidence) = (Some(Verdict::PartiallyTrue), None);

@@ -17,10 +17,12 @@ pub enum Authorship {
     Theirs,
 }
 
-/// The mark of each format: [`MARK`], the fields of a result and of its claims, and the tool's name
+/// The mark of each format: [`MARK`], the fields of a result, its claims and a decision, and the tool's name
 /// in SARIF, JUnit and a page's title.
-const MARKS: [&str; 11] = [
+const MARKS: [&str; 13] = [
     MARK,
+    r#"choice": "dismissed", "by""#,
+    r#"choice": "accepted", "by""#,
     r#"saved_to_history": true"#,
     r#"saved_to_history": false"#,
     "saved_to_history,created_at",
@@ -55,6 +57,14 @@ pub fn authorship(text: &str) -> Authorship {
         () if is_marked || opens_as_report(text) => Authorship::Mixed,
         () => Authorship::Theirs,
     }
+}
+
+/// Whether it is a Word file, a workbook or a PDF as Tribunal wrote it. The mark stands in a comment
+/// at its end, which a program that saves it again drops.
+pub fn is_untouched_file(bytes: &[u8]) -> bool {
+    let end = &bytes[bytes.len().saturating_sub(MARK.len() + 48)..];
+    let is_binary = bytes.starts_with(b"PK") || end.trim_ascii_end().ends_with(b"%%EOF");
+    is_binary && end.windows(MARK.len()).any(|own| own == MARK.as_bytes())
 }
 
 /// The last line of a report that anybody can type into, by which it is known to be untouched.
@@ -109,18 +119,25 @@ fn opens_as_report(text: &str) -> bool {
     (text.lines().take(12)).any(|line| is_headline(line) || is_coverage(line))
 }
 
-/// One result, or a batch's rows as lines or as an array.
+/// One result, or a batch's rows or decisions, as lines or as an array.
 fn is_results(text: &str) -> bool {
     #[derive(Deserialize)]
     struct Row {
         saved_to_history: Option<IgnoredAny>,
         passed: Option<IgnoredAny>,
         paid: Option<IgnoredAny>,
+        choice: Option<IgnoredAny>,
     }
     let rows: Result<Vec<Row>, _> = match text.starts_with('[') {
         true => serde_json::from_str(text),
         false => (serde_json::Deserializer::from_str(text).into_iter()).collect(),
     };
-    let is_ours = |row: &Row| row.saved_to_history.or(row.passed).or(row.paid).is_some();
+    let is_ours = |row: &Row| {
+        row.saved_to_history
+            .or(row.passed)
+            .or(row.paid)
+            .or(row.choice)
+            .is_some()
+    };
     rows.is_ok_and(|rows| rows.iter().all(is_ours))
 }

@@ -19,6 +19,9 @@ pub struct Origin {
     pub retrieved_at: String,
     /// False means that no retraction is known, not that there is none.
     pub retracted: bool,
+    /// Of the caller's file, or of the sentences that were shown of anything else.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
 }
 
 /// A document that was really retrieved, or that the caller supplied.

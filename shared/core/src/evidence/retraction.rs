@@ -157,6 +157,7 @@ mod tests {
             published: None,
             retrieved_at: String::new(),
             retracted: false,
+            sha256: None,
         }
     }
 

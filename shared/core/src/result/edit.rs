@@ -1,11 +1,16 @@
 //! A correction as a change to the draft's file.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tribunal_text::wording::{plain, single_spaced};
 
 /// Offsets count characters, as in a claim.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 pub struct Edit {
     pub start: usize,
     pub end: usize,
@@ -25,14 +30,16 @@ pub struct Edited {
 }
 
 impl Edit {
-    pub fn apply<'a>(edits: impl IntoIterator<Item = &'a Self>, draft: &str) -> Edited {
-        let mut edits = Vec::from_iter(edits);
-        edits.sort();
+    /// Those of `edits` that can be made in `draft`, in its order, each with its bytes.
+    pub fn placed<'a>(
+        edits: impl IntoIterator<Item = &'a Self>,
+        draft: &str,
+    ) -> Vec<(&'a Self, Range<usize>)> {
         // Two problems of one sentence can ask for the same change.
-        edits.dedup();
+        let edits = Vec::from_iter(BTreeSet::from_iter(edits));
         let starts = draft.char_indices().map(|(at, _)| at);
         let bytes: Vec<usize> = starts.chain([draft.len()]).collect();
-        let (mut text, mut copied, mut reach, mut made) = (String::new(), 0, 0, 0);
+        let (mut placed, mut reach) = (Vec::new(), 0);
         for (at, edit) in edits.iter().enumerate() {
             // Which of two corrections of the same words is right is for a person to say.
             let clashes =
@@ -42,16 +49,52 @@ impl Edit {
                 && !clashes
                 && draft.get(from..to) == Some(&edit.old)
             {
-                text.extend([&draft[copied..from], &edit.new]);
-                (copied, made) = (to, made + 1);
+                placed.push((*edit, from..to));
             }
+        }
+        placed
+    }
+
+    pub fn apply<'a>(edits: impl IntoIterator<Item = &'a Self>, draft: &str) -> Edited {
+        let edits = BTreeSet::from_iter(edits);
+        let placed = Self::placed(edits.iter().copied(), draft);
+        let (mut text, mut copied) = (String::new(), 0);
+        for (edit, at) in &placed {
+            text.extend([&draft[copied..at.start], &edit.new]);
+            copied = at.end;
         }
         text += &draft[copied..];
         Edited {
             text,
-            made,
-            left: edits.len() - made,
+            made: placed.len(),
+            left: edits.len() - placed.len(),
         }
+    }
+
+    /// For a draft that was `checked`, and has been `edited` since. `sentence` is the characters that
+    /// this stood in. `None` when that has changed, or could be one of its copies.
+    pub fn moved(&self, sentence: Range<usize>, checked: &str, edited: &str) -> Option<Self> {
+        let byte = |character: usize| {
+            let starts = checked.char_indices().map(|(at, _)| at);
+            starts.chain([checked.len()]).nth(character)
+        };
+        let (from, to) = (byte(sentence.start)?, byte(sentence.end)?);
+        let words = checked.get(from..to).filter(|own| !own.is_empty())?;
+        let copies = |text: &str| text.matches(words).count();
+        let at = match copies(checked) {
+            count if count != copies(edited) => return None,
+            _ if edited.starts_with(&checked[..to]) => from,
+            _ if edited.ends_with(&checked[from..]) => edited.len() - checked[from..].len(),
+            1 => edited.find(words)?,
+            _ => return None,
+        };
+        let shifted =
+            |own: usize| Some(edited[..at].chars().count() + own.checked_sub(sentence.start)?);
+        Some(Self {
+            start: shifted(self.start)?,
+            end: shifted(self.end)?,
+            ..self.clone()
+        })
     }
 
     /// A correction is a model's or an index's text, and must not become the draft's markup.

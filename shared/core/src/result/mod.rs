@@ -2,7 +2,9 @@
 
 pub mod caveat;
 mod change;
+mod corrections;
 mod coverage;
+mod decision;
 mod detail;
 mod edit;
 mod estimate;
@@ -12,14 +14,18 @@ mod gap;
 mod opaque;
 mod page;
 mod reference;
+mod remark;
 mod run;
+mod settle;
 pub mod since;
 mod source;
 mod verdict;
 mod wrong_words;
 
 pub use self::change::*;
+pub use self::corrections::Corrections;
 pub use self::coverage::{Aside, Coverage, SetAside};
+pub use self::decision::{Choice, Decided, Decision};
 pub use self::detail::Detail;
 pub use self::edit::{Edit, Edited};
 pub use self::estimate::Estimate;
@@ -28,6 +34,7 @@ pub use self::finding::{Finding, Flaw, Placed};
 pub use self::gap::Gap;
 pub use self::page::Page;
 pub use self::reference::*;
+pub use self::remark::{AUTHOR, Remark};
 pub use self::run::{Body, HumanReview, RunResult, Status};
 pub use self::source::{Quotation, ShownPassage, Source, SourceList};
 pub use self::verdict::*;

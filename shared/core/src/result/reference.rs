@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::change::Change;
+use super::decision::Decision;
 use super::edit::Edit;
 use crate::evidence::search::ReferenceStatus;
 use tribunal_text::document::{Locator, Work};
@@ -12,6 +13,8 @@ use tribunal_text::document::{Locator, Work};
 pub struct ReferenceAudit {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub document_name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
     /// They stay whole when `references` is cut to fit.
     pub counts: ReferenceCounts,
     pub references: Vec<Reference>,
@@ -60,6 +63,8 @@ pub struct Reference {
     pub locator: Option<Locator>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub change: Option<Change>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Decision>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -117,6 +122,7 @@ impl ReferenceAudit {
         };
         Self {
             document_name,
+            sha256: None,
             counts,
             references,
         }
@@ -142,6 +148,14 @@ impl ReferenceCounts {
 }
 
 impl Reference {
+    /// Its note, as it is said of a sentence that cites it.
+    pub fn named_note(&self) -> String {
+        match self.note.contains(&self.id) && self.id.len() > 4 {
+            true => self.note.clone(),
+            false => format!("{}: {}", self.name(), self.note),
+        }
+    }
+
     /// As a sentence names it, such as `[3]`.
     pub fn name(&self) -> String {
         format!("[{}]", tribunal_text::wording::brief(&self.id))

@@ -29,6 +29,9 @@ pub struct RunResult {
     /// True only when all was checked and holds, and no review is asked for. A review has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub passed: Option<bool>,
+    /// It passed, or a person dismissed all that stopped it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cleared: Option<bool>,
     #[serde(default)]
     pub caveats: Vec<Caveat>,
     /// The caveats as lines of text.
@@ -85,6 +88,7 @@ impl RunResult {
             page: None,
             body,
             passed: None,
+            cleared: None,
             caveats: Vec::new(),
             warnings: Vec::new(),
             human_review: HumanReview::default(),
@@ -134,6 +138,7 @@ impl RunResult {
                 code,
                 message: line.clone(),
                 claim: None,
+                decision: None,
             };
             self.caveats = lines.map(caveat).collect();
             let retracted = self.sources.iter().filter(|own| own.origin.retracted);
@@ -147,6 +152,7 @@ impl RunResult {
                 .map(|_| self.findings().is_empty())
         };
         self.passed = self.passed.or_else(passes);
+        self.cleared = self.cleared.or(self.passed);
         self
     }
 
@@ -213,6 +219,16 @@ pub enum Body {
 }
 
 impl Body {
+    /// Of the draft that was checked.
+    pub fn sha256(&self) -> Option<&str> {
+        match self {
+            Self::Document(document) => document.sha256.as_deref(),
+            Self::References(audit) => audit.sha256.as_deref(),
+            Self::Review(review) => review.sha256.as_deref(),
+            _ => None,
+        }
+    }
+
     pub fn references(&self) -> &[Reference] {
         match self {
             Self::Document(document) => &document.references,

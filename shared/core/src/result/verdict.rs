@@ -1,17 +1,20 @@
 //! The result of verifying a claim or a document.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::change::Change;
 use super::coverage::{Coverage, SetAside};
+use super::decision::Decision;
 use super::edit::Edit;
 use super::figure::Figure;
 use super::reference::{Cite, Reference};
 use super::source::Quotation;
 use crate::evidence::search::ReferenceCheck;
 use crate::run::failure::Failure;
-use tribunal_text::document::Locator;
+use tribunal_text::document::{Document, Locator};
 use tribunal_text::wording::single_spaced;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -59,6 +62,11 @@ pub struct ClaimVerdict {
     /// Present when the run was given an earlier result.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub change: Option<Change>,
+    /// For a claim that does not hold and has no problems: as a problem's `id`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finding_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Decision>,
 }
 
 impl ClaimVerdict {
@@ -113,6 +121,8 @@ pub struct Problem {
     pub start: Option<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub end: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Decision>,
 }
 
 impl Problem {
@@ -169,6 +179,8 @@ pub struct Evidence {
 pub struct DocumentVerdicts {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub document_name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
     /// Absent from a stored result whose claims a model chose.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Coverage>,
@@ -185,6 +197,10 @@ pub struct DocumentVerdicts {
     /// What `start` and `end` index, for a file that is not text. Only on request.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub document_text: Option<String>,
+    /// The draft as it was read, from which a page draws it. Its form is private. Only on request.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub layout: Option<Arc<Document>>,
 }
 
 impl DocumentVerdicts {

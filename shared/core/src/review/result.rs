@@ -12,6 +12,9 @@ pub const DESCRIPTION: &str = "The description";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Review {
+    /// Of the description.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
     pub validation_id: String,
     pub concept_name: String,
     /// Always true: Tribunal advises, and a person decides.

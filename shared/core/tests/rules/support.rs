@@ -36,6 +36,7 @@ pub fn passage(number: usize, url: &str, sentences: &[&str]) -> Passage {
         published: None,
         retrieved_at: "2026-01-01T00:00:00Z".to_owned(),
         retracted: false,
+        sha256: None,
     };
     Passage::new(
         number,

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use biblatex::RawBibliography;
 use tribunal_core::evidence::search::ReferenceStatus;
-use tribunal_core::result::{Edit, Field, Reference};
+use tribunal_core::result::{Decision, Edit, Field, Reference};
 use tribunal_text::document::{Form, Work};
 use tribunal_text::wording::single_spaced;
 
@@ -20,8 +20,24 @@ const BODIES: [&str; 7] = [
     "Organization",
 ];
 
+/// `draft` is the name and the text of what was checked. A dismissed entry stays as it was written.
+pub fn bibtex(draft: Option<(&str, &str)>, references: &[Reference]) -> String {
+    let is_open = |own: &&Reference| !own.decision.as_ref().is_some_and(Decision::dismisses);
+    let as_written = |own: &Reference| Reference {
+        record: own.record.clone().filter(|_| is_open(&own)),
+        ..own.clone()
+    };
+    match draft.filter(|(name, _)| name.to_ascii_lowercase().ends_with(".bib")) {
+        Some((_, file)) => corrected_bibtex(
+            file,
+            &Vec::from_iter(references.iter().filter(is_open).cloned()),
+        ),
+        None => as_bibtex(&Vec::from_iter(references.iter().map(as_written))),
+    }
+}
+
 /// A BibTeX file as it is, but for the fields that differ, and a comment above each faulty entry.
-pub fn corrected_bibtex(file: &str, references: &[Reference]) -> String {
+fn corrected_bibtex(file: &str, references: &[Reference]) -> String {
     let by_key: HashMap<&str, &Reference> = references.iter().map(|own| (&*own.id, own)).collect();
     let (mut text, mut copied) = (String::new(), 0);
     for part in parts(file) {
@@ -38,7 +54,7 @@ pub fn corrected_bibtex(file: &str, references: &[Reference]) -> String {
 }
 
 /// Each as its index has it. One without a record is kept as it was written.
-pub fn as_bibtex(references: &[Reference]) -> String {
+fn as_bibtex(references: &[Reference]) -> String {
     let mut keys = HashSet::new();
     let entry = |(nth, own): (usize, &Reference)| {
         let key = own.id.replace(

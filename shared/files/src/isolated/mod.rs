@@ -1,4 +1,4 @@
-//! Reads each file in a child process, under caps on time and memory and with no environment.
+//! Reads or marks each file in a child process, under caps on time and memory and with no environment.
 //!
 //! The child is this same program. It is sent one line of JSON and the file, and answers in JSON.
 //! Until then it sends a space now and then, to show that it is getting on.
@@ -15,11 +15,13 @@ use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use rlimit::Resource;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
-use tribunal_documents::{ReadError, Reader, Reading, TextOnly, is_text};
+use tribunal_documents::{Errand, Marked, Marking, ReadError, Reader, Reading, TextOnly, is_text};
 use tribunal_text::document::Document;
 
 const ARGUMENT: &str = "--read-one-file";
@@ -56,8 +58,14 @@ impl Isolated {
         }
     }
 
-    async fn in_child(&self, bytes: Vec<u8>, reading: &Reading) -> Result<Document, ReadError> {
-        let seconds = seconds_for(bytes.len() + reading.chapters.bytes());
+    async fn in_child<T: DeserializeOwned + Send + 'static>(
+        &self,
+        bytes: Vec<u8>,
+        errand: Errand,
+    ) -> Result<T, ReadError> {
+        let _place = self.places.acquire().await;
+        let request = serde_json::json!(errand).to_string();
+        let seconds = seconds_for(bytes.len() + request.len());
         let mut command = Command::new(&self.program);
         command.arg(ARGUMENT).env_clear().kill_on_drop(true);
         command
@@ -67,7 +75,7 @@ impl Isolated {
         let mut child = command
             .spawn()
             .map_err(|error| ReadError::Unavailable(error.to_string()))?;
-        let (input, request) = (child.stdin.take(), serde_json::json!(reading));
+        let input = child.stdin.take();
         let send = async move {
             let mut input = input?;
             input
@@ -109,8 +117,11 @@ impl Reader for Isolated {
         if bytes.len() + reading.chapters.bytes() <= SMALL_TEXT && is_text(&bytes) {
             return TextOnly.read(bytes, reading).await;
         }
-        let _place = self.places.acquire().await;
-        self.in_child(bytes, reading).await
+        self.in_child(bytes, Errand::Reading(reading.clone())).await
+    }
+
+    async fn mark(&self, bytes: Vec<u8>, marking: &Marking) -> Result<Marked, ReadError> {
+        self.in_child(bytes, Errand::Marking(marking.clone())).await
     }
 }
 
@@ -148,9 +159,26 @@ fn answer() -> io::Result<()> {
                 .and_then(|()| allow());
         }
     };
-    let reading: Reading = serde_json::from_str(&request)?;
-    let read = || crate::read_reporting(&bytes, &reading, &progress);
-    let read = panic::catch_unwind(AssertUnwindSafe(read));
+    match serde_json::from_str(&request)? {
+        Errand::Reading(own) => send(
+            bytes,
+            |bytes| crate::read_reporting(bytes, &own, &progress),
+            &progress,
+        ),
+        Errand::Marking(own) => send(
+            bytes,
+            |bytes| crate::mark_reporting(bytes, &own, &progress),
+            &progress,
+        ),
+    }
+}
+
+fn send<T: Serialize>(
+    bytes: Vec<u8>,
+    work: impl FnOnce(&[u8]) -> Result<T, ReadError>,
+    progress: &dyn Fn(),
+) -> io::Result<()> {
+    let read = panic::catch_unwind(AssertUnwindSafe(|| work(&bytes)));
     drop(bytes);
     progress();
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());

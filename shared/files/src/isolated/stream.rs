@@ -3,22 +3,22 @@
 use std::io::{self, BufReader, Cursor, Read};
 use std::time::Duration;
 
+use serde::de::DeserializeOwned;
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::sync::mpsc::{Receiver, channel};
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 use tribunal_documents::ReadError;
-use tribunal_text::document::Document;
 
 use super::CRASHED;
 
 const CHUNK_BYTES: usize = 1 << 16;
 
 /// Gives up when nothing has come for so many seconds.
-pub(super) async fn receive(
+pub(super) async fn receive<T: DeserializeOwned + Send + 'static>(
     mut output: impl AsyncRead + Unpin,
     seconds: u64,
-) -> Result<Document, ReadError> {
+) -> Result<T, ReadError> {
     let (sender, receiver) = channel(4);
     let chunks = BufReader::new(Chunks(receiver, Cursor::default()));
     let answer = spawn_blocking(move || serde_json::from_reader(chunks).ok());

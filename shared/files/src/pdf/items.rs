@@ -82,7 +82,7 @@ impl Glyph {
         (self.origin, self.width, self.text) = (self.origin + along * start, end - start, text);
     }
 
-    fn along(&self) -> Vec2 {
+    pub fn along(&self) -> Vec2 {
         Vec2::from_angle(f64::from(self.degrees).to_radians())
     }
 }

@@ -9,6 +9,7 @@ mod ink;
 mod items;
 mod line_numbers;
 mod margins;
+mod marking;
 mod paragraphs;
 mod ruled;
 mod rules;
@@ -25,6 +26,7 @@ use tribunal_text::document::{Builder, Omission, Unread};
 
 use self::ink::Ink;
 use self::items::{Fragment, Item};
+pub(crate) use self::marking::mark;
 use self::rules::Rules;
 
 /// A scan often carries a stamp, a page number or a header as real text, but no more than this.

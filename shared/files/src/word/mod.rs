@@ -1,6 +1,7 @@
 //! Word: the text as it would stand with every tracked change accepted.
 
 mod fields;
+mod marking;
 mod numbering;
 mod records;
 mod styles;
@@ -14,6 +15,7 @@ use tribunal_documents::{Flow, ReadError};
 use tribunal_text::document::{Builder, Cites, Kind, Label, Omission, Position, Prose, Unread};
 
 use self::fields::{Fields, counts_pages};
+pub(crate) use self::marking::mark;
 use self::numbering::{Number, Numbering};
 use self::records::Sources;
 use self::styles::Styles;
@@ -24,6 +26,11 @@ use crate::{drawing, formula};
 
 const KIND: &str = "Word document";
 const NOTES: [&str; 2] = ["footnotes", "endnotes"];
+
+/// One number for a place in the body (0), the footnotes (1) or the endnotes (2).
+fn address(part: usize, node: Node<'_, '_>) -> usize {
+    (part << 30) + node.range().start
+}
 
 pub(crate) fn write(
     flow: &mut Flow<'_>,
@@ -102,6 +109,8 @@ struct Writer<'a, 'b, 'c> {
     package: &'a Package<'a>,
     /// Of the part that is being read.
     links: &'a Links,
+    /// That part, as [`address`] counts them.
+    part: usize,
     styles: &'a Styles<'a>,
     numbering: Numbering<'a>,
     notes: [Option<Notes<'a>>; 2],
@@ -126,6 +135,7 @@ struct Notes<'a> {
 struct Aside<'a> {
     node: Node<'a, 'a>,
     links: &'a Links,
+    part: usize,
     note: Option<Position>,
 }
 
@@ -140,6 +150,7 @@ impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
             flow,
             package,
             links,
+            part: 0,
             styles,
             numbering: Numbering::default(),
             notes: [None, None],
@@ -303,16 +314,16 @@ impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
     }
 
     fn content(&mut self, part: Node<'a, 'a>) {
+        let is_tracing = self.flow.builder().is_tracing();
         let prose = self.flow.prose();
         match part.name() {
-            "t" => prose.push(
-                &part
-                    .text()
-                    .unwrap_or_default()
-                    .chars()
-                    .map(symbol)
-                    .collect::<String>(),
-            ),
+            "t" => {
+                let text = String::from_iter(part.text().unwrap_or_default().chars().map(symbol));
+                match is_tracing {
+                    true => prose.push_at(&text, address(self.part, part)),
+                    false => prose.push(&text),
+                }
+            }
             "tab" | "ptab" => prose.space(),
             "br" | "cr" => prose.break_line(),
             "noBreakHyphen" => prose.push("-"),
@@ -350,11 +361,13 @@ impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
             "txbxContent" | "textpath" => self.asides.push(Aside {
                 node,
                 links: self.links,
+                part: self.part,
                 note: None,
             }),
             "graphicData" if !is_shape(node) => self.asides.push(Aside {
                 node,
                 links: self.links,
+                part: self.part,
                 note: None,
             }),
             _ => node.parts().for_each(|part| self.drawing(part)),
@@ -375,6 +388,7 @@ impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
             self.asides.push(Aside {
                 node,
                 links: notes.links,
+                part: which + 1,
                 note: Some(at(notes.cited)),
             });
             self.flow.prose().cite(cites(notes.cited.to_string()));
@@ -396,9 +410,15 @@ impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
     fn write_asides(&mut self) {
         let main = self.links;
         while !self.asides.is_empty() && !self.is_joined {
-            for Aside { node, links, note } in std::mem::take(&mut self.asides) {
+            for Aside {
+                node,
+                links,
+                part,
+                note,
+            } in std::mem::take(&mut self.asides)
+            {
                 self.flow.builder().place(note);
-                (self.links, self.is_in_note) = (links, note.is_some());
+                (self.links, self.part, self.is_in_note) = (links, part, note.is_some());
                 match node.name() {
                     "graphicData" => drawing::write_graphic(self.flow, node, self.package, links),
                     // WordArt, and a watermark.
@@ -412,7 +432,7 @@ impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
             }
         }
         self.flow.builder().place(None);
-        (self.links, self.is_in_note) = (main, false);
+        (self.links, self.part, self.is_in_note) = (main, 0, false);
     }
 }
 

@@ -7,8 +7,9 @@ use tribunal_core::claim::case::Next;
 use tribunal_core::evidence::Passage;
 use tribunal_core::evidence::citation::passage_id;
 use tribunal_core::evidence::search::SearchRecord;
+use tribunal_core::files::sha256;
 use tribunal_core::result::caveat::{Caveat, Doubt};
-use tribunal_core::result::{Body, RunResult, ShownPassage, SourceList, Status};
+use tribunal_core::result::{Body, RunResult, ShownPassage, Source, SourceList, Status};
 use tribunal_core::run::failure::Failure;
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_models::builtin;
@@ -119,7 +120,7 @@ impl ResultBuilder {
         }
         let passages = listed_once(&self.showings, &mut self.sources);
         let mut result = RunResult {
-            sources: self.sources.into_sources(),
+            sources: with_digests(self.sources.into_sources(), &passages),
             searches: self.searches,
             passages,
             reusable: self.reusable,
@@ -130,6 +131,19 @@ impl ResultBuilder {
         result.set_caveats(self.caveats);
         result
     }
+}
+
+/// What came from a search has no file, so its digest is of its sentences, one to a line.
+fn with_digests(mut sources: Vec<Source>, passages: &[ShownPassage]) -> Vec<Source> {
+    let mut shown = HashMap::<&str, Vec<&str>>::new();
+    for own in passages {
+        let sentences = own.sentences.iter().map(String::as_str);
+        shown.entry(&own.source).or_default().extend(sentences);
+    }
+    for Source { id, origin } in sources.iter_mut().filter(|own| own.origin.sha256.is_none()) {
+        origin.sha256 = shown.get(&**id).map(|own| sha256(own.join("\n")));
+    }
+    sources
 }
 
 fn listed_once(showings: &[Showing], sources: &mut SourceList) -> Vec<ShownPassage> {

@@ -67,6 +67,7 @@ pub(super) async fn document(
             published: None,
             retrieved_at: crate::open_run::now(),
             retracted: false,
+            sha256: draft.sha256.clone(),
         };
         check_against_itself(
             &draft.document,

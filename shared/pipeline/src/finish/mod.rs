@@ -10,7 +10,7 @@ mod references;
 
 use chrono::{SecondsFormat, Utc};
 use tribunal_core::claim::case::Next;
-use tribunal_core::files::File;
+use tribunal_core::files::sha256;
 use tribunal_core::refusal::{Refusal, RefusalCode};
 use tribunal_core::result::caveat::{Doubt, Lack};
 use tribunal_core::result::since;
@@ -24,7 +24,6 @@ use tribunal_store::{History, Owner, Phase, RunKey, RunStore, StoreError, Write}
 
 use self::builder::ResultBuilder;
 use crate::docket::{Docket, Filed};
-use crate::job::Input;
 use crate::open_run::OpenRun;
 use crate::precedent::SENTENCE;
 use crate::slot::{Extracted, Refused, encode};
@@ -65,7 +64,7 @@ pub async fn finish_run(
         save(&mut result, history, input.owner.as_ref()).await;
     }
     // History keeps no draft, so this comes after the saving.
-    include_text(&mut result, input);
+    include_text(&mut result, &docket.run);
     let finished = store.finish(run, encode(&result)?).await;
     if finished == Ok(Write::Done) {
         let (tokens, byok) = (result.tokens_used, input.has_caller_keys);
@@ -118,7 +117,7 @@ pub(crate) async fn so_far(
     };
     let docket = Docket::new(store, open).with_outcomes(outcomes).cancelled();
     let mut result = assemble(&docket, true).await?;
-    include_text(&mut result, &docket.run.input);
+    include_text(&mut result, &docket.run);
     Ok((has_outcomes || result.tokens_used > 0).then_some(result))
 }
 
@@ -189,19 +188,29 @@ async fn assemble(docket: &Docket<'_>, is_cancelled: bool) -> Result<RunResult, 
             &texts::as_written(&input.request.task, docket.run.draft()),
         );
     }
+    let draft = docket.run.draft().or(input.request.files.draft.as_ref());
+    let digest = draft.and_then(|own| own.sha256.clone());
+    match (&mut result.body, &input.request.task) {
+        (Body::Document(found), _) => found.sha256 = digest,
+        (Body::References(audit), _) => audit.sha256 = digest,
+        (Body::Review(review), Task::Review { concept, .. }) => {
+            review.sha256 = digest.or_else(|| Some(sha256(&concept.description)));
+        }
+        _ => {}
+    }
+    result.decide(&input.decisions);
     Ok(result)
 }
 
-fn include_text(result: &mut RunResult, input: &Input) {
-    let draft = input
-        .request
-        .files
-        .draft
-        .as_ref()
-        .filter(|_| input.includes_text);
-    if let (Body::Document(found), Some(File { document, .. })) = (&mut result.body, draft) {
-        found.document_text = document.is_as_written().then(|| document.text().to_owned());
-    }
+fn include_text(result: &mut RunResult, run: &OpenRun) {
+    let (Body::Document(found), input) = (&mut result.body, &run.input) else {
+        return;
+    };
+    let file = input.request.files.draft.as_ref().map(|own| &own.document);
+    let file = file.filter(|own| input.includes_text && own.is_as_written());
+    found.document_text = file.map(|own| own.text().to_owned());
+    let draft = run.draft().filter(|_| input.includes_layout);
+    found.layout = draft.map(|own| own.document.clone());
 }
 
 async fn review(

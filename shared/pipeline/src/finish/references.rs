@@ -169,12 +169,8 @@ impl<'a> Audit<'a> {
             (cites.iter().chain(others)).filter(|&&at| !self.is_unasked(&self.findings[at].1))
         {
             let (reference, finding) = (&self.references[at], &self.findings[at].1);
-            let note = match finding.note.contains(&reference.id) && reference.id.len() > 4 {
-                true => finding.note.clone(),
-                false => format!("{}: {}", reference.name(), finding.note),
-            };
             let faults = FAULTS.iter().filter(|(applies, ..)| applies(finding));
-            doubts.extend(faults.map(|(_, doubt, _)| doubt(note.clone())));
+            doubts.extend(faults.map(|(_, doubt, _)| doubt(reference.named_note())));
         }
         doubts
     }

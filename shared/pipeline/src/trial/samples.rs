@@ -143,5 +143,6 @@ fn origin() -> Origin {
         published: None,
         retrieved_at: String::new(),
         retracted: false,
+        sha256: None,
     }
 }

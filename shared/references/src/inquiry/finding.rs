@@ -113,6 +113,7 @@ impl Audited {
             url: self.url.clone(),
             locator: cited.locator.clone(),
             change: None,
+            decision: None,
         }
     }
 

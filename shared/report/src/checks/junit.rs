@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use maud::html;
 
-use super::{Check, Standing};
+use super::{Check, Note, Standing};
 use crate::safe::line;
 
 /// `checks` is called twice, since the counts come first and the checks may be too many to hold.
@@ -38,7 +38,11 @@ pub fn junit<I: Iterator<Item = Check>>(
             notes,
             ..
         } = check;
-        let messages: Vec<String> = notes.iter().map(|note| xml(&note.message)).collect();
+        let message = |note: &Note| match &note.dismissal {
+            Some(why) => xml(&format!("{why} {}", note.message)),
+            None => xml(&note.message),
+        };
+        let messages: Vec<String> = notes.iter().map(message).collect();
         let (first, rule, all) = (
             messages.first(),
             notes.first().map(|note| &note.rule),
@@ -50,7 +54,7 @@ pub fn junit<I: Iterator<Item = Check>>(
                     Standing::Passed => {}
                     Standing::Failed => { failure type=[rule] message=[first] { (all) } }
                     Standing::Unchecked => { error type=[rule] message=[first] { (all) } }
-                    Standing::Skipped => { skipped message=[first] {} }
+                    Standing::Skipped => { skipped message=[first] { @if messages.len() > 1 { (all) } } }
                 }
             }
         };

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use tribunal_core::evidence::search::ReferenceStatus;
-use tribunal_core::result::{Finding, Flaw, Place, Problem, ProblemKind, Reference, RunResult};
+use tribunal_core::result::{Finding, Flaw, Place, ProblemKind, RunResult};
 use tribunal_core::review::{DESCRIPTION, SeatFinding, Severity};
 use tribunal_text::document::Locator;
 
 use super::{Check, Level, Note, Standing};
-use crate::view::{Indexed, words};
+use crate::view::{Indexed, decisions, telling};
 
 const WHOLE: &str = "The result as a whole";
 
@@ -47,7 +47,7 @@ pub fn checks(result: &RunResult) -> Vec<Check> {
         .enumerate()
         .map(|(at, own)| {
             let notes = of_references.remove(&at).unwrap_or_default();
-            check(named(own), own.locator.as_ref(), notes)
+            check(telling::named(own), own.locator.as_ref(), notes)
                 .skipped_if(own.status != ReferenceStatus::Found)
         });
     let mut all: Vec<Check> = claims.chain(others).chain(references).collect();
@@ -65,8 +65,10 @@ fn check(name: String, locator: Option<&Locator>, mut notes: Vec<Note>) -> Check
             .iter_mut()
             .for_each(|note| note.message += &format!(" ({locator})"));
     }
+    notes.sort_by_key(|own| own.dismissal.is_some());
     let standing = match notes.first() {
         None => Standing::Passed,
+        Some(gravest) if gravest.dismissal.is_some() => Standing::Skipped,
         Some(gravest) if gravest.rule == Check::UNCHECKED => Standing::Unchecked,
         Some(gravest) if gravest.level == Level::Note => Standing::Skipped,
         Some(_) => Standing::Failed,
@@ -108,10 +110,17 @@ fn note(result: &Indexed, finding: &Finding) -> Note {
         change: finding.change(),
         span: span.map(|(start, end)| start..end),
         edit: finding.edit.clone(),
+        dismissal: finding.is_dismissed.then(|| {
+            let said = finding
+                .decision
+                .filter(|own| own.dismisses())
+                .map(decisions::said);
+            said.unwrap_or_else(|| "Dismissed with what it repeats.".to_owned())
+        }),
         ..Note::new(
             finding.kind.rule(),
             level(finding),
-            message(result, finding.kind),
+            telling::briefly(result, finding.kind),
         )
     }
 }
@@ -128,78 +137,6 @@ fn level(finding: &Finding) -> Level {
         },
         _ => Level::Warning,
     }
-}
-
-fn message(result: &Indexed, flaw: Flaw) -> String {
-    match flaw {
-        Flaw::Incomplete => {
-            let cause = result.stages.iter().find_map(|stage| stage.error.as_ref());
-            let cause = cause.map_or_else(String::new, |failure| format!(" {failure}"));
-            format!("The result is incomplete.{cause}")
-        }
-        Flaw::Unread(own) => format!("This part was not read. {}", own.error),
-        Flaw::NoVerdict(own) => own.summary.clone(),
-        Flaw::Problem(own) => problem(result, own),
-        Flaw::Verdict(own) => {
-            let verdict = words::standing_of(own).word;
-            format!("{verdict}: “{}” {}", own.claim, own.summary)
-        }
-        Flaw::Caveat(own) => own.message.clone(),
-        Flaw::Identifier(own) => own.note.clone(),
-        Flaw::CitationUnread(own) => format!("Its source [{}] was not read.", own.reference),
-        Flaw::NotTakenUp(own) => format!("“{}” was found, and not checked.", own.claim),
-        Flaw::Unlisted(count) => {
-            format!(
-                "{} not checked.",
-                words::counted(count, "more sentence was", "more sentences were")
-            )
-        }
-        Flaw::Reference(_, own) => reference(own),
-        Flaw::Seat(own) => {
-            let severity = words::severity(own.severity).word;
-            format!("{severity} ({}): {}", own.seat.subject(), own.text)
-        }
-        Flaw::Advice(_, reason) => reason.to_owned(),
-        Flaw::NothingConfirmed => "Nothing in it could be confirmed.".to_owned(),
-    }
-}
-
-fn problem(result: &Indexed, own: &Problem) -> String {
-    let mut message = format!("{}: “{}”.", words::problem(own.kind).word, own.words);
-    for quotation in own.evidence.iter().take(2) {
-        let source = result.source(&quotation.source);
-        let title = source.map_or("A source", |own| &own.origin.title);
-        let place =
-            (quotation.locator.as_ref()).map_or_else(|| title.to_owned(), |at| at.within(title));
-        message += &format!(" {place} says: “{}”", quotation.quote);
-    }
-    message.extend(
-        own.working
-            .iter()
-            .map(|working| format!(" Working: {working}.")),
-    );
-    let correction = own.correction.iter();
-    message.extend(correction.map(|words| format!(" Correction: “{words}”.")));
-    message
-}
-
-fn named(own: &Reference) -> String {
-    format!("{} {}", own.name(), own.text)
-}
-
-fn reference(own: &Reference) -> String {
-    let status = words::reference(own.status).word;
-    let mut message = format!("{status}: {}. {}", named(own), own.note);
-    for one in &own.differences {
-        let field = words::field(one.field);
-        message += &format!(" {field}: cited “{}”, found “{}”.", one.cited, one.found);
-    }
-    message.extend(
-        own.corrected
-            .iter()
-            .map(|entry| format!(" Corrected: {entry}")),
-    );
-    message
 }
 
 /// Only the description's lines are lines of the file that was reviewed.

@@ -48,6 +48,9 @@ pub(crate) struct Note {
     /// In the characters of the draft.
     pub span: Option<Range<usize>>,
     pub edit: Option<Edit>,
+    /// Who dismissed it, and why.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dismissal: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,6 +63,7 @@ pub(crate) enum Level {
 
 impl Check {
     pub(crate) const UNCHECKED: &str = "not_checked";
+    pub(crate) const BAD_ROW: &str = "bad_row";
 
     /// A whole result as one check.
     pub fn of_row(name: String, line: u32, result: &RunResult) -> Self {
@@ -92,7 +96,7 @@ impl Check {
     }
 
     pub fn of_bad_row(name: String, line: u32, cause: String) -> Self {
-        let notes = vec![Note::new("bad_row".to_owned(), Level::Error, cause)];
+        let notes = vec![Note::new(Self::BAD_ROW.to_owned(), Level::Error, cause)];
         Self::new(name, Some(line), Standing::Failed, notes)
     }
 
@@ -125,6 +129,7 @@ impl Note {
             change: None,
             span: None,
             edit: None,
+            dismissal: None,
         }
     }
 }

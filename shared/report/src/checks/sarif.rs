@@ -81,6 +81,12 @@ fn result(note: &Note) -> Value {
     if let Some(id) = &note.id {
         result["partialFingerprints"] = json!({"finding/v1": id});
     }
+    if let Some(why) = &note.dismissal {
+        // Not every reader knows a suppression, and none should raise an alarm for this.
+        result["level"] = json!("note");
+        result["suppressions"] =
+            json!([{"kind": "external", "status": "accepted", "justification": line(why)}]);
+    }
     if let Some(change) = note.change {
         result["baselineState"] = json!(if change == Change::New {
             "new"

@@ -4,7 +4,6 @@ mod direction;
 mod document;
 mod parts;
 pub(crate) mod shell;
-mod unmarked;
 
 use maud::html;
 use tribunal_core::result::{Body, RunResult};
@@ -13,8 +12,9 @@ use tribunal_text::document::Document;
 use self::document::Marked;
 pub use self::document::RenderError;
 use crate::safe::line;
+use crate::unmarked;
 use crate::view::words::SEPARATOR;
-use crate::view::{Block, Content, Section, View};
+use crate::view::{Block, Content, Indexed, Section, Table, View, ledger};
 
 /// As [`html`], showing the draft without its markup.
 pub fn html_of_draft(result: &RunResult, draft: &Document) -> Result<String, RenderError> {
@@ -31,20 +31,25 @@ pub fn html_of_draft(result: &RunResult, draft: &Document) -> Result<String, Ren
 /// place; without it, the page quotes each claim's passage. For a review it is the description.
 pub fn html(result: &RunResult, document: Option<&str>) -> Result<String, RenderError> {
     let view = View::of(result);
+    let record = ledger::tables(&Indexed::of(result), &view);
     Ok(match (&result.body, document) {
-        (Body::Document(found), Some(text)) => {
-            of_view(&view, Some(Marked::new(text, found, view.claims())?))
+        (Body::Document(found), Some(text)) => of_view(
+            &view,
+            Some(Marked::new(text, found, view.claims())?),
+            &record,
+        ),
+        (Body::Review(_) | Body::Consult(_), Some(text)) => {
+            of_view(&view.describing(text), None, &record)
         }
-        (Body::Review(_) | Body::Consult(_), Some(text)) => of_view(&view.describing(text), None),
-        _ => of_view(&view, None),
+        _ => of_view(&view, None, &record),
     })
 }
 
 pub(crate) fn plain_page(view: &View) -> String {
-    of_view(view, None)
+    of_view(view, None, &[])
 }
 
-fn of_view(view: &View, marked: Option<Marked>) -> String {
+fn of_view(view: &View, marked: Option<Marked>, record: &[Table]) -> String {
     let is_jumps = |block: &&Block| {
         matches!(
             block,
@@ -72,7 +77,10 @@ fn of_view(view: &View, marked: Option<Marked>) -> String {
             @if let Some(marked) = &marked { (marked.section()) }
             @for own in rest { (block(own)) }
             (parts::other_sources(&view.other_sources))
-            @for table in &view.tables { (parts::table(table)) }
+            @for table in &view.tables { (parts::table(table, " ")) }
+            @if !record.is_empty() {
+                section.record { h2 { "The record" } @for table in record { (parts::table(table, "\n")) } }
+            }
             footer { @for note in &view.footer { p { (line(note)) } } }
         }
     };

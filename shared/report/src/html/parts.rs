@@ -96,12 +96,13 @@ pub(super) fn other_sources(all: &[SourceLine]) -> Markup {
     html! { @if !all.is_empty() { (folded("Sources not quoted", all.len(), &sources(all))) } }
 }
 
-pub(super) fn table(table: &Table) -> Markup {
+/// `between` parts a cell's lines.
+pub(super) fn table(table: &Table, between: &str) -> Markup {
     let grid = html! {
         div.scroll tabindex="0" role="group" aria-label=(table.title) {
             table {
                 thead { tr { @for column in table.columns { th { (column) } } } }
-                tbody { @for row in &table.rows { tr { @for cell in row { td { (line(cell)) } } } } }
+                tbody { @for row in &table.rows { tr { @for cell in row { td { (Vec::from_iter(cell.lines().map(line)).join(between)) } } } } }
             }
         }
     };

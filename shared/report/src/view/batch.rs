@@ -13,6 +13,7 @@ use super::{record, words};
 use crate::checks::{Check, Standing};
 
 const ROWS_LISTED: usize = 100;
+const NOTES_A_ROW: usize = 8;
 const COMMONEST: usize = 5;
 
 #[derive(Debug, Default)]
@@ -46,7 +47,6 @@ impl Tally {
             sum.set_aside += own.set_aside;
             sum.unchecked += own.unchecked;
         }
-        let first = || row.notes.first().map(|note| note.message.clone());
         match row.standing {
             Standing::Passed | Standing::Skipped => return self.passed += 1,
             Standing::Unchecked => {
@@ -67,8 +67,15 @@ impl Tally {
             *self.problems.entry(rule.clone()).or_default() += 1;
         }
         if self.first_failures.len() < ROWS_LISTED {
-            self.first_failures
-                .push((row.name.clone(), first().unwrap_or_default()));
+            let mut told = Vec::from_iter(
+                row.notes
+                    .iter()
+                    .take(NOTES_A_ROW)
+                    .map(|own| own.message.clone()),
+            );
+            let more = row.notes.len() - told.len();
+            told.extend((more > 0).then(|| format!("And {more} more.")));
+            self.first_failures.push((row.name.clone(), told.join(" ")));
         }
     }
 
@@ -124,6 +131,10 @@ impl Tally {
         let mut problems = Vec::from_iter(&self.problems);
         problems.sort_by_key(|(_, rows)| Reverse(**rows));
         let problem = |(rule, rows): (&String, &usize)| {
+            let rule = match &**rule {
+                Check::BAD_ROW => "could not be read".to_owned(),
+                rule => rule.replace('_', " "),
+            };
             Item::new(format!("{rule}: {}", words::counted(*rows, "row", "rows")))
         };
         let failure = |(name, why): &(String, String)| Item {

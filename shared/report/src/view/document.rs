@@ -1,11 +1,10 @@
 //! The view of a document's verdicts.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use tribunal_core::result::{
-    Aside, Counts, DocumentClaim, DocumentVerdicts, Edit, Finding, Flaw, Gap, Place, SetAside,
-    Verdict,
+    Aside, Counts, DocumentClaim, DocumentVerdicts, Finding, Flaw, Gap, Place, SetAside, Verdict,
 };
 use tribunal_text::wording::brief;
 
@@ -19,23 +18,14 @@ const FEW_DOUBTED: usize = 3;
 
 pub(super) fn document(result: &Indexed, document: &DocumentVerdicts) -> (Head, Vec<Block>) {
     let all_are_weakened = caveats::weakens_every_claim(result);
-    let mut edits = HashMap::<usize, Vec<&Option<Edit>>>::new();
-    for finding in &result.findings {
-        if let (Flaw::Problem(_), Some(claim)) = (finding.kind, finding.claim) {
-            edits.entry(claim.position).or_default().push(&finding.edit);
-        }
-    }
     let card = |(at, found): (usize, &DocumentClaim)| {
-        let position = found.position.unwrap_or(at);
-        let mut card = claim(result, document, position, found, all_are_weakened);
-        for (problem, edit) in card
-            .problems
-            .iter_mut()
-            .zip(edits.remove(&position).unwrap_or_default())
-        {
-            problem.edit.clone_from(edit);
-        }
-        card
+        claim(
+            result,
+            document,
+            found.position.unwrap_or(at),
+            found,
+            all_are_weakened,
+        )
     };
     let claims: Vec<Claim> = document.claims.iter().enumerate().map(card).collect();
     let head = head(result, document, &claims);
@@ -151,7 +141,8 @@ fn jumps(result: &Indexed, document: &DocumentVerdicts) -> Vec<Jump> {
             place: located(document, claim.place?),
         })
     };
-    let mut jumps: Vec<Jump> = result.findings.iter().filter_map(jump).collect();
+    let open = result.findings.iter().filter(|own| !own.is_dismissed);
+    let mut jumps: Vec<Jump> = open.filter_map(jump).collect();
     jumps.sort_by_key(|own| (Reverse(own.label.tone), own.number.is_none(), own.number));
     jumps
 }
@@ -221,6 +212,8 @@ struct Weighed {
     /// How many claims were not, by cause.
     missed: [(usize, &'static str); 3],
     is_read: bool,
+    /// The claims that hold an error, and are not false as a whole.
+    partly_wrong: usize,
 }
 
 /// A document has no verdict of its own, so its headline only counts.
@@ -269,7 +262,16 @@ impl Weighed {
         let (counts, unjudged) = document.judged_counts();
         // When looking for claims failed outright, the result has neither claims nor unread parts.
         let never_began = document.claims.is_empty() && result.is_incomplete;
+        let is_partly_wrong = |DocumentClaim { verdict, .. }: &&DocumentClaim| {
+            let mut tones = verdict
+                .problems
+                .iter()
+                .map(|own| words::problem(own.kind).tone);
+            verdict.verdict.is_some_and(|own| own != Verdict::False)
+                && tones.any(|own| own == Tone::Bad)
+        };
         Self {
+            partly_wrong: document.claims.iter().filter(is_partly_wrong).count(),
             counts,
             missed: [
                 (gaps::sentences_left(result), "not taken up"),
@@ -307,6 +309,10 @@ impl Weighed {
             inconclusive,
             ..
         } = self.counts;
+        let (wrong, is) = match self.partly_wrong {
+            0 => (wrong, "false"),
+            more => (wrong.saturating_add(more), "wrong"),
+        };
         let all = words::counted(checked.saturating_add(unchecked), "claim", "claims");
         let (tone, words) = match (checked, unchecked) {
             (0, 0) if self.is_read => (Tone::Neutral, "No claims identified".to_owned()),
@@ -316,15 +322,15 @@ impl Weighed {
                 let checked = words::counted(checked, "checked claim", "checked claims");
                 (
                     Tone::Bad,
-                    format!("{wrong} of {checked} false, {unchecked} not checked"),
+                    format!("{wrong} of {checked} {is}, {unchecked} not checked"),
                 )
             }
             (_, 1..) => (Tone::Missing, format!("Only {checked} of {all} checked")),
             _ if wrong > 0 && !self.is_read => (
                 Tone::Bad,
-                format!("{wrong} of {all} false, only partly read"),
+                format!("{wrong} of {all} {is}, only partly read"),
             ),
-            _ if wrong > 0 => (Tone::Bad, format!("{wrong} of {all} false")),
+            _ if wrong > 0 => (Tone::Bad, format!("{wrong} of {all} {is}")),
             _ if !self.is_read => (Tone::Missing, "Only partly read".to_owned()),
             _ if inconclusive == checked => (Tone::Neutral, format!("{all} checked, none settled")),
             _ if sound == checked => (Tone::Good, format!("{sound} of {all} true")),

@@ -9,7 +9,7 @@ use super::Indexed;
 use super::label::{Label, Tone};
 use super::model::{Correction, Problem, Quote, Remark};
 use super::record::{self, Quoted};
-use super::words;
+use super::{decisions, words};
 
 /// The problems, and the evidence that none of them quotes.
 pub(super) fn of(result: &Indexed, claim: &ClaimVerdict) -> (Vec<Problem>, Vec<Quote>) {
@@ -73,6 +73,11 @@ impl<'a> Quoter<'a> {
             }
             _ => None,
         };
+        let decided = problem.decision.as_ref().map(decisions::said);
+        let note = decided
+            .into_iter()
+            .chain(note)
+            .reduce(|all, more| format!("{all} {more}"));
         let title = match problem.kind {
             ProblemKind::Misquoted => "The real wording",
             _ => "Correction",
@@ -84,7 +89,6 @@ impl<'a> Quoter<'a> {
             quotes: quotes.collect(),
             note,
             working: problem.working.clone(),
-            edit: None,
             correction: correction.map(|words| Correction { title, words }),
         }
     }

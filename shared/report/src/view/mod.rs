@@ -3,16 +3,19 @@
 mod batch;
 mod caveats;
 mod changes;
+pub(crate) mod decisions;
 mod document;
 mod estimate;
 mod gaps;
 mod grounds;
 mod indexed;
 mod label;
+pub(crate) mod ledger;
 mod model;
 mod record;
 mod references;
 mod review;
+pub(crate) mod telling;
 mod verdict;
 pub(crate) mod words;
 
@@ -51,6 +54,17 @@ impl View {
         head.label = head.label.weakened_if(is_weakened);
         head.caveats = caveats::beside(result, None);
         head.tallies.splice(..0, standing(result, is_weakened));
+        let is_jumps = |own: &&Block| {
+            matches!(
+                own,
+                Block::Section(Section {
+                    content: Content::Jumps(_),
+                    ..
+                })
+            )
+        };
+        let at = blocks.iter().take_while(is_jumps).count();
+        blocks.splice(at..at, decisions::section(result));
         head.tallies.extend(changes::tallies(result));
         head.about.extend(
             result
@@ -75,7 +89,7 @@ impl View {
 }
 
 /// Whether the result passed, and whether a person has to look.
-fn standing(result: &RunResult, is_weakened: bool) -> impl Iterator<Item = Label> {
+fn standing(result: &Indexed, is_weakened: bool) -> impl Iterator<Item = Label> {
     let has_ended = !matches!(result.body, Body::Unfinished { .. });
     let passed = result
         .passed
@@ -83,12 +97,13 @@ fn standing(result: &RunResult, is_weakened: bool) -> impl Iterator<Item = Label
         .map(|passed| match passed {
             true => Label::new(Tone::Good, "Passed").weakened_if(is_weakened),
             // Not a cross, since what did not pass need not be false.
-            false => Label::new(Tone::Missing, "Did not pass"),
+            false => Label::new(Tone::Mixed, "Did not pass").marked("–"),
         });
     let review = || Label::new(Tone::Mixed, "Needs a person's review");
     passed
         .into_iter()
-        .chain(result.human_review.required.then(review))
+        .chain(decisions::tally(result))
+        .chain((result.human_review.required && result.cleared != Some(true)).then(review))
 }
 
 fn unfinished(result: &Indexed, next_step: &str) -> (Head, Vec<Block>) {

@@ -1,7 +1,6 @@
 //! The parts of a view. The MCP App reads them as JSON, under these names.
 
 use serde::Serialize;
-use tribunal_core::result::Edit;
 use url::Url;
 
 use super::label::{Label, Tone};
@@ -99,8 +98,6 @@ pub(crate) struct Problem {
     pub note: Option<String>,
     pub working: Option<String>,
     pub correction: Option<Correction>,
-    /// What accepting the correction does to the draft.
-    pub edit: Option<Edit>,
 }
 
 #[derive(Serialize)]
@@ -173,7 +170,6 @@ pub(crate) struct Reference {
     pub differences: Vec<String>,
     /// The entry as its index has it.
     pub corrected: Option<String>,
-    pub edit: Option<Edit>,
     pub note: String,
     pub link: Option<Url>,
 }

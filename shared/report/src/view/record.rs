@@ -17,7 +17,7 @@ use crate::safe::web_address;
 
 /// One sentence, as a result's evidence, problems and findings all give it.
 #[derive(Clone, Copy)]
-pub(super) struct Quoted<'a> {
+pub(crate) struct Quoted<'a> {
     pub text: &'a str,
     pub source: &'a str,
     pub locator: Option<&'a Locator>,

@@ -128,7 +128,6 @@ fn row(position: usize, one: &result::Reference, document: Option<&str>) -> Refe
         text: titled(one, &one.text),
         differences: one.differences.iter().map(differs).collect(),
         corrected: one.corrected.clone(),
-        edit: one.edit.clone(),
         note: match changes::label(one.change).filter(|_| one.status != ReferenceStatus::Found) {
             Some(change) => format!("{}. {note}", change.word),
             None => note,

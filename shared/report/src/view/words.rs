@@ -84,7 +84,7 @@ pub fn gravity(gravity: Gravity) -> Label {
 }
 
 pub fn remedy(failure: &Failure) -> String {
-    format!("{} ({})", failure.recovery_hint, failure.code)
+    failure.recovery_hint.clone()
 }
 
 pub fn recommendation(recommendation: Option<Recommendation>) -> Label {

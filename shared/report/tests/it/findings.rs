@@ -210,7 +210,7 @@ fn a_report_leads_with_its_coverage_and_folds_what_is_no_claim() {
             && !page.contains("<mark class=\"mixed")
     );
     assert_eq!(
-        app_meta(&result)["tribunal/view"]["head"]["subject"],
+        app_meta(&result, false)["tribunal/view"]["head"]["subject"],
         coverage
     );
 
@@ -306,7 +306,7 @@ fn equal_errors_are_both_mended_alike_in_the_file_in_sarif_and_on_the_page() {
         );
         assert_eq!(found["partialFingerprints"]["finding/v1"], ids(&result)[1]);
 
-        let cards = &app_meta(&result)["tribunal/view"]["blocks"][1]["content"]["entries"];
+        let cards = &app_meta(&result, false)["tribunal/view"]["blocks"][1]["content"]["entries"];
         assert_eq!(cards[1]["problems"][0]["edit"], json!(edits[1]));
     }
 }
@@ -361,7 +361,7 @@ fn ten_thousand_claims_reach_every_output() {
         page,
         text(&result, PIPE),
         markdown(&result),
-        json!(app_meta(&result)).to_string(),
+        json!(app_meta(&result, false)).to_string(),
     ] {
         assert!(report.contains(coverage));
     }

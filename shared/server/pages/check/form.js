@@ -15,8 +15,8 @@ const MODES = {
 };
 
 /**
- * `draft` is the file that the text came from, with that `text`. It has `data` when only the server can read it.
- * `displaced` holds the texts that were written here and then replaced, the latest last.
+ * `draft` is the file that the text came from, with that `text`. It `isFile` when only the server can read it.
+ * `displaced` holds what was written or gathered here and then replaced, the latest last.
  */
 const entered = { draft: null, displaced: [], sources: [] };
 const mode = () => form.elements.mode.value;
@@ -24,8 +24,15 @@ const value = (id) => byId(id).value.trim();
 const keys = () => ({ accessKey: value("access-key"), provider: value("provider"), modelKey: value("model-key"), model: value("model") });
 
 const takesFile = () => ["draft", "references"].includes(mode());
-/** Whether the file itself is sent. Once its text has been changed here, that text is. */
-const sendsFile = () => Boolean(entered.draft?.data) && byId("text").value === (entered.draft.text ?? "");
+/** Whether the file itself is sent. A text that is typed here is sent in its place. */
+const sendsFile = () => Boolean(entered.draft?.isFile) && !value("text");
+
+/** The text as its file has it, so that the record's digest is that file's. */
+async function exactText() {
+  const [text, { draft }] = [byId("text").value, entered];
+  if (!draft?.habits || mode() === "claim") return text;
+  return text === draft.text ? editable(await blobOf(draft)) : withHabits(text, draft.habits);
+}
 
 /** Whether two texts share most of their words, as two versions of one do. */
 function areAlike(...texts) {
@@ -86,10 +93,6 @@ function fileLine(file, remove) {
   return el("li", "", say("bdi", "", file.name), say("span", "facts", megabytes(file.size)), made);
 }
 
-/** Whether the text is that of a file with references. Checked as it is, its citations would lead nowhere. */
-const lacksCitations = () => Boolean(entered.draft?.cites) && areAlike(entered.draft.text, value("text"));
-const needsFile = ({ name }) => `This text lacks the numbers and links of the references in ${name}. Make your changes in that file, and choose it again.`;
-
 function drawForm() {
   const { title, field, hint, sources } = MODES[mode()];
   const draft = mode() !== "claim" && entered.draft;
@@ -97,79 +100,77 @@ function drawForm() {
   byId("title").textContent = title;
   byId("text-label").textContent = field;
   byId("text").rows = mode() === "claim" ? 3 : 11;
-  byId("text").placeholder = draft?.data ? "The file below will be read on the server." : "";
-  const whenEdited = draft && lacksCitations() ? needsFile(draft) : "This text will be checked in place of the file, without its footnotes' marks or its layout.";
-  byId("text-hint").textContent = draft?.data && !sendsFile() ? whenEdited : hint;
+  byId("text").placeholder = draft?.isFile ? "The file below will be read on the server." : "";
+  byId("text-hint").textContent = draft?.isFile && !sendsFile() ? "This text will be checked in place of the file." : hint;
   byId("bring-back").hidden = entered.displaced.length === 0;
+  byId("bring-back").textContent = `Bring back the earlier text${entered.displaced.at(-1)?.sources?.length ? " and sources" : ""}`;
   byId("sources-hint").textContent = sources;
   byId("destination").textContent = destination();
-  byId("draft-list").replaceChildren(...present(draft && fileLine(draft, removeDraft)));
+  byId("draft-list").replaceChildren(...present(draft && fileLine(draft, () => (entered.draft = null))));
   const source = (file) => fileLine(file, () => entered.sources.splice(entered.sources.indexOf(file), 1));
   byId("source-list").replaceChildren(...entered.sources.map(source));
 }
 
-const KEPT_FIELDS = ["text", "concept", "access-key", "provider", "model", "max-cost"];
+/** How many drops or checks are reading files. */
+let taking = 0;
+
+const KEPT_FIELDS = ["text", "pasted", "pasted-name", "concept", "access-key", "provider", "model", "max-cost"];
 
 /** The model key is not among them. The access key is, since an owner's run cannot be collected without it. */
 function formChanged() {
   const fields = Object.fromEntries(KEPT_FIELDS.map((id) => [id, byId(id).value]));
-  const files = entered.sources.length + Number(Boolean(entered.draft));
-  keep("form", { fields, files, mode: mode(), search: byId("search").checked, lookUp: byId("look-up").checked });
+  keep("form", { fields, mode: mode(), search: byId("search").checked, lookUp: byId("look-up").checked });
   drawForm();
   drawState();
 }
 
-function filesChanged() {
+async function filesChanged() {
   formChanged();
-  keep("files", entered);
+  const files = [entered, ...entered.displaced].flatMap((own) => [own.draft, own.sources]);
+  // A file that is still being taken in is not listed yet.
+  if (!taking) forgetAllBut([...present(files).map((own) => own.id), ...present(running, last, shown).map((own) => own.fileId)]);
+  await keepAny("files", entered);
 }
 
-/** Gives false when there were files, and they did not fit the tab's storage. */
-function restoreForm() {
-  const [saved, files] = [kept("form"), kept("files")];
-  Object.assign(entered, files);
+async function restoreForm() {
+  const saved = kept("form");
   if (saved) {
     for (const [id, text] of Object.entries(saved.fields)) byId(id).value = text;
     [form.elements.mode.value, byId("search").checked, byId("look-up").checked] = [saved.mode, saved.search, saved.lookUp];
   }
   byId("keys").open = FACTS.anonymous !== "hosted";
   drawForm();
-  return Boolean(files) || !saved?.files;
+  Object.assign(entered, await keptAny("files"));
+  drawForm();
 }
-
-const bytesOf = (files) => files.reduce((sum, file) => sum + (file?.size ?? 0), 0);
 
 async function takeDraft([file, ...others]) {
   if (others.length) throw new Trouble("Give one file as the draft, and drop the others on Sources.");
-  const [{ data, ...draft }, text] = [await packed(file, ROOM - bytesOf(entered.sources)), await editable(file)];
+  const draft = await held(file);
+  const text = await editable(blobs.get(draft.id));
   if (text === null && !takesFile()) {
     throw new Trouble(`${file.name} is not plain text. Paste its words here, or add it as a source.`);
   }
-  const habits = habitsOf(text ?? "");
-  const shownText = text?.slice(habits.mark.length).replace(/\r\n?/g, "\n");
-  replaceText(shownText ?? "", text === null ? { ...draft, data } : { ...draft, habits, text: shownText });
+  await replaceText(typed(text ?? ""), text === null ? { ...draft, isFile: true } : { ...draft, habits: habitsOf(text), text: typed(text) });
 }
 
-/** What was typed or corrected here may be the only copy, so it can be brought back. */
-function replaceText(text, draft) {
-  const old = { text: byId("text").value, draft: entered.draft };
-  if (old.text.trim() && old.text !== old.draft?.text) entered.displaced.push(old);
-  [entered.draft, byId("text").value] = [draft, text];
-  filesChanged();
+/** What was typed or corrected here may be the only copy, so it can be brought back. So can `sources` that give way. */
+function replaceText(text, draft, sources = null) {
+  const old = { text: byId("text").value, draft: entered.draft, sources: sources && entered.sources };
+  const isOwn = (old.text.trim() && old.text !== old.draft?.text) || old.draft?.origin;
+  if (isOwn || old.sources?.length || (sources && old.draft)) entered.displaced.push(old);
+  [entered.draft, entered.sources, byId("text").value] = [draft, sources ?? entered.sources, text];
+  return filesChanged();
 }
 
 /** Each press brings the next one, so the text that gives way goes to the far end. */
 function bringBack() {
-  const [{ text, draft }, others] = [entered.displaced.pop(), entered.displaced.splice(0)];
-  replaceText(text, draft);
-  entered.displaced.push(...others);
+  const { text, draft, sources } = entered.displaced.pop();
+  const others = entered.displaced.length;
+  replaceText(text, draft, sources?.length ? sources : null);
+  entered.displaced.unshift(...entered.displaced.splice(others));
   filesChanged();
   byId("text").focus();
-}
-
-function removeDraft() {
-  if (lacksCitations()) replaceText("", null);
-  entered.draft = null;
 }
 
 /** One that is refused does not hold the others back. */
@@ -177,42 +178,54 @@ async function takeSources(files) {
   const troubles = [];
   for (const file of files) {
     try {
-      const source = await packed(file, ROOM - bytesOf([entered.draft, ...entered.sources]));
-      const isThere = entered.sources.some((own) => own.name === source.name && own.data === source.data);
-      if (!isThere) entered.sources.push({ ...source, name: freeName(source.name, entered.sources) });
+      const source = await held(file);
+      const namesake = entered.sources.find((own) => own.name === source.name);
+      if (!namesake || !(await areSame(namesake, source))) entered.sources.push({ ...source, name: freeName(source.name, entered.sources) });
     } catch (error) {
       troubles.push(error.message);
     }
   }
-  filesChanged();
+  await filesChanged();
   if (troubles.length) throw new Trouble(troubles.join(" "));
 }
 
-/** The tool and its arguments. */
-function order() {
-  const [text, search, { draft, sources }] = [byId("text").value, byId("search").checked, entered];
-  const documents = sources.map(({ name, data }) => ({ name, data }));
-  // A box that was left empty is no word that the references may pass unchecked.
-  const outside = search ? { search } : { look_up: byId("look-up").checked };
-  if (!text.trim() && !(takesFile() && sendsFile())) throw new Trouble(`There is nothing to check yet. Fill in “${MODES[mode()].field}”.`);
-  if (["draft", "claim"].includes(mode()) && !search && !outside.look_up && !documents.length) {
+async function takePasted() {
+  const text = byId("pasted").value;
+  if (!text.trim()) throw new Trouble("There is nothing to add yet. Paste the source's text first.");
+  await takeSources([new File([text], value("pasted-name") || "Pasted source")]);
+  [byId("pasted").value, byId("pasted-name").value, byId("pasting").open] = ["", "", false];
+  formChanged();
+}
+
+/** Refuses a form that cannot be sent, before anything is. */
+function checkForm() {
+  const [search, lookUp] = [byId("search").checked, byId("look-up").checked];
+  if (!value("text") && !(takesFile() && sendsFile())) throw new Trouble(`There is nothing to check yet. Fill in “${MODES[mode()].field}”.`);
+  if (["draft", "claim"].includes(mode()) && !search && !lookUp && !entered.sources.length) {
     throw new Trouble("There is nothing to check it against. Add a source, or choose “Also search the web”.");
   }
-  if (takesFile() && !sendsFile() && lacksCitations()) throw new Trouble(needsFile(draft));
   if (missingKey()) throw new Trouble(missingKey(), { code: "AUTH_REQUIRED" });
   if (mode() !== "references" && !byId("max-cost").validity.valid) throw new Trouble("Under Keys, give the most to spend as a number of US dollars above 0, or leave it empty.");
-  const cap = value("max-cost") ? { max_cost_usd: Number(value("max-cost")) } : {};
-  const asText = draft ? { document: { name: draft.data ? `${draft.name}.txt` : draft.name, text } } : { text };
-  const subject = sendsFile() ? { document: { name: draft.name, data: draft.data } } : asText;
-  switch (mode()) {
-    case "claim":
-      return ["verify", { claim_text: text, documents, ...outside, ...cap }];
-    case "references":
-      return ["verify_references", { ...subject, documents }];
-    case "review":
-      if (!value("concept")) throw new Trouble("Give the concept a name.");
-      return ["run_full_trinity", { concept_name: value("concept"), concept_description: text, documents, search, ...cap }];
-    default:
-      return ["verify_document", { ...subject, documents, ...outside, ...cap, include_text: sendsFile() }];
-  }
+  if (mode() === "review" && !value("concept")) throw new Trouble("Give the concept a name.");
+  headersFor(keys());
+}
+
+/** What the form holds now: what is kept of it, and a function that gives the tool and its arguments. */
+async function order() {
+  const [given, draft, sources] = [inputs(), mode() === "claim" ? null : entered.draft, [...entered.sources]];
+  const [file, cap] = [given.text === null ? draft : null, value("max-cost") ? { max_cost_usd: Number(value("max-cost")) } : {}];
+  const [text, named, { search, concept }] = [file ? null : await exactText(), file || !draft?.isFile ? draft : null, given];
+  // A box that was left empty is no word that the references may pass unchecked.
+  const outside = search ? { search } : { look_up: given.lookUp };
+  const call = async () => {
+    const documents = await sendable(present(file, sources), keys());
+    const subject = file ? { document: documents.shift() } : named ? { document: { name: named.name, text } } : { text };
+    return {
+      claim: ["verify", { claim_text: text, documents, ...outside, ...cap }],
+      references: ["verify_references", { ...subject, documents }],
+      review: ["run_full_trinity", { concept_name: concept, concept_description: text, documents, search, ...cap }],
+      draft: ["verify_document", { ...subject, documents, ...outside, ...cap, include_layout: true }],
+    }[given.mode];
+  };
+  return { call, sent: { mode: given.mode, text: given.text, exact: text, name: named?.name, fileId: draft?.id, kind: named?.kind, inputs: given } };
 }

@@ -4,12 +4,16 @@
 const WAIT_SECONDS = 2;
 const PAUSE_MS = 400;
 const MAX_FAILURES = 6;
+/** A paid check below this goes ahead once its estimate is shown. Without a price, tokens count. */
+const TRIFLE = { dollars: 0.05, tokens: 25_000 };
 
 /** The check that is under way: its id, and what was sent. */
 let running = null;
 /** The last one that ended, with its result and its view. */
 let last = null;
 let isBusy = false;
+/** What the form held when its reader agreed to an estimate. */
+let agreed = null;
 
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -36,11 +40,15 @@ function allowing(dollars) {
 /** Runs what the reader asked for, and shows any failure. */
 async function attempt(act) {
   byId("trouble").replaceChildren();
+  taking++;
   try {
     await act();
   } catch (error) {
     complain(error);
+  } finally {
+    taking--;
   }
+  if (!taking) await filesChanged();
 }
 
 function drawState() {
@@ -56,15 +64,42 @@ function drawState() {
 const earlier = () => (last?.mode === mode() && ["draft", "review"].includes(mode()) && isVersionOf(last) ? last.result : null);
 
 /** With as much of the last result as fits, so that what has not changed is not paid for again. */
-function withEarlier(tool, values) {
-  const fits = (own) => new Blob([bodyFor(tool, own)]).size <= FACTS.limits.request_bytes;
+async function withEarlier(tool, values) {
   const result = earlier();
   // The reader can see which sources are there, and may have removed them all.
-  const lean = result && { ...result, had_documents: false, document_text: undefined };
-  const forms = present(lean && [lean, { ...lean, reusable: undefined }]);
-  const chosen = [...forms.map((own) => ({ ...values, since: JSON.stringify(own) })), values].find(fits);
-  if (!chosen) throw new Trouble(`The text and its sources are too large together: the limit is about ${megabytes(ROOM)}. Remove a source.`);
-  return chosen;
+  const lean = result && { ...result, had_documents: false, layout: undefined };
+  for (const own of present(lean && [lean, { ...lean, reusable: undefined }])) {
+    const all = { ...values, since: JSON.stringify(own) };
+    if (await packed(callOf(tool, all))) return all;
+  }
+  return values;
+}
+
+async function start(call, more) {
+  const [tool, values] = await call();
+  return callTool(tool, await withEarlier(tool, { ...values, ...more }), keys());
+}
+
+/** Shows what a paid check will cost, and says whether it may go ahead. A dry run asks no model. */
+async function mayGoAhead({ call, sent }) {
+  const isPaid = [...providersAsked()].some((own) => !["builtin", "local"].includes(own));
+  const terms = JSON.stringify([sent.inputs, keys().provider, keys().model]);
+  if (agreed === terms) return true;
+  byId("estimate").replaceChildren();
+  if (!isPaid || !["draft", "claim"].includes(sent.mode)) return true;
+  tell("Working out the cost…");
+  const { result, view } = await start(call, { dry_run: true });
+  if (result.kind !== "estimate") throw new Trouble("The cost could not be worked out, so nothing was checked. Try again.");
+  const goesAhead = result.cost_usd === null ? result.tokens < TRIFLE.tokens : result.cost_usd < TRIFLE.dollars;
+  const agree = () => {
+    agreed = terms;
+    byId("estimate").querySelector("button").remove();
+    form.requestSubmit();
+  };
+  byId("estimate").append(...present(say("p", "", `Estimate: ${view.head.summary}`), !goesAhead && button("Go ahead", agree, "primary")));
+  if (!goesAhead) tell("Nothing has been spent yet.");
+  byId("estimate").querySelector("button")?.focus();
+  return goesAhead;
 }
 
 async function check() {
@@ -72,14 +107,15 @@ async function check() {
   drawState();
   try {
     if (!running) {
-      const [tool, values] = order();
-      const [given, file] = [inputs(), mode() === "claim" ? null : entered.draft];
-      const sent = { mode: mode(), text: given.text, name: file?.name, fileId: file?.id, habits: file?.habits, inputs: given };
+      if (value("pasted")) await takePasted();
+      checkForm();
+      if (last) await applyAccepted(last);
+      const asked = await order();
+      if (!(await mayGoAhead(asked))) return;
       tell("Sending…");
-      const { result } = await callTool(tool, withEarlier(tool, { ...values, wait_seconds: 0 }), keys());
-      running = { ...sent, id: result.run_id };
-      // The id matters more than the last result, which may have filled the storage.
-      if (!keep("running", running)) keep("last", null) && keep("running", running);
+      const { result } = await start(asked.call, { wait_seconds: 0 });
+      [running, agreed] = [{ ...asked.sent, id: result.run_id }, null];
+      await keepAny("running", running);
       drawState();
     }
     await follow(running);
@@ -122,34 +158,31 @@ async function cancel() {
 
 function forget() {
   running = null;
-  keep("running", null);
+  keepAny("running", null);
 }
 
-function end({ id, cancelling, ...sent }, { result, view }) {
+async function end({ id, cancelling, ...sent }, { result, view }) {
   forget();
   if (result.kind === "unfinished") {
     drawState();
     byId("go").focus();
     return tell("Cancelled. Nothing had been checked yet.");
   }
-  // The server has read a file that this page could not, so its text can now be corrected here.
-  if (result.document_text && entered.draft?.id === sent.inputs.file && sendsFile()) {
-    byId("text").value = result.document_text;
-    Object.assign(entered.draft, { text: byId("text").value, cites: Boolean(result.references?.length) });
-    filesChanged();
-  }
-  // The view has what is shown of these, and the next check needs none of them.
-  const lean = { ...result, passages: [], stages: [], searches: [] };
-  const ended = { ...sent, text: sent.text ?? result.document_text, result: lean, view };
+  // The view has what is shown of the passages, and the next check needs none of them.
+  const ended = { ...sent, result: { ...result, passages: [] }, view };
   const saysNothing = !result.findings?.length && !result.synthesis?.veto_triggered && !result.claims?.some((claim) => claim.verdict);
   const cameToNothing = result.status !== "complete" && saysNothing && last?.mode === sent.mode && isVersionOf(last);
+  const made = last ? acceptedIn(last).map((own) => own.id) : [];
   show(ended);
   // A run that failed, as on a wrong key, must not cost the next one what the last one had.
   last = cameToNothing ? last : ended;
-  keep("last", last);
+  // A correction that was made must not be made again, should its words come back.
+  for (const id of cameToNothing ? [] : made) if (!view.steps?.some((own) => own.id === id)) decide(id, null);
+  await keepAny("last", last);
   tell(result.status === "complete" ? "Done." : "It ended early. What is missing is said below.");
   drawState();
-  byId("result").focus();
+  byId("result").focus({ preventScroll: true });
+  byId("result").scrollIntoView({ block: "start" });
 }
 
 function acceptFiles(zone, input, take) {
@@ -176,25 +209,25 @@ form.addEventListener("input", ({ target }) => {
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   byId("go").focus();
-  if (!isBusy) attempt(check);
+  restored.then(() => isBusy || attempt(check));
 });
 byId("cancel").addEventListener("click", () => attempt(cancel));
+byId("add-pasted").addEventListener("click", () => attempt(takePasted));
 byId("bring-back").addEventListener("click", bringBack);
 byId("reset").addEventListener("click", () => {
   last = shown = null;
-  keep("last", null);
-  [entered.sources, byId("concept").value] = [[], ""];
-  for (const id of ["result", "trouble", "progress"]) byId(id).replaceChildren();
-  replaceText("", null);
+  keepAny("last", null);
+  byId("concept").value = "";
+  for (const id of ["result", "trouble", "progress", "estimate"]) byId(id).replaceChildren();
+  replaceText("", null, []);
   byId("text").focus();
 });
 
-attempt(async () => {
-  const isWhole = restoreForm();
-  [running, last] = [kept("running"), kept("last")];
-  if (last?.view.format !== SERVER.format || !last.inputs) last = null;
+const restored = attempt(async () => {
+  await restoreForm();
+  [running, last] = [await keptAny("running"), await keptAny("last")];
+  if (last?.view.format !== SERVER.format) last = null;
   if (last) show(last);
   drawState();
-  if (!isWhole) complain(new Trouble("The files were too large to keep over the reload. Add them again before the next check."));
-  if (running) await check();
 });
+restored.then(() => running && attempt(check));

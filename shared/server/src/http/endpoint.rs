@@ -14,9 +14,10 @@ use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use flate2::read::GzDecoder;
 use futures::StreamExt;
-use rmcp::model::ErrorCode;
+use rmcp::model::{ErrorCode, JsonObject};
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::Value;
+use tokio_util::sync::CancellationToken;
 use tribunal_core::limits::{INFLATED_REQUEST_BYTES, REQUEST_BYTES, grouped};
 use tribunal_core::refusal::{Refusal, RefusalCode};
 use tribunal_store::Owner;
@@ -27,8 +28,9 @@ use super::reply::{self, EVENTS, JSON};
 use super::site::{Site, Transport};
 use crate::app::App;
 use crate::byok::{KEY_HEADER, KeyHeaders};
-use crate::call::{Caller, sign_in};
+use crate::call::{Call, Caller, sign_in};
 use crate::config::Anonymous;
+use crate::disk::ClientRoots;
 use crate::intake::Intake;
 use crate::mcp::{Handler, loose};
 use crate::{auth, json_size};
@@ -61,8 +63,7 @@ pub(super) async fn handle(
     Extension(visit): Extension<Visit>,
     request: Request,
 ) -> Response {
-    let (head, body) = request.into_parts();
-    if head.method != Method::POST {
+    if request.method() != Method::POST {
         let refusal = Refusal::invalid(
             "This endpoint keeps no session or stream, and takes only POST. The page /setup shows \
              how to connect.",
@@ -70,25 +71,10 @@ pub(super) async fn handle(
         let refused = reply::refused(StatusCode::METHOD_NOT_ALLOWED, &refusal);
         return ([(header::ALLOW, "POST, OPTIONS")], refused).into_response();
     }
-    let announced = match is_gzip(&head.headers) {
-        true => INFLATED_REQUEST_BYTES as u64,
-        false => body.size_hint().lower(),
-    };
-    let intake = Arc::new(Intake::begin(announced).await);
-    let message = match read(&head.headers, body).await {
-        Ok(message) => message,
+    let (exchange, message) = match receive(&site, visit, request).await {
+        Ok(received) => received,
         Err(refused) => return *refused,
     };
-    let mut exchange = Exchange {
-        site: &site,
-        visit,
-        head,
-        owner: None,
-        intake,
-    };
-    if let Err(refusal) = exchange.identify().await {
-        return exchange.turn_away(&refusal);
-    }
     let accepts = |media_type| reply::accepts(&exchange.head.headers, media_type);
     let takes_events = accepts(EVENTS);
     let takes_json = !takes_events || [JSON, "application/*", "*/*"].into_iter().any(accepts);
@@ -102,7 +88,57 @@ pub(super) async fn handle(
     as_event(response).await
 }
 
+/// Reads a request's JSON, and finds out who sent it.
+pub(super) async fn receive(
+    site: &Site,
+    visit: Visit,
+    request: Request,
+) -> Result<(Exchange<'_>, Value), Box<Response>> {
+    let (head, body) = request.into_parts();
+    let announced = match is_gzip(&head.headers) {
+        true => INFLATED_REQUEST_BYTES as u64,
+        false => body.size_hint().lower(),
+    };
+    let intake = Arc::new(Intake::begin(announced).await);
+    let message = read(&head.headers, body).await?;
+    let mut exchange = Exchange {
+        site,
+        visit,
+        head,
+        owner: None,
+        intake,
+    };
+    match exchange.identify().await {
+        Ok(()) => Ok((exchange, message)),
+        Err(refusal) => Err(Box::new(exchange.turn_away(&refusal))),
+    }
+}
+
 impl Exchange<'_> {
+    /// For a route that is not MCP.
+    pub fn call(&self) -> Call {
+        Call {
+            app: Arc::clone(&self.site.app),
+            caller: self.caller(false, None),
+            roots: Arc::new(ClientRoots::Given(Vec::new())),
+            progress: None,
+            abandoned: CancellationToken::new(),
+        }
+    }
+
+    fn caller(&self, accepts_events: bool, arguments: Option<JsonObject>) -> Arc<Caller> {
+        Arc::new(Caller {
+            owner: self.owner.clone(),
+            source: Some(self.visit.source),
+            deadline: self.visit.deadline,
+            keys: KeyHeaders::read(&self.head.headers),
+            accepts_events,
+            challenge: OnceLock::new(),
+            arguments: Mutex::new(arguments),
+            intake: Arc::clone(&self.intake),
+        })
+    }
+
     async fn identify(&mut self) -> Result<(), Refusal> {
         let Site { app, oauth, .. } = self.site;
         let (headers, own_url) = (&self.head.headers, self.visit.vouched_url.as_deref());
@@ -122,16 +158,7 @@ impl Exchange<'_> {
             .pointer_mut("/params/arguments")
             .filter(|_| calls_tool);
         let arguments = arguments.and_then(Value::as_object_mut).map(std::mem::take);
-        let caller = Arc::new(Caller {
-            owner: self.owner.clone(),
-            source: Some(self.visit.source),
-            deadline: self.visit.deadline,
-            keys: KeyHeaders::read(&self.head.headers),
-            accepts_events,
-            challenge: OnceLock::new(),
-            arguments: Mutex::new(arguments),
-            intake: Arc::clone(&self.intake),
-        });
+        let caller = self.caller(accepts_events, arguments);
         let mut request = Request::new(Body::from(message.to_string()));
         drop(message);
         *request.method_mut() = Method::POST;

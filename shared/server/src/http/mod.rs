@@ -3,11 +3,13 @@
 mod clients;
 mod discovery;
 mod endpoint;
+mod exports;
 mod guard;
 mod listing;
 mod pages;
 mod reply;
 mod site;
+mod transfers;
 
 use std::io;
 use std::net::SocketAddr;
@@ -16,11 +18,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::StatusCode;
 use axum::middleware::from_fn_with_state;
-use axum::routing::{any, get};
+use axum::routing::{any, get, post};
 use tokio::net::TcpListener;
-use tribunal_core::refusal::{Refusal, RefusalCode};
+use tribunal_core::refusal::Refusal;
 
 use self::guard::Names;
 use self::listing::Listing;
@@ -49,6 +50,14 @@ pub(crate) fn router(app: Arc<App>, placement: Placement) -> Result<Router, Refu
         .route("/setup/", get(pages::without_slash))
         .route("/check", get(pages::check))
         .route("/check/", get(pages::without_slash))
+        .route("/export", post(transfers::export))
+        .route("/uploads", post(transfers::open))
+        .route(
+            "/uploads/{id}",
+            get(transfers::get)
+                .put(transfers::put)
+                .delete(transfers::erase),
+        )
         .route("/setup.json", get(pages::setup_json))
         .route("/terms", get(pages::terms))
         .route("/privacy", get(pages::privacy))
@@ -58,12 +67,7 @@ pub(crate) fn router(app: Arc<App>, placement: Placement) -> Result<Router, Refu
         .route(discovery::CARD, get(discovery::card))
         .route(discovery::WELL_KNOWN_CARD, get(discovery::card))
         .route(discovery::CATALOG, get(discovery::catalog))
-        .fallback(async || {
-            let message = "Nothing is served at this path. The MCP endpoint is /mcp, and /setup \
-                           shows how to connect.";
-            let refusal = Refusal::new(RefusalCode::NotFound, message);
-            reply::refused(StatusCode::NOT_FOUND, &refusal)
-        })
+        .fallback(pages::missing)
         .layer(guard)
         .with_state(site))
 }

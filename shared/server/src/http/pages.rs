@@ -9,6 +9,7 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use minijinja::{Environment, UndefinedBehavior};
 use serde_json::{Value, json};
 use tribunal_core::limits::grouped;
+use tribunal_core::refusal::{Refusal, RefusalCode};
 use tribunal_core::task::DEFAULT_STRATEGY;
 use tribunal_pipeline::strategy;
 use tribunal_report::{allowance, app_script, app_style};
@@ -21,10 +22,13 @@ use crate::status;
 const NOTHING_ELSE: &str = "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 const COPY_SCRIPT: &str = include_str!("../../pages/copy.js");
 const CHECK_STYLE: &str = include_str!("../../pages/check/page.css");
-const CHECK_SCRIPTS: [&str; 6] = [
+const CHECK_SCRIPTS: [&str; 9] = [
     include_str!("../../pages/check/server.js"),
     include_str!("../../pages/check/files.js"),
-    include_str!("../../pages/check/draft.js"),
+    include_str!("../../pages/check/keeping.js"),
+    include_str!("../../pages/check/paper.js"),
+    include_str!("../../pages/check/panel.js"),
+    include_str!("../../pages/check/exports.js"),
     include_str!("../../pages/check/form.js"),
     include_str!("../../pages/check/result.js"),
     include_str!("../../pages/check/run.js"),
@@ -61,7 +65,7 @@ pub(super) async fn health(
     }
 }
 
-/// It has no endpoint of its own: its script is an ordinary client of `/mcp`.
+/// Its script checks as an ordinary client of `/mcp` does.
 pub(super) async fn check(State(site): State<Arc<Site>>) -> Response {
     let (app, script) = (&site.app, app_script(&CHECK_SCRIPTS.join("\n")));
     let facts = json!({
@@ -73,7 +77,10 @@ pub(super) async fn check(State(site): State<Arc<Site>>) -> Response {
             "concept": app.destinations.searching(strategy::REVIEW_TOOLS),
         },
         "indexes": app.destinations.indexes(),
+        "upload_bytes": app.uploads.as_ref().map(|own| own.most_bytes()),
     });
+    let bucket = app.uploads.as_ref().and_then(|own| own.origin());
+    let bucket = bucket.map_or_else(String::new, |own| format!(" {own}"));
     let [style, own_style, own_script] = [app_style(), CHECK_STYLE, &script].map(allowance);
     let values = json!({
         "facts": facts.to_string(),
@@ -86,13 +93,31 @@ pub(super) async fn check(State(site): State<Arc<Site>>) -> Response {
     render(
         "check.html",
         &[values],
-        &format!("connect-src 'self'; style-src {style} {own_style}; script-src {own_script}"),
+        &format!(
+            "connect-src 'self'{bucket}; style-src {style} {own_style}; script-src {own_script}"
+        ),
     )
 }
 
 /// The pages' links are relative, so that they work under any prefix, and a final slash would break them.
 pub(super) async fn without_slash(uri: Uri) -> Redirect {
     Redirect::permanent(&format!("..{}", uri.path().trim_end_matches('/')))
+}
+
+pub(super) async fn missing(
+    State(site): State<Arc<Site>>,
+    Extension(visit): Extension<Visit>,
+    headers: HeaderMap,
+    uri: Uri,
+) -> Response {
+    if is_for_a_browser(&headers, &uri) {
+        return (StatusCode::NOT_FOUND, page("missing.html", &site, &visit)).into_response();
+    }
+    let message = "Nothing is served at this path. The MCP endpoint is /mcp, and /setup shows how to connect.";
+    reply::refused(
+        StatusCode::NOT_FOUND,
+        &Refusal::new(RefusalCode::NotFound, message),
+    )
 }
 
 fn is_for_a_browser(headers: &HeaderMap, uri: &Uri) -> bool {
@@ -173,6 +198,7 @@ static PAGES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         ("setup.html", include_str!("../../pages/setup.html")),
         ("check.html", include_str!("../../pages/check/page.html")),
         ("health.html", include_str!("../../pages/health.html")),
+        ("missing.html", include_str!("../../pages/missing.html")),
         ("models.html", include_str!("../../pages/models.html")),
         ("terms.html", include_str!("../../pages/terms.html")),
         ("privacy.html", include_str!("../../pages/privacy.html")),

@@ -10,6 +10,7 @@ use super::layout::{Citation, Layout, Table};
 use super::locator::Position;
 use super::prose::{Prose, Spot};
 use super::source::SourceText;
+use super::trace::Trace;
 use super::unread::{Omission, Unread};
 use super::written;
 use super::{columns, compact};
@@ -34,7 +35,9 @@ pub struct Builder<'a> {
     layout: Layout,
     most_bytes: usize,
     source: Option<&'a SourceText<'a>>,
-    /// Kept only for a draft.
+    is_draft: bool,
+    is_tracing: bool,
+    /// Kept only for a draft, or on request.
     spots: Option<Vec<Spot>>,
     /// Where the next block stands, unless it says so itself.
     position: Option<Position>,
@@ -70,6 +73,8 @@ impl<'a> Builder<'a> {
             layout: Layout::default(),
             most_bytes: most_bytes.min(MOST_BYTES),
             source: None,
+            is_draft: false,
+            is_tracing: false,
             spots: None,
             position: None,
             paragraphs: None,
@@ -89,12 +94,26 @@ impl<'a> Builder<'a> {
 
     /// The document will know how each sentence was written.
     pub fn for_draft(mut self, is_draft: bool) -> Self {
-        self.spots = is_draft.then(Vec::new);
+        (self.is_draft, self.spots) = (is_draft, is_draft.then(Vec::new));
         self
     }
 
     pub fn is_draft(&self) -> bool {
-        self.spots.is_some()
+        self.is_draft
+    }
+
+    /// Keeps where each word came from, for [`Builder::take_trace`].
+    pub fn tracing(mut self) -> Self {
+        (self.is_tracing, self.spots) = (true, Some(Vec::new()));
+        self
+    }
+
+    pub fn is_tracing(&self) -> bool {
+        self.is_tracing
+    }
+
+    pub fn take_trace(&mut self) -> Trace {
+        Trace(self.spots.take().unwrap_or_default())
     }
 
     /// For a file without lines or fixed pages.

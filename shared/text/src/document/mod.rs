@@ -12,6 +12,7 @@ mod plain;
 mod prose;
 mod source;
 mod table;
+mod trace;
 mod units;
 mod unread;
 mod whole;
@@ -30,6 +31,7 @@ pub use self::source::SourceText;
 pub use self::table::{
     Cell, MOST_HEADER_ROWS, TableWriter, cells, could_name_columns, is_year, spelt_out,
 };
+pub use self::trace::Trace;
 pub use self::units::states_units;
 pub use self::unread::{Omission, Unread};
 pub use self::whole::{Document, Outline, Sentence};

@@ -85,6 +85,14 @@ impl Prose {
         }
     }
 
+    /// As [`Prose::push`], for a text whose bytes are counted from `address` on.
+    pub fn push_at(&mut self, text: &str, mut address: usize) {
+        for piece in text.split_inclusive(char::is_whitespace) {
+            self.spot(piece, address..address + piece.trim_end().len());
+            address += piece.len();
+        }
+    }
+
     /// Keeps the lines of `source[at]`, and their indentation.
     pub fn push_lines(&mut self, text: &str, source: &str, at: Range<usize>) {
         let is_verbatim = source.get(at.clone()) == Some(text);
@@ -158,9 +166,13 @@ impl Prose {
         };
         let from = self.text.len() - tail.len();
         let changed = change(&self.text[..from], tail);
+        // A line break that became a blank has moved no word.
+        let has_moved = changed != tail.replace('\n', " ");
         self.text.replace_range(from.., &changed);
         let end = self.text.len();
-        let kept = self.spots.partition_point(|spot| spot.text.start < from);
+        let kept = self
+            .spots
+            .partition_point(|spot| spot.text.start < from || !has_moved);
         let replaced: Vec<Spot> = self.spots.drain(kept..).collect();
         if let Some((first, last)) = replaced.first().zip(replaced.last()) {
             let (text, source) = (from..end, first.source.start..last.source.end);

@@ -178,5 +178,6 @@ fn miscite(
         correction: None,
         start: None,
         end: None,
+        decision: None,
     });
 }

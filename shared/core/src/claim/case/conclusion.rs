@@ -152,6 +152,7 @@ fn ruled(ruling: Ruling, sources: &mut SourceList) -> ClaimVerdict {
         correction: fault.correction,
         start: None,
         end: None,
+        decision: None,
     });
     // A sitting's judge need not say why a sentence holds.
     let summary = match (ruling.summary.is_empty(), ruling.verdict, ruling.reason) {
@@ -187,5 +188,7 @@ fn unruled(reason: Option<Reason>, summary: String) -> ClaimVerdict {
         model: None,
         provider: None,
         change: None,
+        decision: None,
+        finding_id: None,
     }
 }

@@ -187,6 +187,7 @@ fn named(files: &[File], received_at: &str) -> Vec<Exhibit> {
             published: None,
             retrieved_at: received_at.to_owned(),
             retracted: false,
+            sha256: file.sha256.clone(),
         };
         let document = file.document.clone();
         Exhibit { origin, document }

@@ -20,6 +20,7 @@ fn document(url: &str, text: &str) -> Exhibit {
         published: None,
         retrieved_at: "2026-01-01T00:00:00Z".to_owned(),
         retracted: false,
+        sha256: None,
     };
     Exhibit::plain(origin, text)
 }

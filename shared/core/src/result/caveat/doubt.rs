@@ -157,6 +157,7 @@ impl Doubt {
             code: self.code(),
             message: self.to_string(),
             claim: claim.filter(|_| !is_of_run),
+            decision: None,
         }
     }
 

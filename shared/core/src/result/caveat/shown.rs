@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::code::{CaveatCode, Gravity};
+use crate::result::decision::Decision;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Caveat {
@@ -19,6 +20,8 @@ pub struct Caveat {
     /// The claim's position in a document run, from 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claim: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Decision>,
 }
 
 impl Caveat {

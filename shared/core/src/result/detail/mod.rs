@@ -99,7 +99,7 @@ impl RunResult {
         self.passages = Vec::new();
         self.reusable.clear();
         if let Body::Document(found) = &mut self.body {
-            found.document_text = None;
+            (found.document_text, found.layout) = (None, None);
         }
         let mut notes = Notes::new();
         if detail == Detail::Summary {

@@ -59,6 +59,7 @@ pub fn review(
             z_analysis: bench.z,
             cs_analysis: bench.cs,
             findings: bench.findings,
+            sha256: None,
         },
         doubts,
     }

@@ -222,6 +222,8 @@ fn document(name: &str, text: &str, places: &[(&str, &str)], has_gaps: bool) -> 
         unchecked_claims,
         unread_parts,
         references: Vec::new(),
+        layout: None,
+        sha256: None,
     };
     let mut result = finished(Body::Document(Box::new(verdicts)), stages);
     result.set_caveats(caveats);

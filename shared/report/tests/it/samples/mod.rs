@@ -175,6 +175,7 @@ fn passages() -> Vec<Passage> {
             published: url.map(|_| "2024-03-18".into()),
             retrieved_at: "2026-05-04T09:30:00Z".into(),
             retracted,
+            sha256: None,
         },
         sentences: sentences.iter().map(|&sentence| sentence.into()).collect(),
     };

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tribunal_core::limits::{self, grouped};
 use tribunal_core::refusal::Refusal;
-use tribunal_core::result::Detail;
+use tribunal_core::result::{Decided, Detail};
 use tribunal_core::task::parse_as_of;
 use tribunal_core::task::{DEFAULT_STRATEGY, Depth, VerifyOptions};
 use tribunal_models::CallerKey;
@@ -22,6 +22,9 @@ pub(super) struct Verify {
     pub evidence: EvidenceOptions,
     #[serde(flatten)]
     pub again: Again,
+    /// From a person, never from you.
+    #[serde(default)]
+    pub decisions: Vec<Decided>,
     #[serde(flatten)]
     pub saving: Saving,
     #[serde(flatten)]
@@ -40,10 +43,16 @@ pub(super) struct VerifyDocument {
     /// Returns a file's text, at detail full.
     #[serde(default)]
     pub include_text: bool,
+    /// For the page /check.
+    #[serde(default)]
+    pub include_layout: bool,
     #[serde(flatten)]
     pub evidence: EvidenceOptions,
     #[serde(flatten)]
     pub again: Again,
+    /// From a person, never from you.
+    #[serde(default)]
+    pub decisions: Vec<Decided>,
     #[serde(flatten)]
     pub saving: Saving,
     #[serde(flatten)]
@@ -59,6 +68,9 @@ pub(super) struct VerifyReferences {
     /// The .bib files that it cites.
     #[serde(default)]
     pub documents: Vec<Given>,
+    /// From a person, never from you.
+    #[serde(default)]
+    pub decisions: Vec<Decided>,
     #[serde(flatten)]
     pub saving: Saving,
     #[serde(flatten)]
@@ -103,6 +115,9 @@ pub(super) struct Trinity {
     pub documents: Vec<Given>,
     #[serde(flatten)]
     pub again: Again,
+    /// From a person, never from you.
+    #[serde(default)]
+    pub decisions: Vec<Decided>,
     #[serde(flatten)]
     pub saving: Saving,
     #[serde(flatten)]

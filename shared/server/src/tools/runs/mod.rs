@@ -151,7 +151,8 @@ async fn verify(call: Call, given: Verify) -> Result<Shown<ClaimVerdict>, Refusa
         spending,
     )?
     .answering(question)?
-    .since(earlier(&call, given.again).await?)?;
+    .since(earlier(&call, given.again).await?)?
+    .deciding(given.decisions)?;
     job.keys.call = given.run.key(&call)?;
     job.save_to_history = given.saving.save_to_history;
     let files = supply.read(&call, job.uses_operator_models()).await?;
@@ -178,9 +179,11 @@ async fn verify_document(
     };
     let mut job = priced(&call, Request::new(task)?.with_consent(consent), spending)?
         .answering(question)?
-        .since(earlier(&call, given.again).await?)?;
+        .since(earlier(&call, given.again).await?)?
+        .deciding(given.decisions)?;
     job.keys.call = key;
     job.includes_text = given.include_text;
+    job.includes_layout = given.include_layout;
     job.save_to_history = given.saving.save_to_history;
     start(&call, job.with_files(files), &given.run.collect).await
 }
@@ -193,7 +196,8 @@ async fn verify_references(
     let (supply, documents) = Supply::of(given.documents)?;
     let supply = supply.with_draft(given.document, Reading::bibliography)?;
     let files = supply.read(&call, false).await?;
-    let mut job = Job::references(given.text.unwrap_or_else(|| text_of(&files)), documents)?;
+    let mut job = Job::references(given.text.unwrap_or_else(|| text_of(&files)), documents)?
+        .deciding(given.decisions)?;
     job.save_to_history = given.saving.save_to_history;
     start(&call, job.with_files(files), &given.collect).await
 }
@@ -251,7 +255,8 @@ async fn review(call: Call, given: Trinity) -> Result<Shown<Review>, Refusal> {
         options,
     })?;
     let mut job = priced(&call, request, (given.max_cost_usd, false))?
-        .since(earlier(&call, given.again).await?)?;
+        .since(earlier(&call, given.again).await?)?
+        .deciding(given.decisions)?;
     job.keys = keys;
     job.save_to_history = given.saving.save_to_history;
     let files = supply.read(&call, job.uses_operator_models()).await?;

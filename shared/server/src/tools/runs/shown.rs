@@ -43,7 +43,10 @@ impl<K> Shown<K> {
         // A page at `full` is for a program to join, and its claims lack their caveats.
         if detail != Detail::Full || shown.page.is_none() {
             let drawn = fuller.unwrap_or(shown);
-            reply.meta = Some(MetaObject(tribunal_report::app_meta(&drawn)));
+            reply.meta = Some(MetaObject(tribunal_report::app_meta(
+                &drawn,
+                detail == Detail::Full,
+            )));
         }
         Ok(Self(reply, PhantomData))
     }

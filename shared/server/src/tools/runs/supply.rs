@@ -9,16 +9,16 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use futures::{StreamExt, TryStreamExt, stream};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tribunal_core::files::{File, Files, Skipped};
+use tribunal_core::files::{File, Files, Skipped, sha256};
 use tribunal_core::limits::{self, grouped};
 use tribunal_core::refusal::Refusal;
 use tribunal_core::task::CallerDocument;
-use tribunal_documents::{Hint, Reading};
+use tribunal_documents::{Hint, Reading, is_packed};
 use tribunal_sources::{Fetcher, read_address};
 
-use crate::admission;
 use crate::call::Call;
 use crate::disk::{Disk, Roots};
+use crate::{admission, uploads};
 
 const FILES_AT_ONCE: usize = 4;
 /// For a server, which many callers share.
@@ -39,6 +39,10 @@ pub(super) struct Given {
     data: Option<String>,
     /// Stdio only.
     path: Option<String>,
+    /// For the page /check.
+    upload: Option<String>,
+    /// For the command.
+    sha256: Option<String>,
     /// Why, if so.
     unread: Option<String>,
 }
@@ -62,7 +66,9 @@ struct Wanted {
 }
 
 enum Content {
-    Bytes(Vec<u8>, Hint),
+    /// With the digest of the file that they were packed from, if they were.
+    Bytes(Vec<u8>, Hint, Option<String>),
+    Upload(String, Hint),
     Address(String),
     Path(String),
 }
@@ -90,9 +96,11 @@ impl Supply {
                     data: None,
                     path: None,
                     unread: None,
+                    upload: None,
                     title,
                     name,
                     url,
+                    ..
                 } => {
                     supply.text_bytes += text.len();
                     texts.push(CallerDocument {
@@ -130,16 +138,27 @@ impl Supply {
     pub async fn read(mut self, call: &Call, uses_operator_models: bool) -> Result<Files, Refusal> {
         let (mut files, skipped) = (Files::default(), std::mem::take(&mut self.skipped));
         if self.draft.is_some() || !self.evidence.is_empty() {
-            admission::admit_files(call, uses_operator_models).await?;
+            let wanted = self
+                .evidence
+                .iter()
+                .chain(self.draft.iter().map(|own| &own.0));
+            let uploaded = Vec::from_iter(wanted.filter_map(Wanted::upload));
             // Boxed, so that a call does not hold the room for reading while it waits for its run.
-            files = Box::pin(self.read_admitted(call)).await?;
+            let read = Box::pin(async {
+                admission::admit_files(call, uses_operator_models).await?;
+                self.read_admitted(call).await
+            });
+            let read = read.await;
+            // Whatever came of it, so that no upload outlives the start of its run.
+            uploads::erase(call, &uploaded).await;
+            files = read?;
         }
         files.skipped.extend(skipped);
         Ok(files)
     }
 
     async fn read_admitted(self, call: &Call) -> Result<Files, Refusal> {
-        let limit = if call.caller.is_local() {
+        let limit = if call.caller.is_local() || call.app.config.is_private {
             limits::LOCAL_EVIDENCE_BYTES
         } else {
             limits::EVIDENCE_BYTES
@@ -190,8 +209,14 @@ impl Given {
             )));
         }
         let source = match (self.text, self.data, self.path, &self.url) {
-            (Some(text), None, None, _) => Content::Bytes(text.into_bytes(), hint),
-            (None, Some(data), None, _) => Content::Bytes(decoded(&data, field)?, hint),
+            (None, None, None, _) if let Some(id) = self.upload => Content::Upload(id, hint),
+            (Some(text), None, None, _) => Content::Bytes(text.into_bytes(), hint, None),
+            (None, Some(data), None, _) => {
+                let is_digest = |own: &String| {
+                    own.len() == 64 && own.bytes().all(|byte| byte.is_ascii_hexdigit())
+                };
+                Content::Bytes(decoded(&data, field)?, hint, self.sha256.filter(is_digest))
+            }
             (None, None, Some(path), _) => Content::Path(path),
             (None, None, None, Some(url)) => Content::Address(url.clone()),
             (None, None, None, None) => {
@@ -225,6 +250,13 @@ impl Given {
 }
 
 impl Wanted {
+    fn upload(&self) -> Option<String> {
+        match &self.source {
+            Content::Upload(id, _) => Some(id.clone()),
+            _ => None,
+        }
+    }
+
     fn path(&self) -> Option<&str> {
         match &self.source {
             Content::Path(path) => Some(path),
@@ -240,12 +272,26 @@ impl Wanted {
         static FETCHER: LazyLock<Fetcher> = LazyLock::new(Fetcher::new);
         let reader = &*call.app.reader;
         match self.source {
-            Content::Bytes(bytes, hint) => {
+            Content::Upload(id, hint) => {
+                let read = uploads::holding(call, &id)?.read(&id, &reading(hint)).await;
+                let (document, digest) = read
+                    .map_err(|error| error.refusal(self.name.as_deref().unwrap_or("An upload")))?;
+                Ok(File::new(self.name, self.url, document).with_digest(digest))
+            }
+            Content::Bytes(bytes, hint, packed) => {
+                let sha256 = if is_packed(&bytes) {
+                    packed
+                } else {
+                    Some(sha256(&bytes))
+                };
                 let read = reader.read(bytes, &reading(hint)).await;
                 let document = read.map_err(|error| {
                     error.refusal(self.name.as_deref().unwrap_or("A file without a name"))
                 })?;
-                Ok(File::new(self.name, self.url, document))
+                Ok(File {
+                    sha256,
+                    ..File::new(self.name, self.url, document)
+                })
             }
             Content::Address(address) => {
                 let most = if call.caller.is_local() {

@@ -87,7 +87,7 @@ impl Client {
         // A run, and nothing else, comes with the card's view of exactly what the caller got.
         let view = structured.get("stages").map(|_| {
             let run = serde_json::from_value(structured.clone()).unwrap();
-            Value::Object(tribunal_report::app_meta(&run))
+            Value::Object(tribunal_report::app_meta(&run, false))
         });
         // Under a summary the card shows more, and must lead with the same.
         let part = if is_summary {

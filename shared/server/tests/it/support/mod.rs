@@ -93,6 +93,7 @@ impl Deployment {
             runs: self.runs.clone(),
             stores: self.stores.clone(),
             routes: self.services.operator_models().report(),
+            uploads: None,
         }
     }
 

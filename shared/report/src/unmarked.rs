@@ -6,7 +6,7 @@ use tribunal_core::result::{DocumentVerdicts, Place};
 use tribunal_text::document::Document;
 
 /// `None` when a place is not made of the draft's sentences.
-pub(super) fn shown_in(draft: &Document, verdicts: &DocumentVerdicts) -> Option<DocumentVerdicts> {
+pub(crate) fn shown_in(draft: &Document, verdicts: &DocumentVerdicts) -> Option<DocumentVerdicts> {
     let (text, written) = (draft.text(), draft.written());
     let bytes: Vec<usize> = text.char_indices().map(|(at, _)| at).collect();
     let mut by_start = HashMap::<usize, Vec<usize>>::new();

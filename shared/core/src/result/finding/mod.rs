@@ -1,13 +1,16 @@
 //! All that is wrong or unchecked in a result. `passed`, every gate and every report read this list.
 
+mod echoes;
+mod identity;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use sha2::{Digest, Sha256};
 
 use super::caveat::{Caveat, CaveatCode};
 use super::{
-    Body, Change, Cite, ClaimVerdict, DocumentVerdicts, Edit, FoundClaim, Gap, Place, Problem,
-    Reference, RunResult, Status, Support, UnreadPart, Verdict,
+    Body, Change, Cite, ClaimVerdict, Decided, Decision, DocumentVerdicts, Edit, FoundClaim, Gap,
+    Place, Problem, Reference, RunResult, Status, Support, UnreadPart, Verdict,
 };
 use crate::evidence::search::{ReferenceCheck, ReferenceStatus};
 use crate::review::{Recommendation, SeatFinding};
@@ -16,14 +19,20 @@ const ID_DIGITS: usize = 12;
 
 #[derive(Debug, Clone)]
 pub struct Finding<'a> {
-    /// A digest of what it is about, and never of where that stands.
+    /// A digest of its sentence, itself and its evidence, and never of where any of them stands.
     pub id: String,
     pub kind: Flaw<'a>,
     /// The claim that it is in.
     pub claim: Option<Placed<'a>>,
     /// Present when something was not checked, which could hide other findings.
     pub gap: Option<Gap>,
+    /// A dismissed finding has none.
     pub edit: Option<Edit>,
+    pub decision: Option<&'a Decision>,
+    /// By its own decision, or by those on all that it repeats.
+    pub is_dismissed: bool,
+    /// Whether it only repeats other findings, as a caveat does a faulty reference.
+    pub is_echo: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -80,9 +89,45 @@ impl<'a> Finding<'a> {
     /// The words that should stand in place of its own.
     pub fn correction(&self) -> Option<&'a str> {
         match self.kind {
+            _ if self.is_dismissed => None,
             Flaw::Problem(own) => own.correction.as_deref(),
             Flaw::Reference(_, own) => own.corrected.as_deref(),
             _ => None,
+        }
+    }
+
+    /// What was not checked is for nobody to dismiss, and nor is a veto.
+    pub fn can_be_decided(&self) -> bool {
+        use CaveatCode as Code;
+        self.gap.is_none()
+            && match self.kind {
+                Flaw::Problem(_) | Flaw::Verdict(_) | Flaw::Reference(..) => true,
+                Flaw::Caveat(own) => {
+                    let is_undone = matches!(
+                        own.code,
+                        Code::StageFailed
+                            | Code::Cancelled
+                            | Code::FollowUpFailed
+                            | Code::OtherLanguage
+                            | Code::SeatsWithoutEvidence
+                            | Code::ReviewAsked
+                    );
+                    own.asks_for_review() && !is_undone && own.code != Code::Veto
+                }
+                _ => false,
+            }
+    }
+
+    /// As a file of decisions holds it.
+    pub fn decided(&self, decision: Decision) -> Decided {
+        let sentence = self.claim.map(|own| &*own.verdict.claim);
+        let words = sentence.into_iter().chain([self.kind.words()]);
+        let mut words = Vec::from_iter(words.filter(|own| !own.is_empty()));
+        words.dedup();
+        Decided {
+            id: self.id.clone(),
+            decision,
+            about: format!("{}: {}", self.kind.rule(), words.join(" / ")),
         }
     }
 
@@ -145,6 +190,10 @@ impl RunResult {
                 None,
             );
         }
+        echoes::link(&mut list.findings);
+        for own in list.findings.iter_mut().filter(|own| own.is_dismissed) {
+            own.edit = None;
+        }
         list.findings
     }
 
@@ -171,45 +220,9 @@ impl RunResult {
         };
         self.findings()
             .into_iter()
+            .filter(|own| !own.is_dismissed)
             .filter(is_problem)
             .map(|own| own.change())
-    }
-
-    /// Derives `passed`, and writes the ids of the findings onto what they are about.
-    pub(super) fn settle(&mut self) {
-        self.passed = None;
-        let findings = self.findings();
-        let passed = self.confirms_something().map(|_| findings.is_empty());
-        let (mut problems, mut caveats, mut references) = (Vec::new(), Vec::new(), HashMap::new());
-        for Finding { id, kind, gap, .. } in findings {
-            match kind {
-                Flaw::Problem(_) => problems.push(id),
-                Flaw::Caveat(own) if own.asks_for_review() => caveats.push(id),
-                Flaw::Reference(at, _) if gap.is_none() => references.extend([(at, id)]),
-                _ => {}
-            }
-        }
-        self.passed = passed;
-        // Each kind is listed whole, and in the result's own order.
-        let (mut problems, mut caveats) = (problems.into_iter(), caveats.into_iter());
-        let (verdicts, cited) = match &mut self.body {
-            Body::Claim(verdict) => (vec![&mut **verdict], &mut [][..]),
-            Body::Document(found) => {
-                let verdicts = found.claims.iter_mut().map(|own| &mut own.verdict);
-                (verdicts.collect(), &mut found.references[..])
-            }
-            Body::References(audit) => (Vec::new(), &mut audit.references[..]),
-            _ => Default::default(),
-        };
-        for problem in verdicts.into_iter().flat_map(|own| &mut own.problems) {
-            problem.id = problems.next();
-        }
-        for (at, reference) in cited.iter_mut().enumerate() {
-            reference.finding_id = references.remove(&at);
-        }
-        for caveat in self.caveats.iter_mut().filter(|own| own.asks_for_review()) {
-            caveat.id = caveats.next();
-        }
     }
 
     /// `None` for a kind of result that neither passes nor fails.
@@ -365,11 +378,14 @@ impl<'a> List<'a> {
     ) -> &mut Finding<'a> {
         let claim = position.and_then(|at| self.claims.get(&at));
         let (sentence, copy) = claim.map_or(("", 0), |(own, copy)| (&own.verdict.claim, *copy));
-        let about = serde_json::json!([sentence, copy, kind.about()]).to_string();
+        let grounds = kind.grounds(claim.map(|own| own.0.verdict));
+        let about = serde_json::json!([sentence, copy, grounds]).to_string();
         let repeats = self.said.entry(about.clone()).or_default();
         *repeats += 1;
         let digest = Sha256::digest(format!("{about}{repeats}"));
-        let id = format!("{digest:.ID_DIGITS$x}");
+        // A result that was cut for size has lost some of what its ids were made of.
+        let (id, decision) = kind.kept();
+        let id = id.map_or_else(|| format!("{digest:.ID_DIGITS$x}"), String::clone);
         let (claim, at) = (claim.map(|own| own.0), self.findings.len());
         self.findings.push(Finding {
             id,
@@ -377,46 +393,13 @@ impl<'a> List<'a> {
             claim,
             gap,
             edit: None,
+            decision: None,
+            is_dismissed: false,
+            is_echo: false,
         });
-        &mut self.findings[at]
-    }
-}
-
-impl Flaw<'_> {
-    /// The name of what it is, as results spell it, such as `contradicted` or `link_dead`.
-    pub fn rule(self) -> String {
-        use serde_json::json;
-        let name = match self {
-            Self::Problem(own) => json!(own.kind),
-            Self::Verdict(own) => json!(own.verdict),
-            Self::Caveat(own) => json!(own.code),
-            Self::Identifier(own) => json!(own.status),
-            Self::Reference(_, own) => json!(own.status),
-            Self::Seat(own) => json!(own.kind),
-            Self::Advice(advice, _) => json!(advice),
-            Self::NothingConfirmed => json!("nothing_checked"),
-            Self::Incomplete
-            | Self::Unread(_)
-            | Self::NoVerdict(_)
-            | Self::CitationUnread(_)
-            | Self::NotTakenUp(_)
-            | Self::Unlisted(_) => json!(ReferenceStatus::NotChecked),
-        };
-        name.as_str().unwrap_or_default().to_owned()
-    }
-
-    /// What tells it from the other findings of its sentence.
-    fn about(self) -> String {
-        let words = match self {
-            Self::Problem(own) => &own.words,
-            Self::Caveat(own) => &own.message,
-            Self::Identifier(own) => &own.reference,
-            Self::CitationUnread(own) => &own.reference,
-            Self::NotTakenUp(own) => &own.claim,
-            Self::Reference(_, own) => &own.text,
-            Self::Seat(own) => &own.text,
-            _ => "",
-        };
-        format!("{} {words}", self.rule())
+        let added = &mut self.findings[at];
+        added.decision = decision.filter(|_| added.can_be_decided());
+        added.is_dismissed = added.decision.is_some_and(Decision::dismisses);
+        added
     }
 }

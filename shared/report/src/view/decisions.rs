@@ -1,0 +1,114 @@
+//! What people decided, and what is left for them to decide.
+
+use serde::Serialize;
+use tribunal_core::result::{Choice, Decision, Finding, Flaw, RunResult};
+
+use super::label::{Label, Tone};
+use super::model::{Block, Content, Item};
+use super::{Indexed, references, telling, words};
+
+/// A finding as somebody who goes through them meets it.
+#[derive(Serialize)]
+pub struct Step {
+    pub id: String,
+    /// All that is said of it.
+    pub lines: Vec<String>,
+    pub can_be_decided: bool,
+    pub decision: Option<Decision>,
+    pub correction: Option<String>,
+    /// Whether accepting it changes the draft.
+    has_edit: bool,
+    label: Label,
+    /// The claim's number, and which of its problems this is.
+    claim: Option<usize>,
+    problem: Option<usize>,
+    /// The id of a reference's row.
+    anchor: Option<String>,
+}
+
+/// Without those that only repeat others, so the result is cleared when all are dismissed.
+pub fn steps(result: &RunResult) -> Vec<Step> {
+    let result = &Indexed::of(result);
+    let step = |own: &Finding| Step {
+        id: own.id.clone(),
+        lines: telling::fully(result, own),
+        can_be_decided: own.can_be_decided(),
+        decision: own.decision.cloned(),
+        correction: own.correction().map(str::to_owned),
+        has_edit: own.edit.is_some(),
+        label: label(own),
+        claim: own.claim.map(|claim| claim.position + 1),
+        problem: match (own.kind, own.claim) {
+            (Flaw::Problem(problem), Some(claim)) => {
+                (claim.verdict.problems.iter()).position(|other| std::ptr::eq(other, problem))
+            }
+            _ => None,
+        },
+        anchor: match own.kind {
+            Flaw::Reference(at, _) => Some(references::anchor(at)),
+            _ => None,
+        },
+    };
+    let all = result.findings.iter();
+    all.filter(|own| !own.is_echo).map(step).collect()
+}
+
+pub(crate) fn label(finding: &Finding) -> Label {
+    match finding.kind {
+        _ if finding.gap.is_some() => words::verdict(None),
+        Flaw::Problem(own) => words::problem(own.kind),
+        Flaw::Verdict(own) => words::standing_of(own),
+        Flaw::Reference(_, own) => references::label(own),
+        Flaw::Identifier(own) => words::reference(own.status),
+        Flaw::Caveat(own) => words::gravity(own.code.gravity()),
+        Flaw::Seat(own) => words::severity(own.severity),
+        Flaw::Advice(advice, _) => words::recommendation(Some(advice)),
+        _ => words::verdict(None),
+    }
+}
+
+/// Such as `Dismissed by Ana on 2026-03-02: The table is out of date.`
+pub(crate) fn said(
+    Decision {
+        choice,
+        by,
+        note,
+        at,
+    }: &Decision,
+) -> String {
+    let verb = match choice {
+        Choice::Accepted => "Accepted",
+        Choice::Dismissed => "Dismissed",
+    };
+    let day = at.split('T').next().filter(|own| !own.is_empty());
+    let day = day.map_or_else(String::new, |own| format!(" on {own}"));
+    match note.trim() {
+        "" => format!("{verb} by {by}{day}, with no reason given."),
+        note => format!("{verb} by {by}{day}: {note}"),
+    }
+}
+
+pub(super) fn section(result: &Indexed) -> Option<Block> {
+    let item = |own: &Finding| {
+        Some(Item {
+            text: said(own.decision?),
+            detail: Some(telling::briefly(result, own.kind)),
+        })
+    };
+    let items = Vec::from_iter(result.findings.iter().filter_map(item));
+    let note =
+        "A decision changes no verdict. An accepted finding is open until its text is corrected.";
+    let note = (!items.is_empty()).then(|| note.to_owned());
+    Block::section("Decisions", note, Content::Items(items))
+}
+
+pub(super) fn tally(result: &Indexed) -> Option<Label> {
+    let decisions = result.findings.iter().filter_map(|own| own.decision);
+    let count = decisions.filter(|own| own.dismisses()).count();
+    let dismissed = words::counted(count, "finding", "findings") + " dismissed";
+    match result.cleared {
+        _ if count == 0 => None,
+        Some(true) => Some(Label::new(Tone::Good, format!("Cleared, with {dismissed}"))),
+        _ => Some(Label::plain(&dismissed)),
+    }
+}
