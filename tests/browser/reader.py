@@ -77,5 +77,6 @@ def assert_accessible(page, state):
         page.screenshot(path=f"{folder}/{state}.png", full_page=True)
     page.evaluate(AXE.read_text())
     violations = page.evaluate("axe.run().then((found) => found.violations)")
-    assert [(own["id"], own["nodes"][0]["html"][:200]) for own in violations] == [], state
+    found = [(own["id"], own["nodes"][0]["html"][:200]) for own in violations]
+    assert not found, f"{state}: {found}"
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), state

@@ -102,6 +102,7 @@ def test_a_check_does_not_put_its_text_over_a_newer_file_of_that_name(page, case
     add_source(page)
     choose(page, "draft.txt", WRONG.encode("utf-16"))
     press(page, "Check")
+    expect(page.get_by_role("status")).to_contain_text("Working.")
     gate.wait_until_reached()
     choose(page, "draft.txt", (SOURCE * 2).encode("utf-16"))
     expect(page.locator("#draft-list .facts")).not_to_have_text("1 KB")

@@ -48,7 +48,7 @@ def from_files_to_report(page, visit, tmp_path):
     assert name == "draft-report.html" and "<script" not in report
 
     press(page, "Accept the correction")
-    assert word.said(fetch(page, "Download the Word file")[1], "ins") == ["1.4"]
+    assert word.said(fetch(page, "Download the Word file")[1], "ins") == ["oak", "1.4"]
     press(page, "Check the corrected draft")
     expect(page.locator("#result header")).to_contain_text("Fixed: 1")
 
@@ -304,7 +304,9 @@ def test_a_hundred_claims_lead_with_their_problems(page):
 def test_the_other_pages_are_pages_and_fit_a_phone(visit, scripted, name):
     page = visit(scripted.replace("check", name), viewport={"width": 320, "height": 700})
     assert_accessible(page, name.replace("/", ""))
-    expect(page.get_by_role("link", name="Set-up", exact=True)).to_have_js_property("pathname", "/setup")
+    expect(page.get_by_role("link", name="Set-up", exact=True)).to_have_js_property(
+        "pathname", "/setup"
+    )
     excuse_status(visit, 404)
 
 

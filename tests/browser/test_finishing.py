@@ -113,8 +113,9 @@ def test_a_large_file_and_its_result_outlive_a_reload_but_not_the_tab(page, tmp_
     assert len(fetch(page, "Download the Word file")[1]) > 8 << 20
     read = """async () => {
       const done = (request) => new Promise((ok) => (request.onsuccess = () => ok(request.result)));
-      const store = (await done(indexedDB.open("tribunal"))).transaction("kept").objectStore("kept");
-      return (await done(store.getAll())).map(({ data }) => new TextDecoder().decode(data.slice(0, 9999)));
+      const database = await done(indexedDB.open("tribunal"));
+      const all = await done(database.transaction("kept").objectStore("kept").getAll());
+      return all.map(({ data }) => new TextDecoder().decode(data.slice(0, 9999)));
     }"""
     stored = page.evaluate(read)
     assert len(stored) == 2 and not any("Ashby" in own for own in stored)
@@ -161,7 +162,8 @@ def test_two_thousand_sentences_are_estimated_first_and_drawn_once(page, case):
     page.evaluate("""() => {
       window.changes = 0;
       const options = { subtree: true, childList: true, attributes: true };
-      new MutationObserver((all) => (changes += all.length)).observe(document.querySelector(".paper"), options);
+      const observer = new MutationObserver((all) => (changes += all.length));
+      observer.observe(document.querySelector(".paper"), options);
     }""")
     press(page, "Next problem")
     press(page, "Accept the correction")

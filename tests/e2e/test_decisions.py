@@ -45,7 +45,12 @@ def test_dismissing_all_clears_the_draft_and_it_still_has_not_passed(terminal, i
     result = terminal.json("r.json")
     assert (result["passed"], result["cleared"], result["counts"]["false"]) == (False, True, 2)
     decision = result["claims"][1]["problems"][0]["decision"]
-    assert decision | {"at": ""} == {"choice": "dismissed", "by": "Ana", "note": "Counted anew", "at": ""}
+    assert decision | {"at": ""} == {
+        "choice": "dismissed",
+        "by": "Ana",
+        "note": "Counted anew",
+        "at": "",
+    }
     for report in ran.stdout, *map(terminal.read, reports):
         assert "Dismissed by Ana" in report and "Counted anew" in report
     assert 'failures="0"' in terminal.read("r.xml")
@@ -105,10 +110,35 @@ def test_the_record_has_every_sentence_and_digest_and_no_formula(terminal, ids):
     result = terminal.json("r.json")
     assert [result["sha256"], result["sources"][0]["sha256"]] == digests
     parts = word.parts_of(terminal.folder / "r.xlsx")
-    cells = ["".join(own.itertext()) for own in ElementTree.fromstring(parts["xl/sharedStrings.xml"])]
+    cells = [
+        "".join(own.itertext()) for own in ElementTree.fromstring(parts["xl/sharedStrings.xml"])
+    ]
     wanted = [*digests, "Ashby's bridge has 100 lamps.", lamps("Ashby", 100), "S1 lamps.txt:2"]
     wanted += ["=1+1 is no lamp.", result["created_at"], terminal.env["TRIBUNAL_MODEL"]]
     assert set(wanted) <= set(cells) and any(formula in own for own in cells)
     assert not any(b"<f>" in xml or b"<hyperlink" in xml for xml in parts.values())
     assert word.schema_errors(terminal.folder / "r.xlsx") == set()
     assert all(own in terminal.read("r.html") for own in digests)
+
+
+@pytest.mark.parametrize(
+    ("draft", "old", "new"),
+    [
+        ("Ashton has 7 lamps. Ashton has 7 lamps.", "7", "101"),
+        ("# 2019\n\nAshton has 7 lamps.", "2019", "2025"),
+        ("Ashby has 100 lamps. Its twin at Ashton has 7.", "Ashby has 100", "Ashley has 102"),
+    ],
+)
+def test_it_does_not_move_to_the_same_words_about_another_thing(terminal, ids, draft, old, new):
+    def problems():
+        return [own for claim in terminal.json("r.json")["claims"] for own in claim["problems"]]
+
+    terminal.write("a.md", draft)
+    terminal(*CHECK)
+    dismiss(terminal, problems()[0]["id"])
+    terminal(*DECIDED)
+    assert "decision" in problems()[0]
+    assert terminal.json("r.json")["cleared"] == (len(problems()) == 1)
+    terminal.write("a.md", draft.replace(old, new, 1))
+    terminal(*DECIDED, "--strict", code=3)
+    assert ["decision" in own for own in problems()] == [False]

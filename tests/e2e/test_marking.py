@@ -1,4 +1,4 @@
-"""The draft's own Word file or PDF with its findings, as pandoc, LibreOffice and Poppler read it."""
+"""A Word file or a PDF with its findings, as pandoc, LibreOffice and Poppler read it."""
 
 import os
 import re
@@ -21,12 +21,16 @@ TOUCHED = {"[Content_Types].xml", "word/_rels/document.xml.rels", "word/comments
 
 
 def varied(figures, padding=b""):
-    """A wrong figure in each place where Word keeps text. Those of Elmford and Elmwell must stay."""
+    """A wrong figure in each place where Word keeps text. Elmford's and Elmwell's must stay."""
     a, b, c, d, e, f, g, h, i = map(str, figures)
     return word.docx(
         paragraph(f"Ashby's bridge has {a} lamps &amp; a rail. Elmwick's bridge has 112 lamps."),
-        paragraph("Ashton's bridge has ", b[:1], '<w:proofErr w:type="spellStart"/>', b[1:], " lamps."),
-        paragraph(run("Ashley's", "<w:i/>"), " bridge has ", run(c, "<w:b/>"), " lamps.", note_mark(2)),
+        paragraph(
+            "Ashton's bridge has ", b[:1], '<w:proofErr w:type="spellStart"/>', b[1:], " lamps."
+        ),
+        paragraph(
+            run("Ashley's", "<w:i/>"), " bridge has ", run(c, "<w:b/>"), " lamps.", note_mark(2)
+        ),
         word.table(["Town", "Lamps"], ["Ashham", d], ["Elmton", "109"]),
         paragraph("Elmley's bridge has 110 lamps.", note_mark(2, "endnote")),
         paragraph(word.text_box(f"Ashwell's bridge has {g} lamps.")),
@@ -39,7 +43,9 @@ def varied(figures, padding=b""):
         ),
         paragraph(f"<w:r><w:t>Elmby</w:t><w:tab/><w:t>has {i}</w:t><w:br/><w:t>lamps.</w:t></w:r>"),
         paragraph("Elmford's bridge has ", field("DOCPROPERTY Lamps", "5"), " lamps."),
-        paragraph("Elmwell's bridge has ", f'<w:ins w:id="61" {BY_BEN}>{run("6")}</w:ins>', " lamps."),
+        paragraph(
+            "Elmwell's bridge has ", f'<w:ins w:id="61" {BY_BEN}>{run("6")}</w:ins>', " lamps."
+        ),
         footnotes=[f"Ashwick's bridge has {e} lamps."],
         endnotes=[f"Ashford's bridge has {f} lamps."],
         comments=["Did anybody count?"],
@@ -94,7 +100,9 @@ def test_the_validator_sees_a_misplaced_element(tmp_path):
     assert word.schema_errors(tmp_path / "b.docx") - word.schema_errors(tmp_path / "a.docx")
 
 
-def test_a_second_check_reads_the_changes_as_accepted_and_doubles_nothing(check, terminal, tmp_path):
+def test_a_second_check_reads_the_changes_as_accepted_and_doubles_nothing(
+    check, terminal, tmp_path
+):
     (tmp_path / "a.docx").write_bytes(varied(WRONG))
     for draft, output in ("a", "b"), ("b", "c"), ("c", "d"):
         check(f"{draft}.docx", f"{output}.docx")
@@ -107,7 +115,9 @@ def test_a_second_check_reads_the_changes_as_accepted_and_doubles_nothing(check,
 
 
 @pytest.mark.parametrize("draft", SAVED, ids=lambda path: path.name)
-def test_a_saved_file_takes_a_correction_in_every_sentence(check, terminal, counting, draft, tmp_path):
+def test_a_saved_file_takes_a_correction_in_every_sentence(
+    check, terminal, counting, draft, tmp_path
+):
     replaced = {}
 
     def judge(request, _usual):
@@ -145,7 +155,9 @@ def test_a_draft_that_passes_comes_back_as_it_was(check, tmp_path):
     assert word.parts_of(tmp_path / "a.docx") == word.parts_of(tmp_path / "b.docx")
 
 
-def test_another_kind_of_draft_or_the_draft_itself_is_refused_before_any_call(check, counting, tmp_path):
+def test_another_kind_of_draft_or_the_draft_itself_is_refused_before_any_call(
+    check, counting, tmp_path
+):
     (tmp_path / "a.docx").write_bytes(varied(WRONG))
     (tmp_path / "a.md").write_text("Ashby's bridge has 7 lamps.")
     assert "has to be a Word file" in check("a.md", "b.docx", code=1).stderr
@@ -197,3 +209,19 @@ def test_a_pdf_gets_highlights_after_its_own_bytes(check, terminal, tmp_path):
     assert terminal.json("r.json")["counts"]["false"] == 2
     [*_, listed] = re.findall(rb"/Annots\s*\[([^\]]*)\]", (tmp_path / "c.pdf").read_bytes())
     assert listed.count(b"R") == 3
+
+
+def test_two_findings_that_ask_for_one_change_make_it_once(check, counting, tmp_path):
+    def judge(request, _usual):
+        ids = request.citing("at Ashby ")
+        pairs = {"11": "100", "has 11 lamps": "has 100 lamps"}
+        problems = [
+            {"words": old, "correction": new, "kind": "contradicted", "sentences": ids}
+            for old, new in pairs.items()
+        ]
+        return judgement("false", [], ids, problems=problems)
+
+    counting.script["judge"] = judge
+    (tmp_path / "a.docx").write_bytes(word.docx(paragraph("Ashby's bridge has 11 lamps.")))
+    check("a.docx", "b.docx")
+    assert said(tmp_path / "b.docx", "ins") == ["100"]

@@ -85,8 +85,8 @@ async fn bad_input_exits_with_1_and_names_the_cause_before_any_model_call() {
             "cannot be written",
         ),
         (
-            &["verify", CLAIM, "--output", "out.docx"],
-            ".json, .md, .html, .sarif, .xml, .patch and .bib",
+            &["verify", CLAIM, "--output", "out.rtf"],
+            ".json, .md, .html, .sarif, .xml, .patch, .bib, .docx, .pdf and .xlsx",
         ),
         (
             &["verify", "--document", "draft.md", "-o", "./draft.md"],

@@ -9,7 +9,10 @@ use crate::view::{Indexed, Table, View, ledger};
 
 /// Excel takes 32,767 units of UTF-16, and a character can have two.
 const MOST_CHARACTERS: usize = 16_000;
-const WIDEST: usize = 66;
+const WIDEST: usize = 50;
+/// In points. Excel takes no taller row than these lines make.
+const LINE: usize = 15;
+const MOST_LINES: usize = 27;
 
 /// Every cell is written as text, so that nobody's words become a formula or a link.
 pub fn workbook(result: &RunResult) -> Result<Vec<u8>, XlsxError> {
@@ -51,15 +54,25 @@ fn sheet(book: &mut Workbook, table: &Table) -> Result<(), XlsxError> {
         table.rows.len() as u32,
         table.columns.len() as u16 - 1,
     )?;
+    // Not every program fits a row to its wrapped text.
+    let mut heights = vec![1; table.rows.len()];
     for (column, name) in (0..).zip(table.columns) {
         sheet.write_string_with_format(0, column, *name, &heading)?;
         let mut width = name.len() + 2;
         for (row, cells) in (1..).zip(&table.rows) {
             let cell = cell(&cells[usize::from(column)]);
+            let lines = cell
+                .lines()
+                .map(|own| textwrap::wrap(own, WIDEST).len())
+                .sum::<usize>();
+            heights[row as usize - 1] = lines.max(heights[row as usize - 1]);
             width = width.max(cell.chars().count());
             sheet.write_string_with_format(row, column, cell, &text)?;
         }
         sheet.set_column_width(column, (width.min(WIDEST) + 2) as f64)?;
+    }
+    for (row, lines) in (1..).zip(heights) {
+        sheet.set_row_height(row, (LINE * lines.min(MOST_LINES)) as f64)?;
     }
     Ok(())
 }

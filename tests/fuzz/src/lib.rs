@@ -78,6 +78,7 @@ pub fn read_file(bytes: &[u8], hint: tribunal_documents::Hint) {
 
 pub fn origin(title: &str) -> tribunal_core::evidence::Origin {
     tribunal_core::evidence::Origin {
+        sha256: None,
         title: title.to_owned(),
         url: None,
         published: None,

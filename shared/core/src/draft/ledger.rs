@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 
-use tribunal_text::document::{Document, Kind, Outline, Sentence, TableHead, spelt_out};
+use tribunal_text::document::{Document, Kind, Outline, Sentence, TableHead, is_year, spelt_out};
 use tribunal_text::names;
 use tribunal_text::sentences::clean;
 
@@ -289,7 +289,8 @@ impl Ledger {
         let numbers = labels::numbering(&texts).into_iter();
         let numbers = Vec::from_iter(numbers.map(|own| own.map(str::to_owned)));
         for (line, number) in lines.into_iter().zip(numbers) {
-            if number.as_ref() == Some(&line.words) {
+            // The judge reads a heading again above each of its sentences.
+            if number.as_ref() == Some(&line.words) || line.is_heading && is_year(&line.words) {
                 line.aside = line.aside.or(Some(Aside::Label));
             }
             line.marks.splice(..0, number);

@@ -71,6 +71,24 @@ impl Edit {
         }
     }
 
+    /// Where it really begins, and its two texts without what they share at either end.
+    pub(super) fn narrowed(&self) -> (usize, &str, &str) {
+        let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {
+            pairs
+                .take_while(|(a, b)| a == b)
+                .map(|own| own.0.len_utf8())
+                .sum()
+        };
+        let lead = shared(&mut self.old.chars().zip(self.new.chars()));
+        let (old, new) = (&self.old[lead..], &self.new[lead..]);
+        let tail = shared(&mut old.chars().rev().zip(new.chars().rev()));
+        (
+            self.start + self.old[..lead].chars().count(),
+            &old[..old.len() - tail],
+            &new[..new.len() - tail],
+        )
+    }
+
     /// For a draft that was `checked`, and has been `edited` since. `sentence` is the characters that
     /// this stood in. `None` when that has changed, or could be one of its copies.
     pub fn moved(&self, sentence: Range<usize>, checked: &str, edited: &str) -> Option<Self> {

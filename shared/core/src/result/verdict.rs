@@ -101,7 +101,7 @@ impl ClaimVerdict {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Problem {
-    /// It stays the same when other sentences are edited.
+    /// It outlives edits elsewhere, and not to its sentence or evidence.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     pub kind: ProblemKind,

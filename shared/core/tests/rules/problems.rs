@@ -32,7 +32,7 @@ fn a_problem_has_the_wrong_words_what_the_source_says_and_the_correction() {
     let evidence = json!([{"quote": OPENED, "source": "S1"}]);
     assert_eq!(
         result["problems"],
-        json!([{"id": "da9e6c4f176d", "kind": "contradicted", "words": "1823", "evidence": evidence, "correction": "1832"}])
+        json!([{"id": "c6bdcb9ccd1c", "kind": "contradicted", "words": "1823", "evidence": evidence, "correction": "1832"}])
     );
     assert_eq!(
         result["evidence"][1],
@@ -123,7 +123,7 @@ fn nothing_is_contradicted_but_by_a_sentence_that_was_shown() {
         let result = judged(wrong_year(json!({"sentences": sentences})));
         assert_eq!(
             result["problems"],
-            json!([{"id": "2df8d9b8db4f", "kind": "unconfirmed", "words": "1823", "evidence": []}])
+            json!([{"id": "5c782e3d074f", "kind": "unconfirmed", "words": "1823", "evidence": []}])
         );
     }
 }

@@ -3,6 +3,7 @@
 mod cells;
 mod corpus;
 mod isolated;
+mod marking;
 mod office;
 mod pdf;
 mod records;

@@ -95,9 +95,17 @@ impl<'a> Witnesses<'a> {
         );
         fields.sort();
         fields.dedup();
-        let weights = fields
-            .iter()
-            .map(|field| if *field == Field::Title { 16 } else { 2 });
+        // Where the same journal's record has other numbers, one that gives none must not win.
+        let is_silent = |field: Field| {
+            let mut others = self.0.iter().map(|other| &other.1);
+            !own.compared.contains(&field)
+                && others.any(|other| other.agrees(Field::Venue) && other.differs(field))
+        };
+        let weights = fields.iter().map(|&field| match field {
+            Field::Title => 16,
+            Field::Volume | Field::Issue | Field::Pages if is_silent(field) => 7,
+            _ => 2,
+        });
         let is_borne =
             (cited.identifiers.first()).is_none_or(|id| own.record.bears(id, &cited.text));
         weights.sum::<usize>()

@@ -55,9 +55,9 @@ pub fn steps(result: &RunResult) -> Vec<Step> {
 
 pub(crate) fn label(finding: &Finding) -> Label {
     match finding.kind {
-        _ if finding.gap.is_some() => words::verdict(None),
         Flaw::Problem(own) => words::problem(own.kind),
         Flaw::Verdict(own) => words::standing_of(own),
+        _ if finding.gap.is_some() => words::verdict(None),
         Flaw::Reference(_, own) => references::label(own),
         Flaw::Identifier(own) => words::reference(own.status),
         Flaw::Caveat(own) => words::gravity(own.code.gravity()),

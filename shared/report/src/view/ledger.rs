@@ -125,7 +125,7 @@ const SENTENCES: [&str; 10] = [
     "Quotation",
     "Source and place",
     "Working",
-    "Correction",
+    "Should read",
     "Decision",
 ];
 
@@ -177,7 +177,9 @@ fn sentence(result: &Indexed, own: Placed, findings: &[&Finding]) -> Vec<String>
         verdict.claim.clone(),
         match () {
             () if verdict.is_no_claim() => "No claim".to_owned(),
-            () if verdict.is_unjudged() => words::verdict(None).word,
+            () if verdict.is_unjudged() && verdict.verdict.is_some() => {
+                "Inconclusive: no judge weighed it".to_owned()
+            }
             () => words::standing_of(verdict).word,
         },
         lines(findings.iter().map(finding)),

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use tribunal_core::evidence::own_output::{Authorship, authorship};
 use tribunal_core::result::caveat::Doubt;
 use tribunal_core::result::{
-    Body, Counts, Coverage, DocumentClaim, DocumentVerdicts, Edit, Gap, RunResult, Status,
+    Body, Corrections, Counts, Coverage, DocumentClaim, DocumentVerdicts, Edit, Gap, RunResult,
+    Status,
 };
 use tribunal_core::run::failure::Failure;
 use tribunal_core::stage::{Stage, StageRecord};
@@ -306,8 +307,10 @@ fn equal_errors_are_both_mended_alike_in_the_file_in_sarif_and_on_the_page() {
         );
         assert_eq!(found["partialFingerprints"]["finding/v1"], ids(&result)[1]);
 
-        let cards = &app_meta(&result, false)["tribunal/view"]["blocks"][1]["content"]["entries"];
-        assert_eq!(cards[1]["problems"][0]["edit"], json!(edits[1]));
+        // The page's reader has typed a preface since.
+        let typed = format!("Preface. {source}");
+        let edited = result.corrected(Corrections::Proposed, &source, &typed);
+        assert_eq!(edited.text, typed.replace("seven percent", new));
     }
 }
 

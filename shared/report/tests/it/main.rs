@@ -1,6 +1,7 @@
 #![cfg(test)]
 
 mod content;
+mod decisions;
 mod findings;
 mod hostile;
 mod layout;

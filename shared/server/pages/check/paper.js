@@ -50,15 +50,19 @@ class Paper {
   piece({ text, claim: number, wrong }) {
     const card = this.cards.get(number);
     if (!card || (card.is_sound && !card.is_claim) || card.label.tone === "missing") return text;
-    const { tone, word } = card.label;
+    const { tone } = card.label;
     const mark = el("mark", `${tone}${wrong ? " wrong" : ""}${card.is_sound ? " sound" : ""}`, text);
     const made = elWith("span", { class: tone, "data-claim": number }, mark);
     for (const id of wrong ?? []) this.wrong.set(id, [...(this.wrong.get(id) ?? []), made]);
     if (wrong || !(this.pointed.has(number) || this.handles.has(number) || !text.trim())) {
-      Object.assign(made, { role: "button", ariaLabel: `${text} (${word})`, tabIndex: wrong ? 0 : -1 });
+      Object.assign(made, { role: "button", ariaLabel: this.nameOf(made), tabIndex: wrong ? 0 : -1 });
       if (!this.handles.has(number)) this.handles.set(number, made);
     }
     return made;
+  }
+
+  nameOf({ textContent, dataset }) {
+    return `${textContent} (${this.cards.get(Number(dataset.claim)).label.word})`;
   }
 
   /** The tab key reaches the wrong words and the chosen claim, and the arrow keys every claim. */
@@ -76,6 +80,7 @@ class Paper {
       own.classList.toggle("struck", choice === "accepted" && Boolean(step.correction));
       own.classList.toggle("dismissed", choice === "dismissed");
     }
-    if (choice === "accepted" && step.correction) pieces.at(-1)?.append(elWith("ins", { "data-of": step.id }, line(step.correction)));
+    if (choice === "accepted" && step.correction) pieces.at(-1)?.append(elWith("ins", { "data-of": step.id }, ` ${line(step.correction)}`));
+    for (const own of pieces) own.ariaLabel = this.nameOf(own);
   }
 }

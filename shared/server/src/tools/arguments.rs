@@ -30,7 +30,8 @@ fn fields(mut given: JsonObject, schema: &JsonObject, path: &str) -> Result<Json
     let known = schema.get("properties").and_then(Value::as_object);
     let known = known.unwrap_or(&none);
     if let Some(unknown) = given.keys().find(|name| !known.contains_key(*name)) {
-        let names: Vec<_> = known.keys().map(String::as_str).collect();
+        let listed = known.iter().filter(|own| super::schema::is_listed(own.1));
+        let names: Vec<_> = listed.map(|own| own.0.as_str()).collect();
         let remedy = match names.as_slice() {
             [] => "This tool takes none.".to_owned(),
             _ => format!("The valid names are: {}.", names.join(", ")),
@@ -82,8 +83,10 @@ fn value_of(value: Value, schema: &Value, path: &str) -> Result<Value, Refusal> 
             Value::Object(given) => fields(given, schema, &format!("{path}.")).map(Value::Object),
             _ => Err(wrong()),
         },
-        // It takes a result's JSON, which a client may well send as it got it.
-        _ if path == "since" && value.is_object() => Ok(value.to_string().into()),
+        // These take JSON, which a client may well send as it got it.
+        _ if path == "since" && value.is_object() || path == "decisions" && value.is_array() => {
+            Ok(value.to_string().into())
+        }
         _ => text(value, schema).ok_or_else(wrong),
     }
 }

@@ -146,10 +146,14 @@ impl Tool {
             .destructive(effect == Effect::Erases)
             .idempotent(matches!(effect, Effect::Reads | Effect::Erases))
             .open_world(matches!(effect, Effect::Asks | Effect::AsksAndAdds));
-        let mut listed = rmcp::model::Tool::new(self.name, description, Arc::clone(self.input()))
-            .with_title(self.title)
-            .with_raw_output_schema(Arc::clone(self.output()))
-            .with_annotations(hints);
+        let mut listed = rmcp::model::Tool::new(
+            self.name,
+            description,
+            schema::listed((**self.input()).clone()),
+        )
+        .with_title(self.title)
+        .with_raw_output_schema(Arc::clone(self.output()))
+        .with_annotations(hints);
         // The card follows a running result by itself, so get_result would only show it twice.
         if self.access == Access::Policy {
             let app = ("ui".to_owned(), json!({ "resourceUri": CARD }));

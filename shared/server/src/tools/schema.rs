@@ -5,6 +5,27 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
+/// The description of an argument that only the page or the command sends, and no model need read.
+pub(super) const UNLISTED: &str = "unlisted";
+
+pub(super) fn is_listed(field: &Value) -> bool {
+    field["description"] != UNLISTED
+}
+
+/// An input schema as clients are shown it.
+pub(super) fn listed(mut schema: JsonObject) -> JsonObject {
+    if let Some(fields) = schema.get_mut("properties").and_then(Value::as_object_mut) {
+        fields.retain(|_, field| is_listed(field));
+        fields
+            .values_mut()
+            .for_each(|field| *field = listed(object(field)).into());
+    }
+    if let Some(items) = schema.get_mut("items") {
+        *items = listed(object(items)).into();
+    }
+    schema
+}
+
 /// No references, unions, formats or nulls. An option is simply not required.
 pub(super) fn input<T: JsonSchema>() -> JsonObject {
     let settings = SchemaSettings::draft2020_12().for_deserialize();

@@ -16,3 +16,4 @@ mod stdio;
 mod support;
 mod templates;
 mod transport;
+mod uploads;

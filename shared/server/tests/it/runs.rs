@@ -1,6 +1,6 @@
 //! Starting, following, collecting and cancelling runs.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -270,4 +270,30 @@ async fn on_lambda_a_stranger_may_wait_in_only_half_of_the_places() {
     deployment.model.release();
     assert_eq!(other.finish().await.1["status"], "complete");
     assert_eq!(first.finish().await.1["status"], "complete");
+}
+
+#[tokio::test]
+async fn decisions_come_as_a_list_or_as_their_files_text() {
+    let deployment = Deployment::start(&[]).await;
+    let client = deployment.anonymous();
+    let asked = |decisions: Value| {
+        claim(
+            json!({"claim_text": "The harbour bridge opened in 1932 and cost $5 million", "decisions": decisions}),
+        )
+    };
+    let open = client.ok("verify", asked(Value::Null)).await;
+    assert_eq!(open["cleared"], false);
+    let list = json!([{"id": open["problems"][0]["id"], "choice": "dismissed", "by": "Ana"}]);
+    for given in [list.to_string().into(), list] {
+        let result = client.ok("verify", asked(given)).await;
+        assert_eq!([&result["passed"], &result["cleared"]], [false, true]);
+        assert_ne!(result["problems"][0]["decision"]["at"], "");
+    }
+    let nameless = json!([{"id": "a", "choice": "dismissed", "by": " "}]);
+    assert_holds(
+        &client
+            .refused("verify", asked(nameless), "INVALID_INPUT")
+            .await,
+        &["name"],
+    );
 }

@@ -1,12 +1,61 @@
 //! What a finding is called, and what its id is a digest of.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Value, json};
 
-use super::Flaw;
+use tribunal_text::wording::among;
+
+use super::{Flaw, Placed};
 use crate::evidence::search::ReferenceStatus;
 use crate::result::{ClaimVerdict, Decision};
+
+/// One of these among a sentence's first words may stand for something in the sentence before.
+const POINTING: &str =
+    "it its they their he his she her this these that those such both there then former latter";
+const OPENING_WORDS: usize = 4;
+const LONGEST_CHAIN: usize = 4;
+
+/// For each claim, its words and what else decides their meaning: its heading, what it points back
+/// to, and which it is of any copies. A decision must not move to the same words about another thing.
+pub(super) fn contexts(claims: &[Placed<'_>]) -> Vec<String> {
+    let mut copies = HashMap::<&str, (usize, usize)>::new();
+    for own in claims {
+        copies.entry(&own.verdict.claim).or_default().1 += 1;
+    }
+    let points_back = |own: &Placed| {
+        let words = own
+            .verdict
+            .claim
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|own| !own.is_empty());
+        words
+            .take(OPENING_WORDS)
+            .any(|word| among(POINTING, &word.to_lowercase()))
+    };
+    let context = |(at, own): (usize, &Placed)| {
+        let chain = claims[..=at]
+            .iter()
+            .rev()
+            .take(LONGEST_CHAIN)
+            .take_while(|own| points_back(own))
+            .count();
+        let sentences = Vec::from_iter(
+            claims[at.saturating_sub(chain)..=at]
+                .iter()
+                .map(|own| &own.verdict.claim),
+        );
+        let section = own
+            .place
+            .and_then(|own| own.locator.as_ref()?.section.as_ref());
+        let copy = copies.get_mut(&*own.verdict.claim).map(|own| {
+            own.0 += 1;
+            *own
+        });
+        json!([sentences, section, copy]).to_string()
+    };
+    claims.iter().enumerate().map(context).collect()
+}
 
 impl<'a> Flaw<'a> {
     /// The name of what it is, as results spell it, such as `contradicted` or `link_dead`.

@@ -19,7 +19,7 @@ const ID_DIGITS: usize = 12;
 
 #[derive(Debug, Clone)]
 pub struct Finding<'a> {
-    /// A digest of its sentence, itself and its evidence, and never of where any of them stands.
+    /// A digest of itself, its evidence and its sentence as that is meant, and never of a line or a page.
     pub id: String,
     pub kind: Flaw<'a>,
     /// The claim that it is in.
@@ -268,21 +268,19 @@ impl Body {
 
 struct List<'a> {
     findings: Vec<Finding<'a>>,
-    /// By position, each with how many equal sentences stand before it.
-    claims: HashMap<usize, (Placed<'a>, usize)>,
+    /// By position, each with what its meaning rests on.
+    claims: HashMap<usize, (Placed<'a>, String)>,
     /// How many findings have said each thing.
     said: HashMap<String, usize>,
 }
 
 impl<'a> List<'a> {
     fn of(body: &'a Body) -> Self {
-        let mut copies = HashMap::<&str, usize>::new();
-        let numbered = |own: Placed<'a>| {
-            let count = copies.entry(&own.verdict.claim).or_default();
-            *count += 1;
-            (own.position, (own, *count - 1))
-        };
-        let claims = body.claims().map(numbered).collect();
+        let all = Vec::from_iter(body.claims());
+        let with_context = all.iter().zip(identity::contexts(&all));
+        let claims = with_context
+            .map(|(own, context)| (own.position, (*own, context)))
+            .collect();
         Self {
             findings: Vec::new(),
             claims,
@@ -299,10 +297,16 @@ impl<'a> List<'a> {
             } else if own.problems.is_empty() {
                 self.add(Flaw::Verdict(own), at, gap);
             }
-            for problem in &own.problems {
-                let edit = (claim.place.zip(file_name))
-                    .and_then(|(place, name)| problem.edit(place, name));
-                self.add(Flaw::Problem(problem), at, gap).edit = edit;
+            let edit = |problem: &Problem| problem.edit(claim.place?, file_name?);
+            let edits = Vec::from_iter(own.problems.iter().map(edit));
+            for (problem, edit) in own.problems.iter().zip(&edits) {
+                // A figure and the quotation around it may ask for one change, which is no clash.
+                let same = edits.iter().flatten().filter(|other| {
+                    edit.as_ref()
+                        .is_some_and(|own| own.narrowed() == other.narrowed())
+                });
+                self.add(Flaw::Problem(problem), at, gap).edit =
+                    same.min_by_key(|own| own.old.len()).cloned();
             }
         }
     }
@@ -377,9 +381,9 @@ impl<'a> List<'a> {
         gap: Option<Gap>,
     ) -> &mut Finding<'a> {
         let claim = position.and_then(|at| self.claims.get(&at));
-        let (sentence, copy) = claim.map_or(("", 0), |(own, copy)| (&own.verdict.claim, *copy));
+        let context = claim.map_or("", |own| &own.1);
         let grounds = kind.grounds(claim.map(|own| own.0.verdict));
-        let about = serde_json::json!([sentence, copy, grounds]).to_string();
+        let about = serde_json::json!([context, grounds]).to_string();
         let repeats = self.said.entry(about.clone()).or_default();
         *repeats += 1;
         let digest = Sha256::digest(format!("{about}{repeats}"));

@@ -49,7 +49,10 @@ impl Letters {
             return Vec::new();
         }
         let whole = [&*before, &own, &after].concat();
-        let found = self.text.match_indices(&whole).nth(copy);
+        let found = match whole.len() < SHORTEST_PART {
+            true => self.only(&whole),
+            false => self.text.match_indices(&whole).nth(copy).map(|own| own.0),
+        };
         let among = |(left, right): (usize, usize)| {
             let before = &before[before.ceil_char_boundary(before.len().saturating_sub(left))..];
             let wanted = [before, &own, &after[..after.floor_char_boundary(right)]].concat();
@@ -58,7 +61,7 @@ impl Letters {
                 .filter(|_| wanted.len() >= SHORTEST_PART)?;
             Some(start + before.len())
         };
-        let found = found.map(|(at, _)| at + before.len());
+        let found = found.map(|at| at + before.len());
         let mut stretches = Vec::new();
         match found.or_else(|| SURROUNDINGS.into_iter().find_map(among)) {
             Some(start) => stretches.push(start..start + own.len()),

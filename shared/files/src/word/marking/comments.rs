@@ -19,7 +19,7 @@ const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8" standalone="ye
 /// Opens a comment's last line, by which a later check knows what it is about.
 const FINDING: &str = "Finding ";
 /// Ends that line, in a comment that explains a tracked change.
-const TRACKED: &str = ", corrected in a tracked change";
+const TRACKED: &str = ", tracked";
 
 pub(super) struct Comments<'a> {
     package: &'a Package<'a>,
@@ -89,7 +89,9 @@ impl<'a> Comments<'a> {
         };
         let paragraph = |line: &str| {
             let text = escaped(line);
-            format!(r#"<w:p><w:r><w:t xml:space="preserve">{text}</w:t></w:r></w:p>"#)
+            format!(
+                r#"<w:p><w:r><w:rPr><w:sz w:val="18"/></w:rPr><w:t xml:space="preserve">{text}</w:t></w:r></w:p>"#
+            )
         };
         self.added += &format!(r#"<w:comment{binding} {signed} w:initials="T">"#);
         self.added.extend(lines.map(paragraph));

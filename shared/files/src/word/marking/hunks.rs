@@ -29,7 +29,19 @@ pub(super) fn between<'a>(old: &str, new: &'a str) -> Vec<(Range<usize>, &'a str
             _ => hunks.push((gone, come)),
         }
     }
-    hunks.into_iter().map(|(old, at)| (old, &new[at])).collect()
+    // A sign that stays may be in another format than its figure.
+    let trimmed = |(mut gone, mut come): (Range<usize>, Range<usize>)| {
+        let pairs = old[gone.clone()]
+            .chars()
+            .rev()
+            .zip(new[come.clone()].chars().rev());
+        let shared = pairs
+            .take_while(|(a, b)| a == b && a.is_ascii_punctuation())
+            .count();
+        (gone.end, come.end) = (gone.end - shared, come.end - shared);
+        (gone, &new[come])
+    };
+    hunks.into_iter().map(trimmed).collect()
 }
 
 /// Words and the blanks between them, in turn.

@@ -25,7 +25,7 @@ use crate::package::{Package, linked};
 use crate::xml::{self, Element};
 
 const UNPLACED: &str = "This is not a tracked change, since its words stand in a field, a page \
-    header or somebody's change, or have no one sure place. Correct it by hand.";
+    header or somebody's change, have another correction too, or have no one sure place. Correct it by hand.";
 
 pub(crate) fn mark(
     package: &Package<'_>,

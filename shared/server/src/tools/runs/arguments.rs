@@ -13,6 +13,7 @@ use tribunal_pipeline::{Consent, strategy};
 use super::supply::{Given, Supply};
 use crate::call::Call;
 use crate::tools::arguments::comma_separated;
+use crate::tools::schema::UNLISTED;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Verify {
@@ -22,9 +23,8 @@ pub(super) struct Verify {
     pub evidence: EvidenceOptions,
     #[serde(flatten)]
     pub again: Again,
-    /// From a person, never from you.
-    #[serde(default)]
-    pub decisions: Vec<Decided>,
+    #[serde(flatten)]
+    pub decided: Decisions,
     #[serde(flatten)]
     pub saving: Saving,
     #[serde(flatten)]
@@ -43,16 +43,15 @@ pub(super) struct VerifyDocument {
     /// Returns a file's text, at detail full.
     #[serde(default)]
     pub include_text: bool,
-    /// For the page /check.
+    #[schemars(description = UNLISTED)]
     #[serde(default)]
     pub include_layout: bool,
     #[serde(flatten)]
     pub evidence: EvidenceOptions,
     #[serde(flatten)]
     pub again: Again,
-    /// From a person, never from you.
-    #[serde(default)]
-    pub decisions: Vec<Decided>,
+    #[serde(flatten)]
+    pub decided: Decisions,
     #[serde(flatten)]
     pub saving: Saving,
     #[serde(flatten)]
@@ -68,9 +67,8 @@ pub(super) struct VerifyReferences {
     /// The .bib files that it cites.
     #[serde(default)]
     pub documents: Vec<Given>,
-    /// From a person, never from you.
-    #[serde(default)]
-    pub decisions: Vec<Decided>,
+    #[serde(flatten)]
+    pub decided: Decisions,
     #[serde(flatten)]
     pub saving: Saving,
     #[serde(flatten)]
@@ -115,9 +113,8 @@ pub(super) struct Trinity {
     pub documents: Vec<Given>,
     #[serde(flatten)]
     pub again: Again,
-    /// From a person, never from you.
-    #[serde(default)]
-    pub decisions: Vec<Decided>,
+    #[serde(flatten)]
+    pub decided: Decisions,
     #[serde(flatten)]
     pub saving: Saving,
     #[serde(flatten)]
@@ -161,8 +158,14 @@ pub(super) struct Subject {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Again {
-    /// An earlier run_id or full result.
+    /// Earlier run_id or full result.
     pub since: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Decisions {
+    /// A person's JSON.
+    decisions: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -175,7 +178,7 @@ pub(super) struct Cancel {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Saving {
-    /// For owners, if complete.
+    /// For owners.
     #[serde(default)]
     pub save_to_history: bool,
 }
@@ -186,7 +189,7 @@ pub(super) struct RunOptions {
     pub collect: Collect,
     /// provider[/model]
     llm_provider: Option<String>,
-    /// Prefer header X-Provider-Key.
+    /// Or header X-Provider-Key.
     api_key: Option<String>,
 }
 
@@ -232,6 +235,18 @@ impl EvidenceOptions {
             exclude_domains: comma_separated(&self.exclude_domains),
         };
         Ok((options, consent, supply))
+    }
+}
+
+impl Decisions {
+    pub fn read(&self) -> Result<Vec<Decided>, Refusal> {
+        let json = self.decisions.as_deref().unwrap_or("[]");
+        serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|_| {
+            Refusal::invalid(
+                "decisions cannot be read. Give a list, each with a finding's id, a choice of accepted \
+                 or dismissed, who decided as by, and any note.",
+            )
+        })
     }
 }
 

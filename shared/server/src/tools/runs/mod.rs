@@ -152,7 +152,7 @@ async fn verify(call: Call, given: Verify) -> Result<Shown<ClaimVerdict>, Refusa
     )?
     .answering(question)?
     .since(earlier(&call, given.again).await?)?
-    .deciding(given.decisions)?;
+    .deciding(given.decided.read()?)?;
     job.keys.call = given.run.key(&call)?;
     job.save_to_history = given.saving.save_to_history;
     let files = supply.read(&call, job.uses_operator_models()).await?;
@@ -180,7 +180,7 @@ async fn verify_document(
     let mut job = priced(&call, Request::new(task)?.with_consent(consent), spending)?
         .answering(question)?
         .since(earlier(&call, given.again).await?)?
-        .deciding(given.decisions)?;
+        .deciding(given.decided.read()?)?;
     job.keys.call = key;
     job.includes_text = given.include_text;
     job.includes_layout = given.include_layout;
@@ -197,7 +197,7 @@ async fn verify_references(
     let supply = supply.with_draft(given.document, Reading::bibliography)?;
     let files = supply.read(&call, false).await?;
     let mut job = Job::references(given.text.unwrap_or_else(|| text_of(&files)), documents)?
-        .deciding(given.decisions)?;
+        .deciding(given.decided.read()?)?;
     job.save_to_history = given.saving.save_to_history;
     start(&call, job.with_files(files), &given.collect).await
 }
@@ -256,7 +256,7 @@ async fn review(call: Call, given: Trinity) -> Result<Shown<Review>, Refusal> {
     })?;
     let mut job = priced(&call, request, (given.max_cost_usd, false))?
         .since(earlier(&call, given.again).await?)?
-        .deciding(given.decisions)?;
+        .deciding(given.decided.read()?)?;
     job.keys = keys;
     job.save_to_history = given.saving.save_to_history;
     let files = supply.read(&call, job.uses_operator_models()).await?;

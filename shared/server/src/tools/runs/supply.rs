@@ -18,6 +18,7 @@ use tribunal_sources::{Fetcher, read_address};
 
 use crate::call::Call;
 use crate::disk::{Disk, Roots};
+use crate::tools::schema::UNLISTED;
 use crate::{admission, uploads};
 
 const FILES_AT_ONCE: usize = 4;
@@ -39,9 +40,10 @@ pub(super) struct Given {
     data: Option<String>,
     /// Stdio only.
     path: Option<String>,
-    /// For the page /check.
+    #[schemars(description = UNLISTED)]
     upload: Option<String>,
-    /// For the command.
+    // Of the file that `data` was packed from.
+    #[schemars(description = UNLISTED)]
     sha256: Option<String>,
     /// Why, if so.
     unread: Option<String>,

@@ -78,6 +78,7 @@ impl Client {
     /// The tool's result, once it is known to be whole in both forms and to fit the schema.
     pub async fn ok(&self, tool: &str, arguments: Value) -> Value {
         static LISTED: OnceCell<Value> = OnceCell::const_new();
+        let is_full = arguments["detail"] == "full";
         let is_summary = arguments["detail"] == "summary";
         let mut result = self.call(tool, arguments).await.result();
         assert_ne!(result["isError"], true, "{tool}: {result}");
@@ -87,7 +88,7 @@ impl Client {
         // A run, and nothing else, comes with the card's view of exactly what the caller got.
         let view = structured.get("stages").map(|_| {
             let run = serde_json::from_value(structured.clone()).unwrap();
-            Value::Object(tribunal_report::app_meta(&run, false))
+            Value::Object(tribunal_report::app_meta(&run, is_full))
         });
         // Under a summary the card shows more, and must lead with the same.
         let part = if is_summary {
