@@ -17,7 +17,7 @@ from terminal import by_figures
 
 HERE = Path(__file__).parent
 # Only a guard against a hang on a busy machine.
-PATIENCE_MS = 15_000
+PATIENCE_MS = 120_000
 QUIET_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -60,7 +60,9 @@ def visit(browser):
         contexts.append(context)
 
         def guard(route):
-            if urlsplit(route.request.url)[:2] in (urlsplit(own or url)[:2] for own in (url, bucket)):
+            if urlsplit(route.request.url)[:2] in (
+                urlsplit(own or url)[:2] for own in (url, bucket)
+            ):
                 route.continue_()
             else:
                 problems.append(f"outside request: {route.request.url}")

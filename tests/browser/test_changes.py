@@ -241,6 +241,7 @@ def test_a_failed_check_does_not_cost_the_next_one_its_comparison(page, case):
     press(page, "Check again")
     expect(page.get_by_role("status")).to_contain_text("It ended early")
     expect(page.locator("#result header")).not_to_contain_text("Still open: 0")
+    assert "_" not in page.locator(".lead").inner_text()
     case.script["judge"] = by_figures
     check(page, "Check again")
     for words in ["Fixed: 1", "Still open: 1"]:

@@ -111,7 +111,7 @@ def test_a_bare_answer_is_judged_with_its_question_and_a_refusal_is_named(termin
     terminal.write("a.jsonl", lines(asked | {"text": text} for text in ["Yes.", "I don't know."]))
     ran = terminal("batch", "a.jsonl")
     assert [one["passed"] for one in printed(ran)] == [True, False]
-    assert "only_declines: 1 row" in ran.stderr
+    assert "only declines: 1 row" in ran.stderr
 
 
 def test_an_outage_is_exit_2_and_no_score_and_is_not_sat_through(terminal, counting):

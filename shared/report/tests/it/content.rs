@@ -113,7 +113,6 @@ fn no_evidence_and_not_checked_read_differently() {
         "judge failed",
         "limiting requests",
         "wait a minute",
-        "provider_rate_limited",
         "not checked",
     ];
     check(

@@ -18,7 +18,7 @@ async function exported(ended, format, draft = {}, except = []) {
   try {
     return { left, blob: await (await transfer(answer.url)).blob() };
   } finally {
-    await fetch(`uploads/${draft.upload}`, { method: "DELETE" }).catch(() => null);
+    await erase([draft]);
   }
 }
 

@@ -67,6 +67,8 @@ async function sendable(files, keys, room = FACTS.upload_bytes ? INLINE_BYTES : 
   return all;
 }
 
+const erase = (sent) => Promise.allSettled(sent.filter((own) => own.upload).map((own) => fetch(`uploads/${own.upload}`, { method: "DELETE" })));
+
 const base64Of = (blob) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();

@@ -77,7 +77,13 @@ async function withEarlier(tool, values) {
 
 async function start(call, more) {
   const [tool, values] = await call();
-  return callTool(tool, await withEarlier(tool, { ...values, ...more }), keys());
+  try {
+    return await callTool(tool, await withEarlier(tool, { ...values, ...more }), keys());
+  } catch (error) {
+    // The server erases what it reads, and it may have refused before that.
+    await erase(present(values.document, values.documents));
+    throw error;
+  }
 }
 
 /** Shows what a paid check will cost, and says whether it may go ahead. A dry run asks no model. */

@@ -18,13 +18,16 @@ const FIELD_NAMES = { claim_text: "The claim", concept_name: "The concept's name
 /** The most that the server inflates a request to. */
 const INFLATED_BYTES = 32 * 2 ** 20;
 
+/** A reader of the page cannot set the server's variables, and need not meet their names. */
+const withoutSettings = (text) => text.replace(/TRIBUNAL_MODEL\w*/g, "the server's model setting");
+
 function refusal(text, { accessKey }) {
   const [, code = "", message = text] = /^([A-Z_]{5,}): (.*)$/s.exec(text) ?? [];
   const [, cause, needs] = /^(.*?)\s*To allow it, give --max-cost (\d+(?:\.\d+)?)/s.exec(message) ?? [];
   if (needs) return new Trouble(`This would cost more than one check may spend. ${cause}`, { code, needs: Number(needs) });
   const passes = ["RATE_LIMITED", "STORAGE_UNAVAILABLE"].includes(code);
   const plainly = code === "AUTH_REQUIRED" && accessKey ? KEY_REFUSED : PLAINLY.get(code);
-  return new Trouble(plainly ?? message.replace(/^\w+(?= )/, (name) => FIELD_NAMES[name] ?? name), { code, passes });
+  return new Trouble(plainly ?? withoutSettings(message).replace(/^\w+(?= )/, (name) => FIELD_NAMES[name] ?? name), { code, passes });
 }
 
 function headersFor({ accessKey, provider, modelKey, model }) {
@@ -82,5 +85,6 @@ async function callTool(name, values, keys) {
   if (result?.isError) throw refusal(result.content[0].text, keys);
   const view = result?._meta?.[SERVER.metaKey];
   if (view?.format !== SERVER.format) throw new Trouble("The server has been updated. Reload this page: your draft stays.");
+  for (const item of view.lead?.items ?? []) item.detail &&= withoutSettings(item.detail);
   return { result: result.structuredContent, view };
 }
