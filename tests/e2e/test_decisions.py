@@ -142,3 +142,11 @@ def test_it_does_not_move_to_the_same_words_about_another_thing(terminal, ids, d
     terminal.write("a.md", draft.replace(old, new, 1))
     terminal(*DECIDED, "--strict", code=3)
     assert ["decision" in own for own in problems()] == [False]
+
+
+def test_it_does_not_move_to_another_question(terminal, ids):
+    terminal(*CHECK, "--question", "How many lamps are there?")
+    dismiss(terminal, *terminal("decide", "r.json").stdout.split()[:1])
+    for question, count in ("How many lamps are there?", 1), ("How many were there in 1900?", 0):
+        terminal(*DECIDED, "--question", question)
+        assert terminal.read("r.json").count('"decision"') == count

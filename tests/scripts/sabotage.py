@@ -96,7 +96,7 @@ BREAKS = [
     ),
     Break(
         "a doubtful pass",
-        f"{CORE}/result/finding.rs",
+        f"{CORE}/result/finding/mod.rs",
         "own.asks_for_review() || gap.is_some()",
         "!ON && SOUND",
     ),

@@ -88,8 +88,8 @@ async fn get(address: &str) -> Result<Vec<u8>, ReadError> {
     match answer.content_length() {
         // To whoever may not list a bucket, S3 calls a missing file forbidden.
         _ if answer.status().is_client_error() => Err(ReadError::NoUpload),
+        _ if !answer.status().is_success() => Err(unreached(())),
         Some(bytes) if bytes <= UPLOAD_BYTES as u64 => {
-            let answer = answer.error_for_status().map_err(unreached)?;
             Ok(answer.bytes().await.map_err(unreached)?.into())
         }
         _ => Err(ReadError::TooLarge {

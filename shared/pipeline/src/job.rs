@@ -1,5 +1,6 @@
 //! A request, with who made it and whose keys pay for it.
 
+use chrono::{SecondsFormat, Utc};
 use serde::{Deserialize, Serialize};
 use tribunal_core::files::Files;
 use tribunal_core::refusal::Refusal;
@@ -112,7 +113,7 @@ impl Job {
     /// Has the result hold those of `decisions` that still apply.
     pub fn deciding(self, decisions: Vec<Decided>) -> Result<Self, Refusal> {
         (decisions.iter()).try_for_each(|own| own.decision.check())?;
-        let now = crate::open_run::now();
+        let now = Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true);
         let dated = |mut own: Decided| {
             if own.decision.at.is_empty() {
                 own.decision.at.clone_from(&now);

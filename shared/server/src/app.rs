@@ -14,8 +14,8 @@ use tribunal_store::Stores;
 
 use crate::config::Config;
 use crate::disk::Disk;
+use crate::held::Held;
 use crate::placement::Placement;
-use crate::uploads::Held;
 
 /// What a binary wires together for the server.
 pub struct Parts {

@@ -10,6 +10,7 @@ mod call;
 mod config;
 mod coordination;
 mod disk;
+mod held;
 mod http;
 mod identity;
 mod intake;

@@ -106,6 +106,18 @@ impl Edit {
             1 => edited.find(words)?,
             _ => return None,
         };
+        // `45` also stands in `450`.
+        let is_edge =
+            |was: Option<char>, is: Option<char>| is == was || is.is_none_or(char::is_whitespace);
+        let begins = is_edge(
+            checked[..from].chars().next_back(),
+            edited[..at].chars().next_back(),
+        );
+        let ends = is_edge(
+            checked[to..].chars().next(),
+            edited[at + words.len()..].chars().next(),
+        );
+        (begins && ends).then_some(())?;
         let shifted =
             |own: usize| Some(edited[..at].chars().count() + own.checked_sub(sentence.start)?);
         Some(Self {

@@ -57,6 +57,10 @@ pub struct RunResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     pub had_documents: Option<bool>,
+    /// Of the question that the text answers, on which its findings' ids depend.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub question_sha256: Option<String>,
     /// These two are present when the run was given an earlier result.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub since: Option<Since>,
@@ -102,6 +106,7 @@ impl RunResult {
             cuts: Vec::new(),
             created_at: None,
             had_documents: None,
+            question_sha256: None,
             since: None,
             fixed: None,
             reusable: BTreeMap::new(),

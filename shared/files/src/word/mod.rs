@@ -3,6 +3,7 @@
 mod fields;
 mod marking;
 mod numbering;
+mod parts;
 mod records;
 mod styles;
 mod table;
@@ -17,20 +18,13 @@ use tribunal_text::document::{Builder, Cites, Kind, Label, Omission, Position, P
 use self::fields::{Fields, counts_pages};
 pub(crate) use self::marking::mark;
 use self::numbering::{Number, Numbering};
+use self::parts::{KIND, NOTES, address};
 use self::records::Sources;
 use self::styles::Styles;
 use crate::apart::{self, PAGE_FIELD};
 use crate::package::{Links, Package, linked};
 use crate::xml::{self, Element};
 use crate::{drawing, formula};
-
-const KIND: &str = "Word document";
-const NOTES: [&str; 2] = ["footnotes", "endnotes"];
-
-/// One number for a place in the body (0), the footnotes (1) or the endnotes (2).
-fn address(part: usize, node: Node<'_, '_>) -> usize {
-    (part << 30) + node.range().start
-}
 
 pub(crate) fn write(
     flow: &mut Flow<'_>,
@@ -318,7 +312,12 @@ impl<'a, 'b, 'c> Writer<'a, 'b, 'c> {
         let prose = self.flow.prose();
         match part.name() {
             "t" => {
-                let text = String::from_iter(part.text().unwrap_or_default().chars().map(symbol));
+                // A comment in the XML parts a text in two.
+                let texts = part
+                    .children()
+                    .filter(Node::is_text)
+                    .flat_map(|own| own.text());
+                let text = String::from_iter(texts.flat_map(str::chars).map(symbol));
                 match is_tracing {
                     true => prose.push_at(&text, address(self.part, part)),
                     false => prose.push(&text),

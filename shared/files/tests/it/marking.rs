@@ -117,3 +117,27 @@ fn only_the_file_that_was_checked_is_marked() {
         Err(ReadError::NotMarkable)
     );
 }
+
+#[test]
+fn a_text_that_a_comment_parts_is_read_whole_and_never_cut() {
+    let file = docx(
+        "<p><r><t>It is 700 <!--x-->metres long.</t></r></p>",
+        &[],
+        &[TYPES],
+    );
+    let (old, new) = ("700".to_owned(), "500".to_owned());
+    let remark = Remark {
+        edit: Some(Edit {
+            start: 6,
+            end: 9,
+            old,
+            new,
+        }),
+        ..Remark::default()
+    };
+    let marked = tribunal_files::mark(&file, &marking(vec![remark])).unwrap();
+    assert_eq!(
+        (draft(&marked.bytes).text(), marked.left.len()),
+        ("It is 700 metres long.", 1)
+    );
+}

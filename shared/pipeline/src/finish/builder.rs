@@ -23,6 +23,7 @@ pub(super) struct ResultBuilder {
     /// The build behind each outcome that was read.
     pub builds: Vec<Option<String>>,
     pub is_incomplete: bool,
+    pub question_sha256: Option<String>,
     /// The positions of the claims that a later run should judge again, in order.
     pub unsettled: Vec<usize>,
     /// What their sittings have paid for.
@@ -122,6 +123,7 @@ impl ResultBuilder {
         let mut result = RunResult {
             sources: with_digests(self.sources.into_sources(), &passages),
             searches: self.searches,
+            question_sha256: self.question_sha256,
             passages,
             reusable: self.reusable,
             ..RunResult::new(run_id.to_owned(), status, body, self.stages)

@@ -153,6 +153,7 @@ async fn assemble(docket: &Docket<'_>, is_cancelled: bool) -> Result<RunResult, 
     if input.keyless_sources_only && input.owner.is_some() && input.request.reaches_out() {
         builder.doubt(None, [Doubt::KeylessSourcesOnly]);
     }
+    builder.question_sha256 = input.request.question().map(sha256);
     let unsettled = std::mem::take(&mut builder.unsettled);
     let mut result = builder.into_result(input.run_id.as_str(), body);
     result.created_at = Some(Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true));

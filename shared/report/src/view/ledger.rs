@@ -15,6 +15,7 @@ pub(crate) fn tables(result: &Indexed, view: &View) -> Vec<Table> {
         sentences(result),
         cited(result),
         findings(result),
+        fixed(result),
         sources(result),
     ];
     all.into_iter().filter(|own| !own.rows.is_empty()).collect()
@@ -244,6 +245,17 @@ fn findings(result: &Indexed) -> Table {
         title: "Every finding",
         columns: &["Id", "Claim", "Finding", "Decision"],
         rows: result.findings.iter().map(row).collect(),
+    }
+}
+
+fn fixed(result: &Indexed) -> Table {
+    let all = result.fixed.iter().flatten();
+    Table {
+        title: "Fixed since the last check",
+        columns: &["As it was", "Words that did not hold"],
+        rows: all
+            .map(|own| vec![own.text.clone(), own.words.join("\n")])
+            .collect(),
     }
 }
 

@@ -378,3 +378,19 @@ fn ten_thousand_claims_reach_every_output() {
         2_500
     );
 }
+
+#[test]
+fn an_edit_does_not_follow_its_sentence_into_a_longer_one() {
+    let (old, new) = ("45".to_owned(), "32".to_owned());
+    let edit = Edit {
+        start: 7,
+        end: 9,
+        old,
+        new,
+    };
+    let moved = |edited| edit.moved(0..9, "Staff: 45", edited).map(|own| own.start);
+    assert_eq!(
+        [moved("Now. Staff: 45"), moved("Staff: 450")],
+        [Some(12), None]
+    );
+}

@@ -44,7 +44,8 @@ async function applyAccepted(ended) {
   const isIt = ended.text === null ? sendsFile() && [draft.id, draft.origin].includes(ended.fileId) : isVersionOf(ended) && (draft?.id === ended.fileId || !draft);
   if (mode() !== "draft" || !canCorrect(ended) || !waiting.length || !isIt) return;
   tell("Making the corrections…");
-  const { blob } = await corrected(ended);
+  const { blob, left } = await corrected(ended);
+  for (const id of left) decide(id, { ...decisions.get(id), isByHand: true });
   if (ended.text === null) {
     entered.draft = { ...(await held(new File([blob], ended.name))), origin: ended.fileId, isFile: true };
   } else {

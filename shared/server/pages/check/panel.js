@@ -122,8 +122,8 @@ class Workspace {
       box.querySelector(kept("name") ? "[name=note]" : "[name=by]").focus();
     };
     const draw = () => {
-      const { choice, by, note } = decisions.get(step.id) ?? {};
-      const byHand = !(step.has_edit && this.canCorrect) && choice === "accepted" && " Make the change in the draft yourself, and check it again.";
+      const { choice, by, note, isByHand } = decisions.get(step.id) ?? {};
+      const byHand = (isByHand || !step.has_edit || !this.canCorrect) && choice === "accepted" && " Make the change in the draft yourself, and check it again.";
       const said = choice && `${choice === "accepted" ? "Accepted" : "Dismissed"} by ${by}${note ? `: ${note}` : "."}${byHand || ""}`;
       const [yes, undo] = step.correction ? ["Accept the correction", "Undo the correction"] : ["Accept the finding", "Undo"];
       const buttons = choice

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tribunal_core::files::sha256;
 use tribunal_core::refusal::{Refusal, RefusalCode};
-use tribunal_core::result::{Body, Corrections, Decided, RunResult};
+use tribunal_core::result::{Body, Corrections, Decided, Edit, RunResult};
 use tribunal_documents::{Hint, Marking, ReadError, Reading, bibtex, decode_text};
 
 use crate::call::Call;
@@ -132,10 +132,17 @@ fn corrected(result: &RunResult, draft: &Draft, data: Option<Vec<u8>>) -> Result
     };
     let edited = draft.edited.as_ref().unwrap_or(&checked);
     let done = result.corrected(Corrections::Accepted, &checked, edited);
-    let unplaced = result
-        .corrected(Corrections::Accepted, &checked, &checked)
-        .left;
-    if done.left > unplaced {
+    let findings = result.findings();
+    let edits = findings
+        .iter()
+        .filter_map(|own| own.edit_among(Corrections::Accepted));
+    let unedited = Edit::apply(edits, checked.trim_start_matches('\u{feff}'));
+    if unedited.left > 0 {
+        return Err(Refusal::invalid(
+            "Two corrections that you accepted change the same words. Undo one of them.",
+        ));
+    }
+    if done.made < unedited.made {
         return Err(Refusal::invalid(
             "You have edited a sentence, or a copy of it, whose correction you accepted. Undo that \
              correction, and make it in the text yourself.",

@@ -17,7 +17,8 @@ use super::guard::Visit;
 use super::site::Site;
 use super::{endpoint, exports, reply};
 use crate::call::Call;
-use crate::uploads::{self, UPLOAD_TIME};
+use crate::held::UPLOAD_TIME;
+use crate::uploads;
 
 pub(super) async fn export(
     State(site): State<Arc<Site>>,

@@ -148,7 +148,7 @@ impl RunResult {
             Body::Document(found) => Some(&**found),
             _ => None,
         };
-        let mut list = List::of(&self.body);
+        let mut list = List::of(&self.body, self.question_sha256.as_deref());
         if self.is_incomplete() {
             list.add(Flaw::Incomplete, None, None);
         }
@@ -275,11 +275,11 @@ struct List<'a> {
 }
 
 impl<'a> List<'a> {
-    fn of(body: &'a Body) -> Self {
+    fn of(body: &'a Body, question: Option<&str>) -> Self {
         let all = Vec::from_iter(body.claims());
         let with_context = all.iter().zip(identity::contexts(&all));
         let claims = with_context
-            .map(|(own, context)| (own.position, (*own, context)))
+            .map(|(own, context)| (own.position, (*own, context + question.unwrap_or_default())))
             .collect();
         Self {
             findings: Vec::new(),

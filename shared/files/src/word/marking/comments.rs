@@ -9,7 +9,7 @@ use tribunal_documents::ReadError;
 use super::runs::Signature;
 use super::splice::{Splice, binding, escaped, namespace, tag};
 use crate::package::{Package, folder_of, linked, links_part};
-use crate::word::KIND;
+use crate::word::parts::KIND;
 use crate::xml::{self, Element};
 
 const TYPES: &str = "[Content_Types].xml";

@@ -20,7 +20,7 @@ use self::comments::Comments;
 use self::runs::{Change, Cuts, Signature};
 use self::splice::Splice;
 use self::texts::Texts;
-use super::{KIND, NOTES};
+use super::parts::{KIND, NOTES};
 use crate::package::{Package, linked};
 use crate::xml::{self, Element};
 
@@ -68,7 +68,8 @@ pub(crate) fn mark(
     for remark in &asked.remarks {
         let is_left = (remark.edit.as_ref()).is_some_and(|own| is_made.get(own) != Some(&true));
         marked.left.extend(is_left.then(|| remark.id.clone()));
-        if comments.has(&remark.id) {
+        // What is said of the whole may have changed under the same id.
+        if comments.has(&remark.id) && !remark.passage.is_empty() {
             continue;
         }
         let spanned = |at| texts.anchor(trace.covering(at)?);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use roxmltree::{Document as Tree, Node};
 use tribunal_text::document::Prose;
 
-use crate::word::{NOTES, address};
+use crate::word::parts::{NOTES, address};
 use crate::xml::Element;
 
 /// In the order of their addresses.
@@ -63,7 +63,8 @@ impl<'a> Text<'a> {
     /// Each half would repeat the id of a tracked change of format.
     fn can_be_cut(self) -> bool {
         let run = self.node.parent().filter(|own| own.name() == "r");
-        run.is_some_and(|own| own.at(&["rPr", "rPrChange"]).is_none())
+        let is_one_text = self.node.children().all(|own| own.is_text());
+        is_one_text && run.is_some_and(|own| own.at(&["rPr", "rPrChange"]).is_none())
     }
 
     fn can_be_changed(self) -> bool {

@@ -1,19 +1,12 @@
 //! Files that are too large for a request, and so are sent ahead of it.
 
-mod held;
-
-use std::time::Duration;
-
 use serde_json::{Value, json};
 use tribunal_core::refusal::{Refusal, RefusalCode};
 use tribunal_documents::{ReadError, Uploads};
 use tribunal_store::RunId;
 
-pub(crate) use self::held::Held;
 use crate::admission;
 use crate::call::Call;
-
-pub(crate) const UPLOAD_TIME: Duration = Duration::from_secs(tribunal_core::limits::UPLOAD_SECONDS);
 
 /// The id of a new upload, and the address to put it to.
 pub(crate) async fn open(call: &Call, bytes: usize) -> Result<Value, Refusal> {

@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use async_trait::async_trait;
 use tokio::time::sleep;
 use tribunal_core::files::sha256;
-use tribunal_core::limits::FILE_BYTES;
+use tribunal_core::limits::{FILE_BYTES, UPLOAD_SECONDS};
 use tribunal_documents::{Marked, Marking, ReadError, Reader, Reading, Uploads};
 use tribunal_text::document::Document;
 
-use super::UPLOAD_TIME;
+pub(crate) const UPLOAD_TIME: Duration = Duration::from_secs(UPLOAD_SECONDS);
 
 const MOST_HELD_BYTES: usize = 4 * FILE_BYTES;
 
