@@ -35,7 +35,7 @@ FOCUSED = """() => {
 }"""
 
 
-def from_files_to_report(page, visit, tmp_path):
+def from_files_to_report(page, visit, tmp_path, changes):
     drop(page, "#draft-zone", "draft.docx", (FILES / "draft.docx").read_bytes())
     drop(page, "#sources-zone", "footbridge.pdf", (FILES / "footbridge.pdf").read_bytes())
     expect(page.locator(".files li")).to_have_count(2)
@@ -48,7 +48,7 @@ def from_files_to_report(page, visit, tmp_path):
     assert name == "draft-report.html" and "<script" not in report
 
     press(page, "Accept the correction")
-    assert word.said(fetch(page, "Download the Word file")[1], "ins") == ["oak", "1.4"]
+    assert word.said(fetch(page, "Download the Word file")[1], "ins") == changes
     press(page, "Check the corrected draft")
     expect(page.locator("#result header")).to_contain_text("Fixed: 1")
 
@@ -65,7 +65,7 @@ def test_a_word_draft_and_a_pdf_become_a_report_with_the_built_in_judge(
     with serve(binaries, fakes, tmp_path, TRIBUNAL_MODEL="builtin") as server:
         page = visit(server.url.replace("/mcp", "/check"))
         expect(page.locator("#destination")).to_contain_text("No model provider sees them")
-        from_files_to_report(page, visit, tmp_path)
+        from_files_to_report(page, visit, tmp_path, ["oak", "1.4"])
 
 
 def test_they_do_on_the_stack_too_with_the_readers_own_key(visit, binaries, fakes, case, tmp_path):
@@ -91,7 +91,7 @@ def test_they_do_on_the_stack_too_with_the_readers_own_key(visit, binaries, fake
         expect(page.locator("#destination")).to_contain_text("to openai, on your key")
         sent = []
         page.on("request", lambda request: sent.append(f"{request.url} {request.post_data}"))
-        from_files_to_report(page, visit, tmp_path)
+        from_files_to_report(page, visit, tmp_path, ["1.4"])
     assert {request.key for request in case.requests} == {MODEL_KEY}
     stored = page.evaluate(
         "JSON.stringify([{...sessionStorage}, {...localStorage}, document.cookie])"

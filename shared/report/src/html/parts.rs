@@ -102,7 +102,7 @@ pub(super) fn table(table: &Table, between: &str) -> Markup {
         div.scroll tabindex="0" role="group" aria-label=(table.title) {
             table {
                 thead { tr { @for column in table.columns { th { (column) } } } }
-                tbody { @for row in &table.rows { tr { @for cell in row { td { (Vec::from_iter(cell.lines().map(line)).join(between)) } } } } }
+                tbody { @for row in &table.rows { tr { @for cell in row { td { (Vec::from_iter(cell.lines().map(line).filter(|own| !own.is_empty())).join(between)) } } } } }
             }
         }
     };

@@ -72,7 +72,9 @@ async fn a_book_is_asked_for_by_its_isbn_or_by_its_title_and_author() {
         statuses(&fake, "openlibrary", &entries).await,
         [Found, Found]
     );
-    let asked = fake.asked();
+    // The two are asked at once, and either may come first.
+    let mut asked = fake.asked();
+    asked.sort_by_key(|own| own.parameter("q").is_empty());
     assert_eq!(
         [asked[0].parameter("q"), asked[1].parameter("isbn")],
         ["on otters lutra", "0306406152"]
