@@ -29,6 +29,8 @@ jobs:
             target
           key: test-${{ hashFiles('Cargo.lock', 'infra/pins/*', 'infra/devtools/tools.py') }}
       - run: tests/run
+        env:
+          CARGO_INCREMENTAL: "0"
 
   audit:
     uses: ./.github/workflows/audit.yml
