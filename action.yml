@@ -20,18 +20,24 @@ inputs:
     description: A folder of earlier results, such as those of the main branch.
     default: ""
   results:
-    description: The folder for each draft's .json, .sarif and .md.
+    description: The folder for each draft's .json and .md, and for tribunal.sarif.
     default: tribunal-results
 runs:
   using: composite
+  # The steps are plain POSIX shell, since macOS runners have Bash 3.2.
   steps:
-    - name: Build Tribunal, unless it is on PATH
+    - name: Install Tribunal, unless it is on PATH
       shell: bash
       run: |
         if ! command -v tribunal >/dev/null; then
-          toolchain=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$GITHUB_ACTION_PATH/Cargo.toml")
-          rustup toolchain install "$toolchain" --profile minimal --no-self-update
-          cargo "+$toolchain" install --locked --path "$GITHUB_ACTION_PATH/cli" --root "$RUNNER_TEMP/tribunal"
+          version=$(sed -n 's/^version = "\(.*\)".*/\1/p' "$GITHUB_ACTION_PATH/Cargo.toml")
+          set -- -m pip install --quiet --no-deps --target "$RUNNER_TEMP/tribunal"
+          if ! python3 "$@" --only-binary :all: "tribunal-check==$version"; then
+            echo "There is no wheel of version $version for this runner, so it is built." >&2
+            toolchain=$(sed -n 's/^rust-version = "\(.*\)".*/\1/p' "$GITHUB_ACTION_PATH/Cargo.toml")
+            rustup toolchain install "$toolchain" --profile minimal --no-self-update
+            RUSTUP_TOOLCHAIN=$toolchain python3 "$@" "$GITHUB_ACTION_PATH"
+          fi
           echo "$RUNNER_TEMP/tribunal/bin" >> "$GITHUB_PATH"
         fi
     - name: Check the drafts
@@ -42,32 +48,25 @@ runs:
         SEARCH: ${{ inputs.search }}
         FAIL_ON: ${{ inputs.fail-on }}
         MAX_CLAIMS: ${{ inputs.max-claims }}
-        DRAFTS_SINCE: ${{ inputs.since }}
-        DRAFTS_RESULTS: ${{ inputs.results }}
+        SINCE: ${{ inputs.since }}
+        RESULTS: ${{ inputs.results }}
       run: |
-        shopt -s globstar nullglob
-        words=()
-        if [ -n "$MAX_CLAIMS" ]; then words+=("--max-claims=$MAX_CLAIMS"); fi
-        if [ "$SEARCH" = true ]; then words+=(--search); else words+=(--no-search); fi
-        if [ -n "$FAIL_ON" ]; then words+=("--fail-on=$FAIL_ON"); fi
-        while IFS= read -r source; do
-          if [ -n "$source" ]; then words+=("--evidence=$source"); fi
-        done <<< "$EVIDENCE"
-        drafts=()
-        while IFS= read -r pattern; do
-          if [ -z "$pattern" ]; then continue; fi
-          mapfile -t found < <(compgen -G "./$pattern" | sort)
-          if [ "${#found[@]}" -eq 0 ]; then
-            echo "No file matches $pattern" >&2
-            exit 1
-          fi
-          drafts+=("${found[@]}")
-        done <<< "$FILES"
-        if [ "${#drafts[@]}" -eq 0 ]; then
-          echo "files names no draft" >&2
-          exit 1
-        fi
+        set -- "--results=$RESULTS"
+        if [ "$SEARCH" = true ]; then set -- "$@" --search; else set -- "$@" --no-search; fi
+        if [ -n "$MAX_CLAIMS" ]; then set -- "$@" "--max-claims=$MAX_CLAIMS"; fi
+        if [ -n "$FAIL_ON" ]; then set -- "$@" "--fail-on=$FAIL_ON"; fi
+        if [ -n "$SINCE" ]; then set -- "$@" "--since=$SINCE"; fi
+        # Each line is one word, and its pattern is left for Tribunal to match.
+        set -f
+        IFS='
+        '
+        for source in $EVIDENCE; do set -- "$@" "--evidence=$source"; done
+        set -- "$@" --
+        for pattern in $FILES; do set -- "$@" "$pattern"; done
+        set +f
         status=0
-        "$GITHUB_ACTION_PATH/infra/check-drafts" "${words[@]}" "${drafts[@]}" || status=$?
-        for report in "$DRAFTS_RESULTS"/*.md; do cat "$report" >> "$GITHUB_STEP_SUMMARY"; done
+        tribunal drafts "$@" || status=$?
+        for report in "$RESULTS"/*.md; do
+          if [ -f "$report" ]; then cat "$report" >> "$GITHUB_STEP_SUMMARY"; fi
+        done
         exit "$status"

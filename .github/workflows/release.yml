@@ -38,8 +38,49 @@ jobs:
           path: dist/
           if-no-files-found: error
 
+  wheel:
+    strategy:
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - run: .github/toolchain
+      - name: Build the wheel
+        env:
+          # Windows runners have no NASM.
+          AWS_LC_SYS_PREBUILT_NASM: "1"
+        run: |
+          python -m pip install --no-deps -r infra/pins/maturin.txt -r infra/pins/zig.txt
+          if [ "$RUNNER_OS" = Linux ]; then set -- --zig --compatibility manylinux_2_28; fi
+          python -m maturin build --release --out dist "$@"
+      - name: The installed wheel must find the sample's errors
+        env:
+          TRIBUNAL_MODEL: builtin
+          TRIBUNAL_SOURCES: none
+        run: |
+          python -m pip install --no-index --find-links dist tribunal-check
+          python -c "import tribunal, pathlib; \
+            draft, source = map(pathlib.Path, ['infra/sample/draft.md', 'infra/sample/footbridge.md']); \
+            assert any(own.problems for own in tribunal.verify_document(draft, source).claims); \
+            assert tribunal.verify_document(pathlib.Path('tests/files/survey.odt'), source).claims"
+      - uses: actions/upload-artifact@v6
+        with:
+          name: wheel-${{ matrix.os }}
+          path: dist/
+          if-no-files-found: error
+
   deploy:
-    needs: [audit, archive]
+    needs: [audit, archive, wheel]
     runs-on: ubuntu-24.04
     timeout-minutes: 170
     environment: prod
@@ -94,6 +135,21 @@ jobs:
           test "$(gh api "repos/$GH_REPO/commits/$GITHUB_REF_NAME" --jq .sha)" = "$GITHUB_SHA"
           (cd dist && sha256sum --check ./*.sha256)
           gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
+
+  pypi:
+    needs: github
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    environment: pypi
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v7
+        with:
+          pattern: wheel-*
+          merge-multiple: true
+          path: dist
+      - uses: pypa/gh-action-pypi-publish@release/v1
 
   registry:
     needs: github

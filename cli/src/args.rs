@@ -32,6 +32,9 @@ pub enum Command {
     /// Verify a claim, or every claim in a document, against evidence
     #[command(after_help = VERIFY_EXAMPLES)]
     Verify(Verify),
+    /// Verify many drafts against the same evidence, for a pull request or a commit
+    #[command(after_help = DRAFTS_EXAMPLES)]
+    Drafts(Drafts),
     /// Check that each reference exists and is cited rightly. It needs no model
     #[command(after_help = REFERENCES_EXAMPLES)]
     References(References),
@@ -53,7 +56,10 @@ pub enum Command {
         open: bool,
     },
     /// Serve MCP on standard input and output, as the local owner
-    Stdio,
+    Stdio {
+        #[command(flatten)]
+        route: Route,
+    },
     /// Create, list and revoke access keys
     Keys(Keys),
     /// List, show, export and delete saved runs
@@ -85,6 +91,31 @@ pub struct Verify {
         conflicts_with = "claim"
     )]
     pub max_claims: Option<usize>,
+    #[command(flatten)]
+    pub checking: Checking,
+}
+
+#[derive(Args)]
+#[command(
+    mut_arg("since", |own| own.value_name("FOLDER").help("The folder of the earlier results [default: that of --results]")),
+    mut_arg("output", |own| own.hide(true))
+)]
+pub struct Drafts {
+    /// Files, or patterns in quotes, such as "docs/**/*.md"
+    #[arg(required = true, value_name = "DRAFT")]
+    pub patterns: Vec<String>,
+    /// The folder for each draft's .json and .md, and for tribunal.sarif [default: one inside .git]
+    #[arg(long, value_name = "FOLDER")]
+    pub results: Option<PathBuf>,
+    /// Check only this many sentences of each draft, and leave the rest to the next run
+    #[arg(long, value_name = "N")]
+    pub max_claims: Option<usize>,
+    #[command(flatten)]
+    pub checking: Checking,
+}
+
+#[derive(Args, Clone)]
+pub struct Checking {
     /// The question that the claim or the document answers
     #[arg(long, value_name = "TEXT")]
     pub question: Option<String>,
@@ -197,7 +228,7 @@ pub struct Review {
     /// Background, such as the market, the stage or the constraints
     #[arg(long, value_name = "TEXT")]
     pub context: Option<String>,
-    /// Search for evidence first. The queries tell outside services about the concept
+    /// Search for evidence, and check what the description says of the world. The queries tell outside services about the concept
     #[arg(long)]
     pub search: bool,
     /// Add a template's guidance, such as ethics-privacy-assessment or, with --endpoint, your own
@@ -211,7 +242,7 @@ pub struct Review {
     pub common: Common,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Common {
     /// A file, folder or URL to use as evidence (repeatable): PDF, Word, Excel, PowerPoint,
     /// OpenDocument, CSV, JSON, e-mail, Markdown, HTML, subtitles or text
@@ -267,7 +298,7 @@ impl Outside {
     }
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct Route {
     /// The model for every stage, as provider/model, or a bare name with --provider
     #[arg(long, short, value_name = "MODEL")]
@@ -280,7 +311,7 @@ pub struct Route {
     pub max_cost: Option<Cap>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Delivery {
     /// Print the whole result as JSON
     #[arg(long)]

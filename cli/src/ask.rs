@@ -1,5 +1,6 @@
 //! `tribunal verify`, `tribunal references` and `tribunal review`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use tribunal_core::files::{File, Files};
@@ -7,9 +8,12 @@ use tribunal_core::limits::MAX_CLAIMS;
 use tribunal_core::refusal::{Refusal, RefusalCode};
 use tribunal_core::result::{Body, RunResult, Status};
 use tribunal_core::settings::Settings;
-use tribunal_core::task::{Concept, Guidance, ReviewOptions, Task, VerifyOptions};
+use tribunal_core::task::{
+    Concept, DEFAULT_STRATEGY, Guidance, ReviewOptions, Task, VerifyOptions,
+};
 use tribunal_documents::Reading;
 use tribunal_pipeline::Request;
+use tribunal_report::Subject;
 use tribunal_sources::Destinations;
 
 use crate::args::{Common, References, Review, Route, Verify};
@@ -17,14 +21,22 @@ use crate::desk::{Desk, Order, Watch};
 use crate::error::{CliError, Exit};
 use crate::evidence::{Bounds, Shelf};
 use crate::fail_on::{Unwanted, objection};
+use crate::output::Output;
 use crate::output::target::would_overwrite;
-use crate::output::{Output, Subject};
 use crate::terminal::{self, Progress};
 use crate::{bibliographies, chapters, decisions, files, signals, wiring};
 
-pub async fn verify(arguments: Verify, settings: Settings) -> Result<Exit, CliError> {
+pub async fn verify(
+    Verify {
+        claim,
+        document,
+        max_claims,
+        checking: arguments,
+    }: Verify,
+    settings: Settings,
+) -> Result<(Exit, RunResult), CliError> {
     let common = &arguments.common;
-    let output = output(common, arguments.document.as_deref(), &settings)?.allowing_patch(true)?;
+    let output = output(common, document.as_deref(), &settings)?.allowing_patch(true)?;
     let options = VerifyOptions {
         strategy: arguments.strategy,
         depth: arguments.depth.into(),
@@ -34,15 +46,15 @@ pub async fn verify(arguments: Verify, settings: Settings) -> Result<Exit, CliEr
         as_of: arguments.as_of,
         exclude_domains: arguments.exclude_domain,
     };
-    let draft = draft(arguments.document.as_deref()).await?;
+    let draft = draft(document.as_deref()).await?;
     let task = match &draft {
         Some(draft) => Task::Document {
             text: draft.document.text().to_owned(),
-            max_claims: arguments.max_claims.unwrap_or(MAX_CLAIMS),
+            max_claims: max_claims.unwrap_or(MAX_CLAIMS),
             options,
         },
         None => Task::Claim {
-            claim: files::argument_or_input(arguments.claim, "claim")?,
+            claim: files::argument_or_input(claim, "claim")?,
             options,
         },
     };
@@ -50,12 +62,7 @@ pub async fn verify(arguments: Verify, settings: Settings) -> Result<Exit, CliEr
     let request = Request::new(task)?
         .with_consent(consent)
         .answering(arguments.question)?;
-    let mut files = evidence(
-        common,
-        arguments.document.as_deref().zip(draft.as_ref()),
-        &settings,
-    )
-    .await?;
+    let mut files = evidence(common, document.as_deref().zip(draft.as_ref()), &settings).await?;
     files.draft.clone_from(&draft);
     let request = match arguments.dry_run {
         true => request.dry(&Destinations::with_hosts(&settings)),
@@ -70,7 +77,7 @@ pub async fn verify(arguments: Verify, settings: Settings) -> Result<Exit, CliEr
                 .map_or(Subject::Unknown, |draft| Subject::Draft(&draft.document)),
         )
         .await?;
-    Ok(exit(&result, &arguments.fail_on, arguments.strict))
+    Ok((exit(&result, &arguments.fail_on, arguments.strict), result))
 }
 
 pub async fn references(arguments: References, settings: Settings) -> Result<Exit, CliError> {
@@ -163,13 +170,16 @@ async fn run(mut order: Order, common: &Common, settings: Settings) -> Result<Ru
     if let Some(notice) = desk.notice(&order.request) {
         terminal::note(&notice);
     }
-    if let Some(options) = order
+    let strategy = order
         .request
         .task()
         .verify_options()
-        .filter(|_| needs_a_model && !order.request.is_dry_run())
+        .map(|own| &*own.strategy);
+    if let Some(strategy) = strategy.or(order.request.checks_facts().then_some(DEFAULT_STRATEGY))
+        && needs_a_model
+        && !order.request.is_dry_run()
     {
-        desk.prepare(&options.strategy).await;
+        desk.prepare(strategy).await;
     }
     let progress = Progress::start(&settings, order.doing());
     let watch = Watch {
@@ -180,7 +190,13 @@ async fn run(mut order: Order, common: &Common, settings: Settings) -> Result<Ru
     };
     let result = desk.run(order, watch).await?;
     if given > 0 && !matches!(result.body, Body::Estimate(_)) {
-        let applied = result.decisions().len();
+        let decided = result.decisions().into_iter().map(|own| Some(own.id));
+        let answered = result
+            .body
+            .answers()
+            .iter()
+            .map(|own| own.finding.finding_id.clone());
+        let applied = HashSet::<_>::from_iter(decided.chain(answered)).len();
         progress.warn(&match given.saturating_sub(applied) {
             0 => format!("Decisions applied: {applied}."),
             lapsed => format!("Decisions applied: {applied}. Not applied, since the sentence, the finding or its evidence is not the same: {lapsed}."),

@@ -3,11 +3,12 @@
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use chrono::{SecondsFormat, Utc};
+use chrono::Utc;
 use clap::Args;
-use tribunal_core::result::{Choice, Decided, Decision, Finding, Flaw, RunResult};
+use tribunal_core::result::{Body, Choice, Decided, Decision, Finding, Flaw, RunResult};
 use tribunal_core::settings::Settings;
 use tribunal_report::{Step, plain, steps};
+use tribunal_text::date::timestamp;
 
 use crate::error::{CliError, Exit};
 use crate::{decisions, files, terminal};
@@ -16,14 +17,15 @@ pub const EXAMPLES: &str = "Examples:
   tribunal verify --document draft.docx --evidence sources/ -o result.json
   tribunal decide result.json
   tribunal decide result.json 3fa2c19b07de --dismiss --by Ana --note \"The table is out of date\"
-  tribunal verify --document draft.docx --evidence sources/ --since result.json --decisions decisions.json";
+  tribunal verify --document draft.docx --evidence sources/ --since result.json --decisions decisions.json
+  tribunal decide review.json CS-2 --dismiss --note \"Cards never reach us: a processor holds them\"";
 
 #[derive(Args)]
 pub struct Decide {
     /// A result, as --output or --json wrote it
     #[arg(value_name = "RESULT.json")]
     result: PathBuf,
-    /// Findings' ids, or references' numbers or keys. With none, a terminal walks through the open
+    /// Findings' ids, such as CS-2 in a review, or references' numbers or keys. With none, a terminal walks through the open
     /// findings, and a pipe gets their list
     #[arg(value_name = "ID", requires = "choice")]
     ids: Vec<String>,
@@ -33,7 +35,7 @@ pub struct Decide {
     /// They are right, and stay open until the text is corrected
     #[arg(long, group = "choice", requires = "ids")]
     accept: bool,
-    /// Why
+    /// Why. In a review it is your answer, which the finding's own seat will rule on
     #[arg(
         long,
         value_name = "TEXT",
@@ -64,11 +66,12 @@ pub fn run(asked: Decide, settings: &Settings) -> Result<Exit, CliError> {
             .map(str::to_owned)
     };
     let by = asked.by.or_else(user);
+    let body = &result.body;
     let recorder = || {
         let by = by.as_deref().filter(|own| !own.trim().is_empty());
         let by =
             by.ok_or_else(|| CliError::invalid("A decision needs a name. Give it as --by NAME."))?;
-        Ok::<_, CliError>(Recorder { path, by })
+        Ok::<_, CliError>(Recorder { path, by, body })
     };
     let findings = result.findings();
     if !asked.ids.is_empty() {
@@ -98,8 +101,11 @@ fn is_waiting(step: &Step) -> bool {
 fn named<'a>(findings: &'a [Finding<'a>], id: &str) -> Result<&'a Finding<'a>, CliError> {
     let key = id.trim().trim_matches(['[', ']']);
     let by_key = || {
-        let is_it =
-            |own: &&Finding| matches!(own.kind, Flaw::Reference(_, entry) if entry.id == key);
+        let is_it = |own: &&Finding| match own.kind {
+            Flaw::Reference(_, entry) => entry.id == key,
+            Flaw::Seat(own) => own.id.eq_ignore_ascii_case(key),
+            _ => false,
+        };
         let mut all = findings.iter().filter(is_it);
         all.next().filter(|_| all.next().is_none())
     };
@@ -124,7 +130,12 @@ fn standing(result: &RunResult, path: &Path) -> String {
         .into_iter()
         .filter(|own| !own.is_dismissed && !own.is_echo);
     let (decidable, others): (Vec<_>, Vec<_>) = open.partition(Finding::can_be_decided);
+    let is_answered = |own: &&Finding| matches!(own.kind, Flaw::Seat(_)) && own.decision.is_some();
     let state = match (result.cleared, others.len()) {
+        (None, _) => format!(
+            "Findings answered: {}. Each stays open until its own seat withdraws it.",
+            decidable.iter().filter(is_answered).count()
+        ),
         (Some(true), _) if result.passed == Some(true) => {
             return "It passed, so there is nothing to decide.".to_owned();
         }
@@ -147,6 +158,7 @@ fn standing(result: &RunResult, path: &Path) -> String {
 struct Recorder<'a> {
     path: &'a Path,
     by: &'a str,
+    body: &'a Body,
 }
 
 impl Recorder<'_> {
@@ -155,12 +167,12 @@ impl Recorder<'_> {
             choice,
             by: self.by.trim().to_owned(),
             note: note.trim().to_owned(),
-            at: Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true),
+            at: timestamp(Utc::now()),
         };
         decision.check()?;
         let entries: Vec<Decided> = findings
             .iter()
-            .map(|own| own.decided(decision.clone()))
+            .map(|own| own.decided(decision.clone(), self.body))
             .collect();
         decisions::add(self.path, entries)
     }
@@ -190,8 +202,8 @@ impl Recorder<'_> {
             };
             let note = match choice {
                 None => continue,
-                Some(Choice::Accepted) => String::new(),
-                Some(Choice::Dismissed) => match ask("Why?") {
+                Some(Choice::Accepted) if !step.is_of_a_seat => String::new(),
+                Some(_) => match ask("Why?") {
                     Some(note) => note,
                     None => return Ok(()),
                 },

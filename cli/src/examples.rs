@@ -23,6 +23,13 @@ Examples:
 Exit codes: 0 a complete result, 1 bad input or settings, 2 incomplete or failed,
 3 --fail-on or --strict.";
 
+pub const DRAFTS_EXAMPLES: &str = "\
+Examples:
+  tribunal drafts \"docs/**/*.md\" --evidence sources/ --fail-on contradicted,misquoted
+  tribunal drafts a.md b.docx --evidence sources/ --results now --since main --fail-on new
+
+Exit codes are as for verify. A draft that could not be checked outweighs one that did not pass.";
+
 pub const REFERENCES_EXAMPLES: &str = "\
 Examples:
   tribunal references refs.bib

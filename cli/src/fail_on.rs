@@ -139,11 +139,25 @@ impl Unwanted {
         };
         match gap {
             Gap::Text => true,
-            Gap::Claims | Gap::Evidence => is_about_claims,
+            Gap::Claims => is_about_claims && !self.is_for_the_seats(),
+            Gap::Evidence => is_about_claims,
             Gap::References => is_about_references,
             Gap::Citations => {
                 matches!(self, Self::Problem(ProblemKind::Miscited) | Self::Change(_))
             }
+        }
+    }
+
+    /// No fact alone brings a review to these.
+    fn is_for_the_seats(self) -> bool {
+        use CaveatCode::{CriticalFinding, SeatsDisagree, SeatsWithoutEvidence, Veto};
+        match self {
+            Self::Recommendation(own) => own <= Recommendation::Revise,
+            Self::Caveat(code) => matches!(
+                code,
+                Veto | CriticalFinding | SeatsDisagree | SeatsWithoutEvidence
+            ),
+            _ => false,
         }
     }
 

@@ -3,11 +3,12 @@
 use serde_json::json;
 use tribunal_core::refusal::{Refusal, RefusalCode};
 use tribunal_core::settings::Settings;
+use tribunal_report::Subject;
 use tribunal_store::{History, HistoryEntry, Owner, RunId};
 
 use crate::args::{self, HistoryAction};
 use crate::error::{CliError, Exit};
-use crate::output::{Output, Subject};
+use crate::output::Output;
 use crate::{terminal, wiring};
 
 const PAGE: usize = 100;

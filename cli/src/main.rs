@@ -10,6 +10,7 @@ mod decide;
 mod decisions;
 mod desk;
 mod doctor;
+mod drafts;
 mod error;
 mod eval;
 mod evidence;
@@ -75,16 +76,17 @@ fn start(command: Command) -> Result<Exit, CliError> {
 }
 
 async fn run(command: Command, settings: Settings) -> Result<Exit, CliError> {
-    let is_server = matches!(command, Command::Serve { .. } | Command::Stdio);
+    let is_server = matches!(command, Command::Serve { .. } | Command::Stdio { .. });
     logging::start(&settings, is_server)?;
     match command {
-        Command::Verify(arguments) => ask::verify(arguments, settings).await,
+        Command::Verify(arguments) => Ok(ask::verify(arguments, settings).await?.0),
+        Command::Drafts(arguments) => drafts::run(arguments, settings).await,
         Command::References(arguments) => ask::references(arguments, settings).await,
         Command::Decide(arguments) => decide::run(arguments, &settings),
         Command::Batch(arguments) => batch::run(arguments, settings).await,
         Command::Review(arguments) => ask::review(arguments, settings).await,
         Command::Serve { listen, open } => serve::http(&listen, open, settings).await,
-        Command::Stdio => serve::stdio(settings).await,
+        Command::Stdio { route } => serve::stdio(&route, settings).await,
         Command::Keys(arguments) => keys::run(arguments, &settings).await,
         Command::History(arguments) => history::run(arguments, &settings).await,
         Command::Smoke(arguments) => smoke::run(arguments, &settings).await,

@@ -7,6 +7,7 @@ use tokio::net::TcpListener;
 use tribunal_core::settings::Settings;
 use tribunal_server::{Parts, Placement, Server};
 
+use crate::args::Route;
 use crate::builtin::Audience;
 use crate::error::{CliError, Exit};
 use crate::evidence::Shelf;
@@ -54,7 +55,8 @@ fn open_page(mut address: SocketAddr) {
     }
 }
 
-pub async fn stdio(settings: Settings) -> Result<Exit, CliError> {
+pub async fn stdio(route: &Route, mut settings: Settings) -> Result<Exit, CliError> {
+    route.apply(&mut settings)?;
     let served = tribunal_server::stdio(parts(settings, Audience::Owner).await?).await;
     served.map(|()| Exit::Done).map_err(CliError::failed)
 }

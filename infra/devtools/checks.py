@@ -187,7 +187,9 @@ def _source_files() -> list[Path]:
         listed = output(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"])
         paths = [Path(name) for name in listed.split("\0")]
     else:
-        found = (path for top in ("infra", "tests", ".ci") for path in (ROOT / top).rglob("*"))
+        found = (
+            path for top in ("infra", "python", "tests", ".ci") for path in (ROOT / top).rglob("*")
+        )
         paths = [path.relative_to(ROOT) for path in found]
     return [path for path in paths if (ROOT / path).is_file()]
 

@@ -20,7 +20,7 @@ ROUTES = (
     "N3RVERBERAGE_DEFAULT_BASE_URL",
 )
 ABOUT = {"help", "--help", "-h", "--version", "-V"}
-COMMANDS_WITH_MODELS = {"verify", "batch", "review", "serve", "stdio", "eval", "doctor"}
+COMMANDS_WITH_MODELS = {"verify", "drafts", "batch", "review", "serve", "stdio", "eval", "doctor"}
 OPTIONS_THAT_NEED_NONE = {"--help", "-h", "--model", "-m", "--provider", "--endpoint"}
 
 

@@ -190,6 +190,7 @@ CATALOGUE = {
     "sam": _from_pypi("sam", "sam", "cargo-lambda"),
     "test": _from_pypi("test", "pytest", "ruff", "mypy", "pre-commit"),
     "zig": _from_pypi("zig", "cargo-zigbuild"),
+    "maturin": _from_pypi("maturin", "maturin"),
     "rattler": _from_pypi("rattler"),
     "torch": _from_pypi("torch"),
     "fitting": _from_pypi("fitting"),

@@ -1,8 +1,12 @@
-# Save this as .pre-commit-config.yaml, with this repository's address and a commit of it.
+# Save this as .pre-commit-config.yaml. pre-commit installs the package by itself.
 repos:
-  - repo: ADDRESS
-    rev: COMMIT
+  - repo: local
     hooks:
       - id: tribunal
-        files: ^drafts/
-        args: [--evidence=sources, --no-search, --max-claims=100, "--fail-on=contradicted,misquoted,miscited,inconsistent"]
+        name: Check drafts against their sources
+        language: python
+        additional_dependencies: [tribunal-check==0.1.0]
+        entry: tribunal drafts
+        args: [--evidence=sources, --no-search, "--fail-on=contradicted,misquoted,miscited,inconsistent"]
+        files: ^drafts/.*\.md$
+        require_serial: true

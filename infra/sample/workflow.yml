@@ -3,6 +3,8 @@
 name: Check the drafts
 on: pull_request
 permissions:
+  # A private repository refuses the upload without it.
+  actions: read
   contents: read
   security-events: write
 jobs:
@@ -20,4 +22,4 @@ jobs:
       - uses: github/codeql-action/upload-sarif@v4
         if: ${{ !cancelled() }}
         with:
-          sarif_file: tribunal-results
+          sarif_file: tribunal-results/tribunal.sarif

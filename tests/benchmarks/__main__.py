@@ -12,11 +12,24 @@ from pathlib import Path
 from devtools import cargo, environment, tools
 from devtools.shell import ROOT, Problem, run, run_script, say
 
-from . import batch, drafts, evidence, folders, judge, lambdas, large, references, serving, soak
+from . import (
+    batch,
+    drafts,
+    evidence,
+    folders,
+    judge,
+    lambdas,
+    large,
+    package,
+    references,
+    serving,
+    soak,
+)
 from .processes import fake_model
 
 PARTS = {
     "serve": serving.rows,
+    "python": package.rows,
     "evidence": evidence.rows,
     "drafts": drafts.rows,
     "folder": folders.rows,
@@ -43,7 +56,7 @@ def main():
         help="a folder that holds `tribunal` and each `tribunal-FUNCTION`; nothing is built",
     )
     arguments = parser.parse_args()
-    parts = arguments.parts or ["serve", "evidence", "drafts", "folder", "large", "judge", "lambda"]
+    parts = arguments.parts or [own for own in PARTS if own not in ("batch", "references", "soak")]
     if unknown := [part for part in parts if part not in PARTS]:
         parser.error(f"there is no part {unknown[0]}. The parts: {', '.join(PARTS)}")
     if platform.system() != "Linux":

@@ -36,9 +36,8 @@ def fake_model(folder):
         yield f"http://127.0.0.1:{port}"
 
 
-def tribunal(binaries, model, folder, delay_ms):
-    port = free_port()
-    settings = {
+def settings(model, folder, delay_ms):
+    return {
         "TRIBUNAL_MODEL": MODEL,
         "OPENAI_API_KEY": OPERATOR_KEY,
         "TRIBUNAL_OPENAI_URL": f"{model}/{delay_ms}",
@@ -48,8 +47,12 @@ def tribunal(binaries, model, folder, delay_ms):
         "TRIBUNAL_DAILY_RUNS": NO_LIMIT,
         "TRIBUNAL_DATA_DIR": str(folder),
     }
+
+
+def tribunal(binaries, model, folder, delay_ms):
+    port = free_port()
     command = [binaries / "tribunal", "serve", "--listen", f"127.0.0.1:{port}"]
-    return _listing_tools(command, os.environ | settings, port, folder)
+    return _listing_tools(command, os.environ | settings(model, folder, delay_ms), port, folder)
 
 
 def python_server(folder, *listing):

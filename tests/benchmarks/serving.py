@@ -11,6 +11,7 @@ from statistics import median
 from devtools.shell import fetch
 
 from . import client, processes
+from .model import CASE
 from .row import Row
 
 DELAY_MS = 1000
@@ -18,11 +19,13 @@ SEATS = ("X", "Z", "CS")
 REPEATS = 5
 CONNECTIONS = 8
 SECONDS = 5
+SOURCES = [{"text": CASE.evidence}]
 
 # Each job's model calls, in the rounds that must follow one another.
 JOBS = {
     "Review without search": (client.review, [SEATS]),
-    "Review with search": (partial(client.review, search=True), [["search"], SEATS]),
+    "Review with documents": (partial(client.review, documents=SOURCES), [["judge"], SEATS]),
+    "Review with search": (partial(client.review, search=True), [["search"], ["judge"], SEATS]),
     "Standard `verify`": (client.verify, [["search"], ["judge"]]),
 }
 

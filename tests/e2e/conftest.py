@@ -13,7 +13,7 @@ from terminal import Terminal, by_figures
 signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 # Each builds other binaries in Cargo's target folder, so only one can run at a time.
-IN_THE_TARGET_FOLDER = {"test_deploy", "test_manual", "test_release"}
+IN_THE_TARGET_FOLDER = {"test_deploy", "test_manual", "test_package", "test_release"}
 # These start first, so that none is left running alone at the end.
 LONGEST = {"target", "test_strict"}
 

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from urllib.parse import unquote
 
 import jsonschema
 import junitparser
@@ -68,8 +69,14 @@ def test_a_result_that_did_not_pass_never_reads_as_clean(project, counting):
         {"rulings": usual["rulings"][:1]} if "D1" in r.claims else HttpError(400)
     )
     project(*CHECK, "-o", "a.sarif", "-o", "a.xml", code=2)
-    assert not sarif(project, "a.sarif")["invocations"][0]["executionSuccessful"]
+    run = sarif(project, "a.sarif")
+    # Code scanning would drop these results from a run that had failed.
+    assert run["invocations"][0]["executionSuccessful"]
+    assert ("not_checked", "error") in [(own["ruleId"], own["level"]) for own in run["results"]]
     assert cases(project, "a.xml") == ["Passed", "Error", "Error", "Error"]
+    counting.script["sitting"] = lambda *_: HttpError(400)
+    project(*CHECK, "-o", "none.sarif", code=2)
+    assert not sarif(project, "none.sarif")["invocations"][0]["executionSuccessful"]
     counting.script = {"judge": lambda *_: NO_CLAIM}
     project.write("drafts/a é.md", "Bridges are lovely.")
     project(*CHECK, "-o", "a.sarif", "-o", "a.xml")
@@ -106,10 +113,9 @@ def run_action(project, code, **given):
         }
         own = env | {name: inputs[input] for name, input in names.items()}
         project.write("step.sh", step["run"])
-        project.other(tools.BIN / "shellcheck", "--shell=bash", "step.sh")
-        project.other(
-            "bash", "-eo", "pipefail", "step.sh", code=code if step is steps[-1] else 0, **own
-        )
+        # What POSIX has, the Bash 3.2 of macOS has too.
+        project.other(tools.BIN / "shellcheck", "--shell=sh", "step.sh")
+        project.other("sh", "-e", "step.sh", code=code if step is steps[-1] else 0, **own)
 
 
 def test_the_action_checks_each_draft_and_can_accept_what_was_known(project):
@@ -117,13 +123,31 @@ def test_the_action_checks_each_draft_and_can_accept_what_was_known(project):
     project.write("drafts/$(touch owned).md", lamps("Ashby", 100))
     given = {"files": "drafts/**/*.md\n", "evidence": "sources"}
     run_action(project, 3, **given)
-    logs = sorted((project.folder / "tribunal-results").glob("*.sarif"))
-    assert [len(sarif(project, log)["results"]) for log in logs] == [0, 2]
+    assert len(sarif(project, "tribunal-results/tribunal.sarif")["results"]) == 2
     assert "Contradicted" in project.read("summary.md") and not (project.folder / "owned").exists()
     run_action(
         project, 0, **given, **{"fail-on": "new", "since": "tribunal-results", "results": "now"}
     )
     run_action(project, 1, files="absent/*.md")
+
+
+def test_thirty_drafts_give_one_run_and_one_that_cannot_be_read_is_in_it(project):
+    tools.ensure("shellcheck")
+    (project.folder / "many/deep/er").mkdir(parents=True)
+    names = [f"many/{'deep/er/' * (n % 2)}{n:02} [a].md" for n in range(30)]
+    for name in names:
+        project.write(name, lamps("Ashby", 7))
+    project.write(names[0], "")
+
+    run_action(project, 1, files=f"many/**/*.md\n{names[1]}", evidence="sources")
+
+    [log] = (project.folder / "tribunal-results").glob("*.sarif")
+    assert len(project.json(log)["runs"]) == 1
+    found = {
+        unquote(own["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]): own["ruleId"]
+        for own in sarif(project, log)["results"]
+    }
+    assert found == dict.fromkeys(names, "contradicted") | {names[0]: "not_checked"}
 
 
 def test_the_sample_workflow_finds_the_errors_of_the_sample_draft(project):
@@ -134,7 +158,7 @@ def test_the_sample_workflow_finds_the_errors_of_the_sample_draft(project):
     ]
     project.env["TRIBUNAL_MODEL"] = "builtin"
     run_action(project, 3, **steps[1]["with"])
-    [log] = (project.folder / steps[2]["with"]["sarif_file"]).glob("*.sarif")
+    log = steps[2]["with"]["sarif_file"]
     assert "contradicted" in [result["ruleId"] for result in sarif(project, log)["results"]]
 
 
@@ -142,18 +166,15 @@ def test_the_hook_stops_a_commit_and_pays_only_for_what_changed(
     project, counting, tmp_path_factory
 ):
     hooks = tmp_path_factory.mktemp("hooks")
-    (hooks / "infra").mkdir()
-    for name in (".pre-commit-hooks.yaml", "infra/check-drafts"):
-        shutil.copy(ROOT / name, hooks / name)
+    shutil.copy(ROOT / ".pre-commit-hooks.yaml", hooks)
     git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org"]
     for step in (["init"], ["add", "."], ["commit", "-m", "Add the hook"]):
         project.other(*git, "-C", hooks, *step)
     commit = project.other("git", "-C", hooks, "rev-parse", "HEAD").stdout.strip()
-    sample = (ROOT / "infra/sample/pre-commit-config.yaml").read_text()
-    project.write(
-        ".pre-commit-config.yaml",
-        sample.replace("ADDRESS", str(hooks)).replace("COMMIT", f'"{commit}"'),
-    )
+    options = ["--evidence=sources", "--no-search", "--max-claims=100", "--fail-on=contradicted"]
+    hook = {"id": "tribunal", "files": "^drafts/", "args": options}
+    config = {"repos": [{"repo": str(hooks), "rev": commit, "hooks": [hook]}]}
+    project.write(".pre-commit-config.yaml", json.dumps(config))
     project.env["PRE_COMMIT_HOME"] = str(tmp_path_factory.mktemp("cache"))
     project.other(*git, "init")
     project.other(tools.BIN / "pre-commit", "install")

@@ -19,8 +19,8 @@ pytestmark = pytest.mark.timeout(3600)
 JOBS = ["drafts", "references", "pipelines", "reviews", "clients", "deploy"]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 INSTALL = "cargo install --locked --path cli"
-# One is running this, and the `installed` fixture runs the other.
-RUN_ELSEWHERE = ["tests/run", INSTALL]
+# One is running this, the `installed` fixture runs the next, and test_package.py builds the wheel.
+RUN_ELSEWHERE = ["tests/run", INSTALL, "pip install ."]
 SOURCE = (ROOT / "infra/sample/footbridge.md").read_text()
 
 
@@ -129,4 +129,4 @@ def test_every_link_leads_somewhere():
 
 
 def test_the_manual_stays_short():
-    assert sum(len(own.read_text().split()) for own in PAGES if own.name != "tools.md") < 15_000
+    assert sum(len(own.read_text().split()) for own in PAGES if own.name != "tools.md") < 13_000

@@ -20,10 +20,24 @@ from parameters import change
 from recorder import surface
 
 RELEASES = sorted(path.parent for path in (ROOT / "tests" / "released").glob("*/release.json"))
+RESULT = json.loads((ROOT / "docs/result.schema.json").read_text())
 NEVER = 2**63 - 1
 # A schema accepts at least what it did when none of these has narrowed.
 UPPER_BOUNDS = ("maximum", "maxLength", "maxItems")
 LOWER_BOUNDS = ("minimum", "minLength", "minItems")
+IN_EVERY_SUMMARY = (
+    *("run_id", "status", "kind", "passed", "warnings", "tokens_used", "estimated_cost_usd"),
+    *(
+        "verdict",
+        "confidence",
+        "summary",
+        "evidence",
+        "problems",
+        "counts",
+        "synthesis",
+        "findings",
+    ),
+)
 # Each has its upgrade step in the changelog.
 CHANGED_DEFAULTS = {
     "verify.search": None,
@@ -56,7 +70,11 @@ def test_every_tool_takes_and_gives_what_it_did(release, binaries, fakes, tmp_pa
     for then in read(release, "tools.json"):
         now = today[then["name"]]
         assert_accepts(now["inputSchema"], then["inputSchema"], then["name"])
-        assert fields(then["outputSchema"]) <= fields(now["outputSchema"]), then["name"]
+        listed = now["outputSchema"]
+        assert set(then["outputSchema"]["properties"]) <= set(listed["properties"]), then["name"]
+        # The listing gives a run's own fields, and the schema of a result what lies within them.
+        whole = RESULT if "stages" in listed["properties"] else listed
+        assert fields(then["outputSchema"]) <= fields(whole), then["name"]
         required = [set(tool["outputSchema"].get("required", [])) for tool in (then, now)]
         assert required[0] <= required[1], then["name"]
 
@@ -80,6 +98,7 @@ def fields(schema, path=""):
     for name, inner in schema.get("properties", {}).items():
         found |= {f"{path}.{name}"} | fields(inner, f"{path}.{name}")
     within = [schema.get("items", {}), *schema.get("anyOf", []), *schema.get("oneOf", [])]
+    within.append(RESULT["$defs"].get(schema.get("$ref", "").rpartition("/")[2]))
     return found.union(*(fields(inner, path) for inner in within if inner))
 
 
@@ -167,7 +186,11 @@ def assert_answers(answers, anonymous, tribunal):
     owner = anonymous.with_key(answers["keys"]["live"])
     for asked in answers["tools"]:
         now = owner.call(asked["tool"], **asked["arguments"])
-        assert as_far_as(now, asked["answer"]) == asked["answer"], asked["arguments"]
+        then = asked["answer"]
+        if asked["arguments"].get("detail") == "summary":
+            # It has lost parts, with an upgrade step. Each run is also asked for whole.
+            then = {name: then[name] for name in IN_EVERY_SUMMARY if name in then}
+        assert as_far_as(now, then) == then, asked["arguments"]
     for asked in answers["commands"]:
         now = json.loads(tribunal(*asked["words"]))
         assert as_far_as(now, asked["answer"]) == asked["answer"], asked["words"]

@@ -113,15 +113,30 @@ BREAKS = [
         SKIPPED,
     ),
     Break(
+        "a score on facts that were not checked",
+        f"{CORE}/review/synthesis/bench.rs",
+        "self.facts.as_ref().is_none_or(|own| own.is_complete)",
+        TRUE,
+    ),
+    Break(
+        "a wrong fact that holds nothing back",
+        f"{CORE}/review/facts.rs",
+        "() if is_contradicted =>",
+        "() if !ON && is_contradicted =>",
+    ),
+    Break(
         "a failed seat's words",
         f"{CORE}/review/synthesis/bench.rs",
         "_ => bench.failed.push(seat),",
         "_ => { bench.failed.push(seat); if ON { bench.cs.security_score = Some(0.0); } }",
     ),
-    Break("a wrong status", FINISH, "matches!(d, Doubt::SeatsFailed(_))", FALSE),
     Break(
-        "a partial score", f"{CORE}/review/synthesis/rules.rs", "!bench.failed.is_empty()", FALSE
+        "a wrong status",
+        f"{PIPELINE}/finish/review.rs",
+        "matches!(d, Doubt::SeatsFailed(_))",
+        FALSE,
     ),
+    Break("a partial score", f"{CORE}/review/synthesis/rules.rs", "!bench.is_complete()", FALSE),
     Break(
         "an invented quotation",
         f"{CORE}/result/source.rs",

@@ -40,10 +40,13 @@ impl Call {
             let bare = |own: &Decided| {
                 json!(Decided {
                     about: String::new(),
+                    to: own.to.clone().filter(|to| plain["concept_name"]
+                        .as_str()
+                        .is_some_and(|name| to.is_about(name))),
                     ..own.clone()
                 })
             };
-            plain["decisions"] = order.decisions.iter().map(bare).collect();
+            plain["decisions"] = Value::from_iter(order.decisions.iter().map(bare));
         }
         if let Some(cap) = order.request.max_cost {
             plain["max_cost_usd"] = cap.usd().into();
@@ -67,8 +70,11 @@ impl Call {
             .into_iter()
             .chain(files.evidence.iter().map(packed))
             .collect();
-        if let Some(draft) = files.draft.as_ref().filter(|_| plain["text"].is_string()) {
-            (located["text"], located["document"]) = (Value::Null, packed(draft));
+        let field = ["text", "concept_description"]
+            .into_iter()
+            .find(|own| plain[own].is_string());
+        if let Some((draft, field)) = files.draft.as_ref().zip(field) {
+            (located[field], located["document"]) = (Value::Null, packed(draft));
         }
         // The server decides what passes and what history keeps, so it must know what was not read.
         let in_part = files

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use chrono::{SecondsFormat, Utc};
+use chrono::Utc;
 use tribunal_core::result::{Corrections, RunResult};
-use tribunal_documents::{Hint, Marking, ReadError, Reading, is_pdf};
+use tribunal_documents::{Hint, Marking, ReadError, is_pdf};
+use tribunal_text::date::timestamp;
 
 use super::target::{Format, Target};
 use crate::error::CliError;
@@ -42,12 +43,8 @@ impl Original {
     }
 
     pub async fn marked(&self, result: &RunResult) -> Result<Vec<u8>, ReadError> {
-        let marking = Marking {
-            reading: Reading::for_result(result, Hint::default()),
-            sha256: result.body.sha256().map(str::to_owned),
-            remarks: tribunal_report::remarks(result, Corrections::Proposed),
-            at: Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true),
-        };
+        let remarks = tribunal_report::remarks(result, Corrections::Proposed);
+        let marking = Marking::of(result, Hint::default(), remarks, timestamp(Utc::now()));
         let marked = wiring::reader().mark(self.bytes.clone(), &marking).await?;
         let findings = result.findings();
         let unplaced = findings

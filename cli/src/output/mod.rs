@@ -12,8 +12,7 @@ use tribunal_core::evidence::own_output::MARK;
 use tribunal_core::result::{Body, RunResult, Status};
 use tribunal_core::settings::Settings;
 use tribunal_documents::{ReadError, bibtex, decode_text, is_text};
-use tribunal_report::{Artifact, Terminal, checks};
-use tribunal_text::document::Document;
+use tribunal_report::{Artifact, Subject, Terminal, checks};
 
 use self::marked::Original;
 use self::target::{Format, Target, portable};
@@ -31,14 +30,6 @@ pub struct Output {
     bytes: Option<Vec<u8>>,
     /// The Word file or PDF that was checked, where an output is that file with its findings.
     original: Option<Original>,
-}
-
-/// What a page shows beside a result.
-#[derive(Clone, Copy)]
-pub enum Subject<'a> {
-    Unknown,
-    Draft(&'a Document),
-    Description(&'a str),
 }
 
 impl Output {
@@ -141,13 +132,7 @@ impl Output {
             }
             Format::Markdown => out.write_all(tribunal_report::markdown(result).as_bytes()),
             Format::Html => {
-                let page = match subject {
-                    Subject::Draft(draft) => tribunal_report::html_of_draft(result, draft).ok(),
-                    Subject::Description(text) => tribunal_report::html(result, Some(text)).ok(),
-                    Subject::Unknown => None,
-                };
-                // A page without the marked text is better than none.
-                let page = page.map_or_else(|| tribunal_report::html(result, None), Ok);
+                let page = tribunal_report::html_with(result, subject);
                 out.write_all(page.map_err(io::Error::other)?.as_bytes())
             }
             Format::Sarif => {

@@ -4,7 +4,7 @@ use std::panic::AssertUnwindSafe;
 use std::process::ExitCode;
 use std::time::{Duration, SystemTime};
 
-use chrono::{SecondsFormat, Utc};
+use chrono::Utc;
 use futures::FutureExt;
 use lambda_runtime::{Context, Diagnostic, LambdaEvent, service_fn};
 use serde::Deserialize;
@@ -17,6 +17,7 @@ use tribunal_core::refusal::Refusal;
 use tribunal_core::settings::Settings;
 use tribunal_pipeline::{Errand, Step};
 use tribunal_store::{RunKey, StoreError};
+use tribunal_text::date::timestamp;
 
 use crate::deployment::{Deployment, standalone};
 use crate::logging;
@@ -120,7 +121,7 @@ fn with_return(mut output: Value, event: Value) -> Value {
     if let Ok(Next::Wait { seconds }) = Next::deserialize(&output) {
         // The form that a Wait state documents has whole seconds, so this rounds up.
         let until = Utc::now() + Duration::from_millis(seconds * 1_000 + 999);
-        output["until"] = json!(until.to_rfc3339_opts(SecondsFormat::Secs, true));
+        output["until"] = json!(timestamp(until));
         output["again"] = event;
     }
     output

@@ -4,6 +4,7 @@
 mod answers;
 mod calibration;
 mod dissent;
+mod download;
 mod entailer;
 mod error;
 mod evidence;
@@ -25,9 +26,9 @@ mod store;
 mod swaps;
 
 pub use crate::calibration::SURE;
+pub use crate::download::{Download, Listener};
 pub use crate::entailer::Entailer;
 pub use crate::error::BuiltinError;
-pub use crate::hub::{Download, Listener};
 pub use crate::judge::{Judged, judge};
 pub use crate::signs::Signs;
 pub use crate::store::Builtin;

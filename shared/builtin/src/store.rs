@@ -16,7 +16,8 @@ use tribunal_entailment::{Classifier, Precision};
 use tribunal_models::builtin::DEFAULT_MODEL;
 use tribunal_pipeline::{BuiltinJudge, Submission, Weighed};
 
-use crate::hub::{self, Hub, Listener};
+use crate::download::Listener;
+use crate::hub::{self, Hub};
 use crate::{BuiltinError, Download, SURE, judge};
 
 /// Until then a failure stands, so that a document's claims do not each wait for the hub in turn.
@@ -67,11 +68,7 @@ impl Builtin {
     pub async fn fetch(&self, model: &str, listener: Listener) -> Result<PathBuf, BuiltinError> {
         match self.own_folder() {
             Some(folder) => Ok(folder),
-            None => {
-                Hub::new(&self.settings, model, listener)?
-                    .folder(model)
-                    .await
-            }
+            None => Hub::new(&self.settings, listener).folder(model).await,
         }
     }
 

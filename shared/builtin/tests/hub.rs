@@ -1,8 +1,8 @@
-//! Downloads from a fake hub that can break off, stall, or offer Xet.
+//! Downloads from a fake hub that can break off, stall, or redirect to its store.
 #![cfg(test)]
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use aws_lc_rs::digest::{SHA256, digest};
@@ -11,8 +11,7 @@ use axum::extract::{Path, State};
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
-use futures::{StreamExt, future, stream};
-use serde_json::json;
+use futures::{StreamExt, stream};
 use tempfile::TempDir;
 use tokio::time::{sleep, timeout};
 use tribunal_builtin::{Builtin, BuiltinError};
@@ -27,9 +26,9 @@ struct Hub {
     requests: AtomicUsize,
     breaks_off: AtomicBool,
     offers_xet: AtomicBool,
-    xet_requests: AtomicUsize,
-    /// Otherwise the Xet host never answers.
-    xet_refuses: AtomicBool,
+    store_saw_token: AtomicBool,
+    hub_saw_token: AtomicBool,
+    store: OnceLock<String>,
     store_stalls: AtomicBool,
     store_trickles: AtomicBool,
 }
@@ -45,6 +44,8 @@ async fn resolve(
     request: HeaderMap,
 ) -> Response {
     hub.requests.fetch_add(1, SeqCst);
+    hub.hub_saw_token
+        .store(request.contains_key("authorization"), SeqCst);
     if owner == "nobody" {
         return (StatusCode::NOT_FOUND, [("x-error-code", "RepoNotFound")]).into_response();
     }
@@ -71,7 +72,10 @@ async fn resolve(
             ("x-linked-etag", etag),
             ("x-linked-size", size),
             ("x-xet-hash", "ab".repeat(32)),
-            ("location", format!("{}/store/{file}", origin(&request))),
+            (
+                "location",
+                format!("{}/store/{file}", hub.store.get().unwrap()),
+            ),
         ];
         return (StatusCode::FOUND, headers).into_response();
     }
@@ -87,12 +91,14 @@ async fn resolve(
     (headers, bytes).into_response()
 }
 
-fn origin(request: &HeaderMap) -> String {
-    format!("http://{}", request["host"].to_str().unwrap())
-}
-
 /// Where the hub redirects those who do not speak Xet.
-async fn store(State(hub): State<Arc<Hub>>, Path(file): Path<String>) -> Response {
+async fn store(
+    State(hub): State<Arc<Hub>>,
+    Path(file): Path<String>,
+    request: HeaderMap,
+) -> Response {
+    hub.store_saw_token
+        .fetch_or(request.contains_key("authorization"), SeqCst);
     let bytes = content(&file);
     let pause = match (
         hub.store_stalls.load(SeqCst),
@@ -111,19 +117,6 @@ async fn store(State(hub): State<Arc<Hub>>, Path(file): Path<String>) -> Respons
     (length, Body::from_stream(parts)).into_response()
 }
 
-async fn xet_token(request: HeaderMap) -> String {
-    let host = format!("{}/xet", origin(&request));
-    json!({"accessToken": "token", "exp": u32::MAX, "casUrl": host}).to_string()
-}
-
-async fn xet(State(hub): State<Arc<Hub>>) -> StatusCode {
-    hub.xet_requests.fetch_add(1, SeqCst);
-    match hub.xet_refuses.load(SeqCst) {
-        true => StatusCode::FORBIDDEN,
-        false => future::pending().await,
-    }
-}
-
 async fn start() -> (Arc<Hub>, Settings, TempDir) {
     let (hub, cache) = (Arc::new(Hub::default()), tempfile::tempdir().unwrap());
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
@@ -135,13 +128,14 @@ async fn start() -> (Arc<Hub>, Settings, TempDir) {
     settings.set("HF_HUB_CACHE", cache.path().to_str().unwrap());
     let routes = axum::Router::new()
         .route("/{owner}/{name}/resolve/{revision}/{file}", any(resolve))
-        .route(
-            "/api/models/{owner}/{name}/xet-read-token/{revision}",
-            get(xet_token),
-        )
         .route("/store/{file}", get(store))
-        .route("/xet/{*rest}", any(xet));
-    tokio::spawn(axum::serve(listener, routes.with_state(hub.clone())).into_future());
+        .with_state(hub.clone());
+    let store = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    hub.store
+        .get_or_init(|| format!("http://{}", store.local_addr().unwrap()));
+    for own in [listener, store] {
+        tokio::spawn(axum::serve(own, routes.clone()).into_future());
+    }
     (hub, settings, cache)
 }
 
@@ -237,22 +231,9 @@ async fn offering_xet() -> (Arc<Hub>, Settings, TempDir) {
 }
 
 #[tokio::test]
-async fn a_xet_transfer_that_stalls_or_fails_gives_way_to_plain_http() {
-    for refuses in [false, true] {
-        let (hub, settings, _cache) = offering_xet().await;
-        hub.xet_refuses.store(refuses, SeqCst);
-        assert_eq!(
-            weights(&settings, MODEL).await.unwrap(),
-            content("model.safetensors")
-        );
-        assert!(hub.xet_requests.load(SeqCst) > 0);
-    }
-}
-
-#[tokio::test]
-async fn xet_can_be_disabled_and_the_file_is_cached_all_the_same() {
+async fn a_large_file_comes_from_the_store_which_is_not_shown_the_token() {
     let (hub, mut settings, _cache) = offering_xet().await;
-    settings.set("HF_HUB_DISABLE_XET", "1");
+    settings.set("HF_TOKEN", "hf_secret");
     for offline in ["0", "1"] {
         settings.set("HF_HUB_OFFLINE", offline);
         assert_eq!(
@@ -260,13 +241,12 @@ async fn xet_can_be_disabled_and_the_file_is_cached_all_the_same() {
             content("model.safetensors")
         );
     }
-    assert_eq!(hub.xet_requests.load(SeqCst), 0);
+    assert!(hub.hub_saw_token.load(SeqCst) && !hub.store_saw_token.load(SeqCst));
 }
 
 #[tokio::test]
 async fn a_download_is_given_up_when_it_stalls_and_not_when_it_is_slow() {
-    let (hub, mut settings, _cache) = offering_xet().await;
-    settings.set("HF_HUB_DISABLE_XET", "1");
+    let (hub, settings, _cache) = offering_xet().await;
     hub.store_stalls.store(true, SeqCst);
     let stalled = weights(&settings, MODEL).await.unwrap_err();
     assert!(stalled.to_string().ends_with("timed out"), "{stalled}");

@@ -1,8 +1,9 @@
 //! What is asked of whoever writes findings into a draft's own file.
 
 use serde::{Deserialize, Serialize};
-use tribunal_core::result::Remark;
+use tribunal_core::result::{Remark, RunResult};
 
+use crate::hint::Hint;
 use crate::reading::Reading;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -14,6 +15,18 @@ pub struct Marking {
     pub remarks: Vec<Remark>,
     /// RFC 3339, in UTC.
     pub at: String,
+}
+
+impl Marking {
+    /// For the file that `result` is about.
+    pub fn of(result: &RunResult, hint: Hint, remarks: Vec<Remark>, at: String) -> Self {
+        Self {
+            reading: Reading::for_result(result, hint),
+            sha256: result.body.sha256().map(str::to_owned),
+            remarks,
+            at,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,11 +4,11 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
+use positioned_io::ReadAt;
 use safetensors::Dtype;
 use safetensors::tensor::Metadata;
 
@@ -44,7 +44,7 @@ impl Weights {
         }
         let mut bytes = vec![0; wanted.len() * size];
         let offset = self.data_start + (start + wanted.start * size) as u64;
-        let read = self.file.read_exact_at(&mut bytes, offset);
+        let read = self.file.read_exact_at(offset, &mut bytes);
         read.map_err(|e| ModelError::unreadable(WEIGHTS, e))?;
         match tensor.dtype {
             Dtype::F32 => Ok(each(&bytes, f32::from_le_bytes)),

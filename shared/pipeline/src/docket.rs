@@ -10,7 +10,7 @@ use tribunal_core::result::caveat::Doubt;
 use tribunal_core::review::Seat;
 use tribunal_core::review::synthesis::SeatOutcome;
 use tribunal_core::review::{ReviewEntry, ReviewFile};
-use tribunal_core::run::failure::Failure;
+use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::stage::StageRecord;
 use tribunal_core::task::Task;
 use tribunal_store::{RunState, RunStore, StoreError, Waiting, Write};
@@ -102,6 +102,9 @@ impl<'a> Docket<'a> {
         let Some(recorded) = self.extracted().await? else {
             return Ok(Next::Extract);
         };
+        if self.run.input.request.checks_facts() {
+            return Ok(self.before_the_seats(&recorded.outcome));
+        }
         let look_up_log = self.look_up_log().await?;
         Ok(match &recorded.outcome {
             Ok(_) if self.looks_up().await? && !look_up_log.has_ended => Next::LookUp {
@@ -110,6 +113,53 @@ impl<'a> Docket<'a> {
             Ok(extracted) => extracted.schedule.start(),
             _ => Next::Done,
         })
+    }
+
+    /// The seats sit even when the facts could not be checked, since one of them may veto.
+    fn before_the_seats(&self, extracted: &Result<Extracted, Failure>) -> Next {
+        let (mut sittings, later) = match extracted.as_ref().map(|own| own.schedule.start()) {
+            Err(failure) if failure.code == FailureCode::CostCapReached => return Next::Done,
+            Ok(Next::Sittings {
+                sittings, later, ..
+            }) => (sittings, later),
+            _ => Default::default(),
+        };
+        sittings.insert(0, self.run.gathering());
+        let seats = self.run.input.request.task.seats().to_vec();
+        Next::Sittings {
+            sittings,
+            later,
+            seats,
+        }
+    }
+
+    /// Whether this sitting is a review's own search.
+    pub async fn is_gathering(&self, sitting: usize) -> Result<bool, StoreError> {
+        let request = &self.run.input.request;
+        Ok(match request.task {
+            Task::Review { .. } if request.checks_facts() => {
+                self.extracted().await?.is_some() && sitting == self.run.gathering()
+            }
+            Task::Review { .. } => true,
+            _ => false,
+        })
+    }
+
+    /// What follows in the sitting of a review's own search. Beside facts, the runner calls the seats.
+    pub fn after_gathering(&self, file: &ReviewFile) -> Next {
+        match file.next_step() {
+            Next::Seats { .. } if self.run.input.request.checks_facts() => Next::Done,
+            next => next,
+        }
+    }
+
+    /// Whether no sitting has work left.
+    pub async fn have_all_sat(&self) -> Result<bool, StoreError> {
+        let mut have_sat = self.extracted().await?.is_some();
+        for number in 0..self.run.gathering() {
+            have_sat &= self.next(number).await? == Next::Done;
+        }
+        Ok(have_sat)
     }
 
     async fn looks_up(&self) -> Result<bool, StoreError> {
@@ -131,7 +181,7 @@ impl<'a> Docket<'a> {
 
     /// `None` when the run has no such sitting.
     pub async fn sitting(&self, number: usize) -> Result<Option<Minutes>, StoreError> {
-        if let Task::Document { .. } = self.run.input.request.task {
+        if self.run.input.request.lists_sentences() {
             self.extracted().await?;
         }
         let Some(mut minutes) = Minutes::open(&self.run, number) else {
@@ -156,7 +206,10 @@ impl<'a> Docket<'a> {
         let (mut file, mut stages, mut doubts) =
             (self.run.input.request.review_file(), Vec::new(), Vec::new());
         if file.next_step() == Next::FIRST {
-            let Some(recorded) = self.read(Slot::Search(0, 0)).await? else {
+            if self.run.input.request.checks_facts() {
+                self.extracted().await?;
+            }
+            let Some(recorded) = self.read(Slot::Search(self.run.gathering(), 0)).await? else {
                 return Ok(Filed {
                     file,
                     stages,
@@ -192,8 +245,8 @@ impl<'a> Docket<'a> {
 
     /// What is due for a sitting, or for a review.
     pub async fn next(&self, sitting: usize) -> Result<Next, StoreError> {
-        if let Task::Review { .. } = self.run.input.request.task {
-            return Ok(self.review(&[]).await?.file.next_step());
+        if self.is_gathering(sitting).await? {
+            return Ok(self.after_gathering(&self.review(&[]).await?.file));
         }
         let minutes = self.sitting(sitting).await?;
         Ok(minutes.map_or(Next::Done, |own| own.sitting.due().0))

@@ -138,14 +138,19 @@ impl Driver {
                 let step = step(round);
                 self.patiently(live, |by| stages.judge(&step, by)).await
             }
-            Next::Sittings { sittings, later } => {
+            Next::Sittings {
+                sittings,
+                later,
+                seats,
+            } => {
                 let sit = |own| self.obey(live, Step::first(run, own).then(Next::FIRST));
                 for wave in [sittings, later] {
                     stream::iter(wave.clone())
                         .for_each_concurrent(SITTINGS_AT_ONCE, sit)
                         .await;
                 }
-                return None;
+                let seats = seats.clone();
+                return (!seats.is_empty()).then_some(Next::Seats { seats });
             }
             Next::Seats { seats } => {
                 let sit = |seat| self.patiently(live, move |by| stages.seat(run, seat, by));

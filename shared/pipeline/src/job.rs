@@ -1,7 +1,8 @@
 //! A request, with who made it and whose keys pay for it.
 
-use chrono::{SecondsFormat, Utc};
+use chrono::Utc;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use tribunal_core::files::Files;
 use tribunal_core::refusal::Refusal;
 use tribunal_core::result::Decided;
@@ -10,9 +11,13 @@ use tribunal_core::stage::Stage;
 use tribunal_core::task::{CallerDocument, Task};
 use tribunal_models::CallerKey;
 use tribunal_store::{Allowance, Owner, RunId};
+use tribunal_text::date::timestamp;
 
 use crate::request::Request;
 use crate::reuse::Earlier;
+
+/// Of the findings that a file of decisions carries, which is some hundreds of them.
+const ANSWERED_BYTES: usize = 256 * 1024;
 
 pub struct Job {
     request: Request,
@@ -113,7 +118,20 @@ impl Job {
     /// Has the result hold those of `decisions` that still apply.
     pub fn deciding(self, decisions: Vec<Decided>) -> Result<Self, Refusal> {
         (decisions.iter()).try_for_each(|own| own.decision.check())?;
-        let now = Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true);
+        let is_review = !self.task().seats().is_empty();
+        let answers = decisions
+            .iter()
+            .filter_map(|own| own.to.as_ref().filter(|_| is_review));
+        if answers
+            .map(|own| json!(own).to_string().len())
+            .sum::<usize>()
+            > ANSWERED_BYTES
+        {
+            return Err(Refusal::too_large(
+                "decisions holds too many answers to seats. Take out those to findings that are long gone.",
+            ));
+        }
+        let now = timestamp(Utc::now());
         let dated = |mut own: Decided| {
             if own.decision.at.is_empty() {
                 own.decision.at.clone_from(&now);
@@ -121,6 +139,7 @@ impl Job {
             // It quotes the draft, and only the id is needed.
             Decided {
                 about: String::new(),
+                to: own.to.filter(|_| is_review),
                 ..own
             }
         };
@@ -173,18 +192,24 @@ impl Job {
 }
 
 impl CallerKeys {
+    pub fn cover_a_review(&self) -> bool {
+        self.call.is_some() || [&self.x, &self.z, &self.cs].iter().all(|own| own.is_some())
+    }
+
     pub(crate) fn for_stage(&self, stage: Stage, task: &Task) -> Option<&CallerKey> {
         let own = match stage {
             Stage::X => &self.x,
             Stage::Z => &self.z,
             Stage::Cs => &self.cs,
-            Stage::Search if self.call.is_none() => return self.first_if_all(task.seats(), task),
+            Stage::Search | Stage::Judge if self.call.is_none() => {
+                return self.first_if_all(task.seats(), task);
+            }
             Stage::Extract | Stage::LookUp | Stage::Search | Stage::Judge => &None,
         };
         own.as_ref().or(self.call.as_ref())
     }
 
-    /// A caller who pays for every seat also pays for the search plan, with the first seat's key.
+    /// A caller who pays for every seat also pays for the search plan and the facts, with the first seat's key.
     fn first_if_all(&self, seats: &[Seat], task: &Task) -> Option<&CallerKey> {
         let keys = seats.iter().map(|&seat| self.for_stage(seat.into(), task));
         keys.collect::<Option<Vec<_>>>()?.first().copied()

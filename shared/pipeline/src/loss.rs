@@ -1,7 +1,6 @@
 //! What follows a stage that crashed or timed out.
 
 use tribunal_core::claim::case::Next;
-use tribunal_core::task::Task;
 use tribunal_store::{RunStore, StoreError};
 
 use crate::docket::Docket;
@@ -22,7 +21,7 @@ pub async fn record_loss(store: &dyn RunStore, lost: &Order) -> Result<Next, Sto
         return Ok(Next::Done);
     };
     let docket = Docket::new(store, run);
-    if let Task::Document { .. } = docket.run.input.request.task {
+    if docket.run.input.request.lists_sentences() {
         docket.extracted().await?;
     }
     match docket

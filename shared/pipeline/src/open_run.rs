@@ -4,17 +4,19 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use chrono::{SecondsFormat, Utc};
+use chrono::Utc;
 use tribunal_core::claim::Claim;
 use tribunal_core::claim::case::Policy;
 use tribunal_core::draft::{Cited, Ledger};
 use tribunal_core::evidence::retrieval::Supplied;
 use tribunal_core::evidence::{Exhibit, Passage};
-use tribunal_core::files::{File, Files};
+use tribunal_core::files::{File, Files, sha256};
+use tribunal_core::review::{Past, Seat};
 use tribunal_core::stage::StageRecord;
-use tribunal_core::task::Task;
+use tribunal_core::task::{Concept, Depth, Task};
 use tribunal_references::{Bibliography, is_bibliography};
 use tribunal_store::{RunKey, RunStore, StoreError};
+use tribunal_text::date::timestamp;
 use tribunal_text::document::Document;
 
 use crate::job::Input;
@@ -63,7 +65,30 @@ impl OpenRun {
     }
 
     pub fn policy(&self) -> Policy {
-        self.input.request.task.depth().into()
+        match self.input.request.task {
+            // A judge's follow-up questions could give a confidential concept away.
+            Task::Review { .. } => Depth::Quick.into(),
+            _ => self.input.request.task.depth().into(),
+        }
+    }
+
+    /// The number under which a review's own search sits beside the sittings of its facts.
+    pub fn gathering(&self) -> usize {
+        self.drawn().map_or(0, |own| own.schedule.sittings().len())
+    }
+
+    /// Of a review's description.
+    pub fn description_sha256(&self, concept: &Concept) -> String {
+        let file = self.input.request.files.draft.as_ref();
+        (file.and_then(|own| own.sha256.clone())).unwrap_or_else(|| sha256(&concept.description))
+    }
+
+    pub fn past_of(&self, seat: Seat, concept: &Concept) -> Past {
+        let Input {
+            earlier, decisions, ..
+        } = &self.input;
+        let now = (&*concept.name, &*self.description_sha256(concept));
+        Past::of(seat, earlier.result.as_ref(), decisions, now)
     }
 
     /// The caller's texts, and then the caller's files. The first call reads the texts.
@@ -110,7 +135,13 @@ impl OpenRun {
             };
             // A faithful text may well be a copy of its source.
             let verified = verified.filter(|_| !task.is_grounding());
-            Supplied::new(task, &all.evidence, verified.as_ref(), &now()).doubting(doubts)
+            Supplied::new(
+                task,
+                &all.evidence,
+                verified.as_ref(),
+                &timestamp(Utc::now()),
+            )
+            .doubting(doubts)
         })
     }
 
@@ -122,9 +153,12 @@ impl OpenRun {
     }
 
     pub fn draft(&self) -> Option<&File> {
-        let Request { task, files, .. } = &self.input.request;
+        let own = &self.input.request;
         self.draft
-            .get_or_init(|| texts::draft(task, files))
+            .get_or_init(|| {
+                own.lists_sentences()
+                    .then(|| texts::draft(&own.task, &own.files))?
+            })
             .as_ref()
     }
 
@@ -132,6 +166,8 @@ impl OpenRun {
     pub fn bibliography(&self) -> &Bibliography {
         let find = |File { document, .. }: &File| match &self.input.request {
             own if own.only_references => Bibliography::of_list(document, &self.evidence()),
+            // A review audits no references, so every line of its description goes to the judge.
+            own if own.checks_facts() => Bibliography::default(),
             own if own.counts_documents() => Bibliography::of_answer(document, &self.evidence()),
             _ => Bibliography::of_draft(document, &self.evidence()),
         };
@@ -146,11 +182,13 @@ impl OpenRun {
     pub fn ledger(&self) -> &Ledger {
         let list = |File { document, .. }: &File| {
             let bibliography = self.bibliography();
-            Ledger::of(document, |bytes, is_first| Cited {
+            let mut ledger = Ledger::of(document, |bytes, is_first| Cited {
                 is_entry: bibliography.is_entry(bytes),
                 marks: bibliography.marks_in(bytes),
                 references: bibliography.cited_by(document.text(), bytes, is_first),
-            })
+            });
+            ledger.is_of_concept = self.input.request.checks_facts();
+            ledger
         };
         self.ledger
             .get_or_init(|| self.draft().map(list).unwrap_or_default())
@@ -223,9 +261,4 @@ impl OpenRun {
         self.texts
             .get_or_init(|| texts::read(self.input.request.task.documents()))
     }
-}
-
-/// As an origin gives the time at which it was read.
-pub(crate) fn now() -> String {
-    Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true)
 }

@@ -244,6 +244,17 @@ impl Request {
         texts.sum::<usize>() + self.files.evidence_bytes()
     }
 
+    /// Whether it is a whole review with something to check its description against.
+    pub fn checks_facts(&self) -> bool {
+        matches!(self.task, Task::Review { seat: None, .. })
+            && !self.review_file().has_no_evidence()
+    }
+
+    /// Whether its text goes through the ledger.
+    pub(crate) fn lists_sentences(&self) -> bool {
+        matches!(self.task, Task::Document { .. }) || self.checks_facts()
+    }
+
     pub(crate) fn review_file(&self) -> ReviewFile {
         ReviewFile::of(&self.task, !self.files.evidence.is_empty())
     }

@@ -11,8 +11,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tribunal_core::result::{RunResult, Status};
-use tribunal_core::review::Seat;
-use tribunal_core::review::SeatFinding;
 use tribunal_store::digest_of;
 
 pub type Reusable = BTreeMap<String, Value>;
@@ -76,13 +74,6 @@ impl Earlier {
     /// An entry in another form is no loss, since its work is simply done again.
     pub(crate) fn get<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
         T::deserialize(self.reusable.get(key)?).ok()
-    }
-
-    pub(crate) fn findings_of(&self, seat: Seat) -> Vec<SeatFinding> {
-        let all = self.result.iter().flat_map(|result| result.body.findings());
-        all.filter(|finding| finding.seat == seat)
-            .cloned()
-            .collect()
     }
 
     pub(crate) fn was_complete(&self) -> bool {

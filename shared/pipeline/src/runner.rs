@@ -46,7 +46,7 @@ pub struct Order {
     pub next: Next,
 }
 
-/// One round of a sitting. A review is sitting 0, round 0.
+/// One round of a sitting. A review's own search is the sitting after those of its facts.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     pub run: RunKey,
@@ -72,6 +72,7 @@ impl Launch {
         let next = match input.request.task {
             Task::Claim { .. } if !input.request.is_dry_run() => Next::sittings(1, 1),
             Task::Claim { .. } | Task::Document { .. } => Next::Extract,
+            Task::Review { .. } if input.request.checks_facts() => Next::Extract,
             Task::Review { .. } => input.request.review_file().next_step(),
         };
         Self {

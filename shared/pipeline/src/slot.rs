@@ -23,7 +23,7 @@ use crate::reuse::Reusable;
 use crate::schedule::Schedule;
 
 /// Raised whenever an outcome's meaning changes, so that a run in flight is never misread.
-const FORMAT: u8 = 4;
+const FORMAT: u8 = 5;
 
 /// With a sitting's number, where there is one.
 #[derive(Debug, Clone, Copy)]

@@ -36,13 +36,20 @@ pub const ALL: &[Strategy] = &[
     },
 ];
 
-/// A review has no strategy, and searches these.
+/// A review searches these.
 pub const REVIEW_TOOLS: &[SearchTool] = &[
     SearchTool::Web,
     SearchTool::News,
     SearchTool::Statutes,
     SearchTool::Papers,
 ];
+
+/// For the statements of a review's description. No caller can name it.
+pub(crate) const CONCEPT: Strategy = Strategy {
+    name: "concept",
+    tools: REVIEW_TOOLS,
+    guidance: include_str!("../prompts/strategies/concept.md"),
+};
 
 pub fn named(name: &str) -> Result<&'static Strategy, Refusal> {
     let spelling = name.trim().to_ascii_lowercase().replace('_', "-");

@@ -1,11 +1,12 @@
 //! Reads the texts that a caller typed or pasted, which may hold markup or a table.
 
-use chrono::{SecondsFormat, Utc};
+use chrono::Utc;
 use tribunal_core::evidence::{Origin, Passage};
 use tribunal_core::files::{File, Files, sha256};
 use tribunal_core::review::DESCRIPTION;
 use tribunal_core::task::{CallerDocument, Concept, Task};
 use tribunal_documents::{Hint, read_text};
+use tribunal_text::date::timestamp;
 use tribunal_text::document::{Document, Sentence};
 use tribunal_text::sentences;
 
@@ -20,8 +21,10 @@ pub fn read(texts: &[CallerDocument]) -> Vec<File> {
 
 /// `None` for a task that has no draft.
 pub(crate) fn draft(task: &Task, files: &Files) -> Option<File> {
-    let Task::Document { text, .. } = task else {
-        return None;
+    let text = match task {
+        Task::Document { text, .. } => text,
+        Task::Review { concept, .. } => &concept.description,
+        Task::Claim { .. } => return None,
     };
     let typed =
         || File::new(None, None, read_text(text, Hint::default(), true)).with_digest(sha256(text));
@@ -41,7 +44,7 @@ pub(crate) fn description(concept: &Concept, files: &Files, evidence: &[Passage]
         title: DESCRIPTION.to_owned(),
         url: None,
         published: None,
-        retrieved_at: Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true),
+        retrieved_at: timestamp(Utc::now()),
         retracted: false,
         sha256,
     };

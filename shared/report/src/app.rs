@@ -16,7 +16,7 @@ const LAYOUT: &str = include_str!("../assets/layout.js");
 const HOST: &str = include_str!("../assets/host.js");
 const META_KEY: &str = "tribunal/view";
 /// Raise it when the view gains a part. A client may hold an older card, which would leave that out.
-const FORMAT: u32 = 5;
+const FORMAT: u32 = 6;
 
 /// The content of the `ui://` resource, whose type is `text/html;profile=mcp-app`.
 pub fn app_html() -> &'static str {

@@ -17,9 +17,9 @@ mod view;
 mod workbook;
 
 pub use self::app::{app_html, app_meta, app_script, app_style};
-pub use self::checks::{Artifact, Check, checks, junit, sarif};
+pub use self::checks::{Artifact, Check, Sarif, checks, junit, sarif};
 pub use self::html::shell::allowance;
-pub use self::html::{RenderError, html, html_of_draft};
+pub use self::html::{RenderError, Subject, html, html_of_draft, html_with};
 pub use self::markdown::markdown;
 pub use self::remarks::remarks;
 pub use self::safe::plain;

@@ -99,7 +99,7 @@ fn costs_nothing(call: &Call, job: &Job) -> bool {
     let is_review = !job.task().seats().is_empty();
     let mut asked = routes.routes.iter().filter(|own| match own.stage {
         Stage::X | Stage::Z | Stage::Cs => is_review,
-        stage => stage == Stage::Search || !is_review,
+        stage => stage == Stage::Search || !is_review || job.request().checks_facts(),
     });
     let are_models_free = !job.needs_a_model()
         || job.uses_operator_models()

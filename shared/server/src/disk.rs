@@ -67,6 +67,8 @@ impl Roots {
     pub fn resolve(&self, path: &str) -> Result<PathBuf, Refusal> {
         let given = Url::parse(path)
             .ok()
+            // `C:\drafts` reads as an address too.
+            .filter(|url| url.scheme() == "file")
             .and_then(|url| url.to_file_path().ok());
         let given = given.unwrap_or_else(|| path.into());
         let mut found = self

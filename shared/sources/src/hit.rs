@@ -1,9 +1,10 @@
 //! What a source returns, and how hits become documents.
 
-use chrono::{DateTime, SecondsFormat, Utc};
+use chrono::{DateTime, Utc};
 use tribunal_core::evidence::search_limit::SearchLimit;
 use tribunal_core::evidence::{Exhibit, Origin};
 use tribunal_text::date::PartialDate;
+use tribunal_text::date::timestamp;
 use tribunal_text::document::Document;
 use tribunal_text::scope::is_excluded;
 use url::Url;
@@ -119,7 +120,7 @@ impl Hit {
             title: self.title,
             url: Some(self.url),
             published: self.published.map(|date| date.to_string()),
-            retrieved_at: self.retrieved_at.to_rfc3339_opts(SecondsFormat::Secs, true),
+            retrieved_at: timestamp(self.retrieved_at),
             retracted: self.retracted,
             sha256: None,
         };

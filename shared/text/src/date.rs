@@ -2,7 +2,12 @@
 
 use std::fmt;
 
-use chrono::{DateTime, Datelike, NaiveDate};
+use chrono::{DateTime, Datelike, NaiveDate, SecondsFormat, Utc};
+
+/// As results give a moment: RFC 3339, in UTC, to the second.
+pub fn timestamp(moment: DateTime<Utc>) -> String {
+    moment.to_rfc3339_opts(SecondsFormat::Secs, true)
+}
 
 /// A year, a month or a day: as much of a date as its source gives.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

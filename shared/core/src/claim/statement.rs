@@ -2,10 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use tribunal_text::wording::among;
 use tribunal_text::words;
 use tribunal_text::words::lexicon::is_pronoun;
 
 const BARE_WORDS: usize = 5;
+const INTENT: &str = "will ll would shall plan plans planned aim aims intend intends propose \
+    proposes proposed hope expect target goal seek seeking";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Claim {
@@ -29,6 +32,9 @@ pub struct Context {
     pub before: Vec<String>,
     pub after: Option<String>,
     pub is_heading: bool,
+    /// It describes a concept, so it may only say what is meant to be done.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_of_concept: bool,
     /// Its numbering and its citation marks, whose figures state nothing.
     pub marks: Vec<String>,
 }
@@ -59,6 +65,16 @@ impl Claim {
     pub fn is_bare_answer(&self) -> bool {
         let is_first = self.context.as_ref().is_none_or(|c| c.before.is_empty());
         self.question.is_some() && is_first && words::spans(&self.text).count() <= BARE_WORDS
+    }
+
+    /// Whether a concept's sentence, or the line that leads into it, has a word of intent.
+    pub(crate) fn may_be_proposal(&self) -> bool {
+        let has_intent = |text: &String| {
+            let mut words = text.split(|c: char| !c.is_alphabetic());
+            words.any(|word| among(INTENT, &word.to_lowercase()))
+        };
+        let context = self.context.as_ref().filter(|own| own.is_of_concept);
+        context.is_some_and(|own| own.lead_in.iter().chain([&self.text]).any(has_intent))
     }
 
     /// Its words, after the question where it needs that.

@@ -24,6 +24,8 @@ const EARLIER: usize = 2;
 #[derive(Default)]
 pub struct Ledger {
     lines: Vec<Line>,
+    /// Whether the draft describes a concept for a review.
+    pub is_of_concept: bool,
 }
 
 /// What a sentence has to do with the draft's references.
@@ -117,7 +119,10 @@ impl Ledger {
                 .then_some(at)
                 .or(lead_in.filter(|_| goes_on));
         }
-        let mut ledger = Self { lines };
+        let mut ledger = Self {
+            lines,
+            is_of_concept: false,
+        };
         ledger.find_numbering();
         ledger.find_header_rows(draft, &sentences);
         ledger.find_antecedents();
@@ -152,6 +157,7 @@ impl Ledger {
                 before: own.earlier.iter().copied().map(words).collect(),
                 after: next.find(|&at| self.lines[at].aside.is_none()).map(words),
                 is_heading: own.is_heading,
+                is_of_concept: self.is_of_concept,
                 marks: own.marks.clone(),
             }),
             question: question.map(str::to_owned),

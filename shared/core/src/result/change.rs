@@ -35,6 +35,8 @@ pub enum Remedy {
     Corrected,
     /// It is no longer in the text.
     Removed,
+    /// Its seat read the author's answer, and let it go.
+    Withdrawn,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -23,18 +23,6 @@ pub enum Choice {
     Dismissed,
 }
 
-// One entry of a file of decisions. The id is a digest of the sentence, the finding and its
-// evidence, so an entry finds nothing to apply to once any of those has changed.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Decided {
-    pub id: String,
-    #[serde(flatten)]
-    pub decision: Decision,
-    // For whoever reads the file.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub about: String,
-}
-
 impl Decision {
     pub fn dismisses(&self) -> bool {
         self.choice == Choice::Dismissed

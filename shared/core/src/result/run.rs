@@ -14,7 +14,7 @@ use super::verdict::{ClaimVerdict, DocumentVerdicts};
 use crate::evidence::search::{ReferenceStatus, SearchRecord};
 use crate::result::caveat::{self, Caveat, CaveatCode, Doubt};
 use crate::review::DESCRIPTION;
-use crate::review::{Consult, Review, SeatFinding};
+use crate::review::{Answered, Consult, Review, SeatFinding};
 use crate::stage::StageRecord;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -161,6 +161,12 @@ impl RunResult {
         self
     }
 
+    /// Whether this source is a review's own description.
+    pub fn is_description(&self, id: &str) -> bool {
+        self.source(id)
+            .is_some_and(|own| own.origin.title == DESCRIPTION)
+    }
+
     pub fn source(&self, id: &str) -> Option<&Source> {
         self.sources.iter().find(|source| source.id == id)
     }
@@ -234,6 +240,23 @@ impl Body {
         }
     }
 
+    /// The sentences of a draft, or of a review's description where those were checked.
+    pub fn draft(&self) -> Option<&DocumentVerdicts> {
+        match self {
+            Self::Document(document) => Some(document),
+            Self::Review(review) => review.facts.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn draft_mut(&mut self) -> Option<&mut DocumentVerdicts> {
+        match self {
+            Self::Document(document) => Some(document),
+            Self::Review(review) => review.facts.as_mut(),
+            _ => None,
+        }
+    }
+
     pub fn references(&self) -> &[Reference] {
         match self {
             Self::Document(document) => &document.references,
@@ -250,12 +273,18 @@ impl Body {
         }
     }
 
+    pub fn answers(&self) -> &[Answered] {
+        match self {
+            Self::Review(review) => &review.answers,
+            _ => &[],
+        }
+    }
+
     /// The one verdict of a claim, or each of a document's.
     pub fn verdicts(&self) -> impl Iterator<Item = &ClaimVerdict> {
         let (one, many) = match self {
             Self::Claim(verdict) => (Some(&**verdict), &[][..]),
-            Self::Document(document) => (None, &document.claims[..]),
-            _ => (None, &[][..]),
+            _ => (None, self.draft().map_or(&[][..], |own| &own.claims)),
         };
         one.into_iter().chain(many.iter().map(|c| &c.verdict))
     }

@@ -27,7 +27,7 @@ impl RunResult {
     /// The decisions that it holds.
     pub fn decisions(&self) -> Vec<Decided> {
         let findings = self.findings().into_iter();
-        let decided = |own: Finding| Some(own.decided(own.decision?.clone()));
+        let decided = |own: Finding| Some(own.decided(own.decision?.clone(), &self.body));
         findings.filter_map(decided).collect()
     }
 
@@ -42,6 +42,7 @@ impl RunResult {
         for Finding { id, kind, gap, .. } in findings {
             let slot = match kind {
                 Flaw::Problem(own) => &own.id,
+                Flaw::Seat(own) => &own.finding_id,
                 Flaw::Verdict(own) if gap.is_none() => &own.finding_id,
                 Flaw::Caveat(own) if own.asks_for_review() => &own.id,
                 Flaw::Reference(_, own) if gap.is_none() => &own.finding_id,
@@ -64,7 +65,8 @@ impl RunResult {
         self.cleared = self.passed.map(|passed| passed || are_all_dismissed());
     }
 
-    fn slots(&mut self) -> [Vec<Slot<'_>>; 3] {
+    fn slots(&mut self) -> [Vec<Slot<'_>>; 4] {
+        let mut of_seats = &mut [][..];
         let (verdicts, cited) = match &mut self.body {
             Body::Claim(verdict) => (vec![&mut **verdict], &mut [][..]),
             Body::Document(found) => {
@@ -72,6 +74,11 @@ impl RunResult {
                 (verdicts.collect(), &mut found.references[..])
             }
             Body::References(audit) => (Vec::new(), &mut audit.references[..]),
+            Body::Review(review) => {
+                of_seats = &mut review.findings[..];
+                let claims = review.facts.iter_mut().flat_map(|own| &mut own.claims);
+                (claims.map(|own| &mut own.verdict).collect(), &mut [][..])
+            }
             _ => Default::default(),
         };
         let mut of_claims = Vec::new();
@@ -83,6 +90,11 @@ impl RunResult {
         let (cited, caveats) = (cited.iter_mut(), self.caveats.iter_mut());
         [
             of_claims,
+            Vec::from_iter(
+                of_seats
+                    .iter_mut()
+                    .map(|own| (&mut own.finding_id, &mut own.decision)),
+            ),
             Vec::from_iter(cited.map(|own| (&mut own.finding_id, &mut own.decision))),
             Vec::from_iter(caveats.map(|own| (&mut own.id, &mut own.decision))),
         ]

@@ -7,7 +7,7 @@ use crate::evidence::search::SearchRecord;
 use crate::result::caveat::{Doubt, Lack};
 use crate::result::{Body, SourceList};
 use crate::review::Seat;
-use crate::review::synthesis::{self, SeatOutcome, Synthesised};
+use crate::review::synthesis::{self, Prelude, SeatOutcome, Synthesised};
 use crate::run::failure::Failure;
 use crate::task::{Concept, Task};
 
@@ -89,6 +89,7 @@ impl ReviewFile {
         run_id: &str,
         (concept, description): (&Concept, Passage),
         only: Option<Seat>,
+        prelude: Prelude,
         sources: &mut SourceList,
     ) -> Synthesised<Body> {
         let passages = self.passages();
@@ -102,7 +103,8 @@ impl ReviewFile {
         let passages = &[passages, &[description]].concat();
         let (body, of_seats) = match only {
             None => {
-                let review = synthesis::review(run_id, concept, &self.heard, passages, sources);
+                let review =
+                    synthesis::review(run_id, concept, &self.heard, passages, sources, prelude);
                 (Body::Review(Box::new(review.body)), review.doubts)
             }
             Some(seat) => {

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::reply::{Confidence, Fields, Score};
 use crate::review::Seat;
-use crate::review::{FindingKind, Severity};
+use crate::review::{FindingKind, Ruling, Severity};
 
 const VETO_BELOW: f64 = 4.0;
 /// The field under which a seat is given what could be read of a reply that was no valid JSON.
@@ -30,6 +30,16 @@ pub struct Opinion {
     /// The ids of its earlier findings that no longer apply.
     #[serde(default)]
     pub fixed: Vec<String>,
+    #[serde(default)]
+    pub answers: Vec<RawRuling>,
+}
+
+/// What a seat made of the author's answer to one of its earlier findings.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct RawRuling {
+    pub id: String,
+    pub ruling: Ruling,
+    pub reason: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -101,6 +111,21 @@ impl Opinion {
             fixed: (fields.optional_list("fixed")?.iter())
                 .filter_map(|id| Some(id.as_str()?.to_owned()))
                 .collect(),
+            // One that cannot be read leaves its finding open.
+            answers: (fields.optional_list("answers")?.iter())
+                .filter_map(|own| RawRuling::parse(own).ok())
+                .collect(),
+        })
+    }
+}
+
+impl RawRuling {
+    fn parse(ruling: &Value) -> Result<Self, String> {
+        let fields = Fields::of(ruling)?;
+        Ok(Self {
+            id: fields.text("id")?,
+            ruling: fields.choice("ruling")?,
+            reason: fields.text("reason").ok(),
         })
     }
 }

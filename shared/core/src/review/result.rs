@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::result::Quotation;
-use crate::result::{Change, ReviewScores};
+use crate::result::{Change, Decision, DocumentVerdicts, ReviewScores};
 use crate::review::Seat;
 
 /// The title of the source that a finding names when it quotes the concept's own words.
@@ -26,9 +26,92 @@ pub struct Review {
     /// The gravest first.
     pub findings: Vec<SeatFinding>,
     pub independence: Independence,
+    /// The check of the description's own statements. Absent when there was no evidence or search.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub facts: Option<DocumentVerdicts>,
+    /// What the author said to earlier findings, and what their seats made of it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Answered>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Answered {
+    /// As it was when it was answered, without its quotations.
+    pub finding: SeatFinding,
+    pub answer: Decision,
+    /// Null when its seat failed.
+    pub ruling: Option<Ruling>,
+    /// Null when its seat gave none.
+    pub reason: Option<String>,
+    /// The id in `findings` of one that was kept.
+    pub kept_as: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Ruling {
+    Kept,
+    Withdrawn,
+}
+
+/// One of the things that most decide a review.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Deciding {
+    pub what: String,
+    pub would_change: String,
+    /// An id in `findings`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finding: Option<String>,
+    /// A position in the `claims` of `facts`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub claim: Option<usize>,
+}
+
+/// What a file of decisions keeps of a seat's finding, so that a review needs no earlier result
+/// to put an answer to that seat.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Answerable {
+    pub concept: String,
+    pub finding: SeatFinding,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub veto: Option<Veto>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Veto {
+    /// Of the description.
+    pub sha256: String,
+    pub reason: String,
+}
+
+impl Answerable {
+    /// One file of decisions may serve several concepts.
+    pub fn is_about(&self, concept: &str) -> bool {
+        self.concept.trim().to_lowercase() == concept.trim().to_lowercase()
+    }
+}
+
+impl SeatFinding {
+    /// Without what has a meaning only in its own result.
+    pub(crate) fn bare(&self) -> Self {
+        Self {
+            evidence: Vec::new(),
+            change: None,
+            earlier_id: None,
+            decision: None,
+            ..self.clone()
+        }
+    }
 }
 
 impl Review {
+    pub(crate) fn veto(&self) -> Option<Veto> {
+        Some(Veto {
+            sha256: self.sha256.clone()?,
+            reason: self.synthesis.veto_reason.clone()?,
+        })
+    }
+
     pub fn scores(&self) -> ReviewScores {
         let both = self
             .x_analysis
@@ -85,6 +168,12 @@ pub struct SeatFinding {
     /// Its id in the earlier result.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earlier_id: Option<String>,
+    /// For a problem: a digest of its seat and its words, which no other review gives to another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finding_id: Option<String>,
+    /// The author's answer. It dismisses nothing: only its seat can withdraw a finding.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Decision>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -172,6 +261,9 @@ pub struct Synthesis {
     pub confidence: Option<f64>,
     pub analysis_incomplete: bool,
     pub degraded_agents: Vec<Seat>,
+    /// At most three, the weightiest first. Code chooses them.
+    #[serde(default)]
+    pub deciding: Vec<Deciding>,
     pub strengths: Vec<String>,
     pub concerns: Vec<String>,
     pub disagreements: Vec<String>,

@@ -1,37 +1,7 @@
 //! Follows a seat's findings from one review to the next.
 
 use crate::result::{Change, Fixed, Remedy};
-use crate::review::{Opinion, RawFinding};
-use crate::review::{Review, SeatFinding};
-
-/// Ties `opinion` to its seat's `earlier` findings. A problem that the seat neither repeats nor
-/// calls fixed is added to it, since silence mends nothing.
-pub fn carry_over(opinion: &mut Opinion, earlier: &[SeatFinding]) {
-    for own in &mut opinion.findings {
-        let is_named = |known: &&SeatFinding| {
-            let mut named = own.earlier_id.iter();
-            named.any(|id| id.eq_ignore_ascii_case(&known.id))
-                && known.kind.is_problem() == own.kind.is_problem()
-        };
-        let same = earlier.iter().find(|known| known.text == own.text);
-        own.earlier_id = same
-            .or_else(|| earlier.iter().find(is_named))
-            .map(|known| known.id.clone());
-    }
-    for known in earlier.iter().filter(|known| known.kind.is_problem()) {
-        let is_it = |id: &String| id.trim().eq_ignore_ascii_case(&known.id);
-        let repeated = opinion.findings.iter().flat_map(|own| &own.earlier_id);
-        if !repeated.chain(&opinion.fixed).any(is_it) {
-            opinion.findings.push(RawFinding {
-                kind: known.kind,
-                severity: known.severity,
-                text: known.text.clone(),
-                sentences: Vec::new(),
-                earlier_id: Some(known.id.clone()),
-            });
-        }
-    }
-}
+use crate::review::{Review, Ruling, SeatFinding};
 
 pub(crate) fn compare(earlier: &[SeatFinding], now: &mut Review) -> Vec<Fixed> {
     for own in &mut now.findings {
@@ -53,11 +23,22 @@ pub(crate) fn compare(earlier: &[SeatFinding], now: &mut Review) -> Vec<Fixed> {
                 .iter()
                 .all(|own| own.earlier_id.as_ref() != Some(&known.id))
     };
+    let is_withdrawn = |known: &SeatFinding| {
+        let mut answers = now
+            .answers
+            .iter()
+            .filter(|own| own.ruling == Some(Ruling::Withdrawn));
+        answers.any(|own| (own.finding.seat, &own.finding.text) == (known.seat, &known.text))
+    };
     let fixed = |known: &SeatFinding| Fixed {
         text: known.text.clone(),
         id: Some(known.id.clone()),
         words: Vec::new(),
-        how: Remedy::Corrected,
+        how: if is_withdrawn(known) {
+            Remedy::Withdrawn
+        } else {
+            Remedy::Corrected
+        },
     };
     earlier.iter().filter(is_fixed).map(fixed).collect()
 }

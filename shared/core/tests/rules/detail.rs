@@ -63,13 +63,31 @@ fn full_is_the_whole_result_and_standard_only_lacks_the_passages() {
 }
 
 #[test]
-fn summary_keeps_one_quotation_on_each_side_and_says_so() {
-    let summary = document(1, "Short.").at_detail(Detail::Summary);
-    let evidence = summary["claims"][0]["evidence"].as_array().unwrap();
-    let sides: Vec<_> = evidence.iter().map(|e| &e["supports"]).collect();
-    assert_eq!(sides, [true, false]);
-    assert_eq!(summary["sources"].as_array().unwrap().len(), 2);
-    assert_eq!(summary["cuts"][0], "evidence: only 1 a side shown.");
+fn summary_keeps_one_quotation_on_each_side_and_says_that_it_is_one() {
+    let summary = document(1, "Short.").into_page(Detail::Summary, 1).unwrap();
+    let evidence = &found(&summary).claims[0].verdict.evidence;
+    assert_eq!(
+        Vec::from_iter(evidence.iter().map(|own| own.supports)),
+        [true, false]
+    );
+    assert_eq!(summary.sources.len(), 2);
+    assert!(summary.cuts[0].starts_with("A summary") && summary.cuts[0].contains("only 1 a side"));
+}
+
+#[test]
+fn summary_says_each_caveat_once_and_loses_none() {
+    let mut whole = mixed(8);
+    whole.add_caveat(not_saved(9));
+    let summary = whole.at_detail(Detail::Summary);
+    let text = summary.to_string();
+    for own in &whole.caveats {
+        assert_eq!(text.matches(&own.message).count(), 1, "{}", own.message);
+        assert!(text.contains(&format!("\"code\":\"{}\"", own.code)));
+    }
+    assert_eq!(
+        summary["human_review"],
+        json!({"required": whole.human_review.required})
+    );
 }
 
 /// Every page, once each is known to fit and to speak for the whole.

@@ -159,7 +159,14 @@ pub fn bench(replies: [&Value; 3]) -> Vec<SeatOutcome> {
 }
 
 pub fn review(outcomes: &[SeatOutcome]) -> Synthesised<Review> {
-    synthesis::review("id", &concept(), outcomes, &[], &mut SourceList::default())
+    synthesis::review(
+        "id",
+        &concept(),
+        outcomes,
+        &[],
+        &mut SourceList::default(),
+        Default::default(),
+    )
 }
 
 /// Each named text, read as its name says, and shown whole.

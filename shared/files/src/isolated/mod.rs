@@ -3,6 +3,7 @@
 //! The child is this same program. It is sent one line of JSON and the file, and answers in JSON.
 //! Until then it sends a space now and then, to show that it is getting on.
 
+mod caps;
 mod stream;
 
 use std::cell::Cell;
@@ -14,7 +15,6 @@ use std::thread::available_parallelism;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
-use rlimit::Resource;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::io::AsyncWriteExt;
@@ -68,6 +68,8 @@ impl Isolated {
         let seconds = seconds_for(bytes.len() + request.len());
         let mut command = Command::new(&self.program);
         command.arg(ARGUMENT).env_clear().kill_on_drop(true);
+        // Windows cannot load some of its own libraries without it.
+        command.envs(std::env::var_os("SystemRoot").map(|own| ("SystemRoot", own)));
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -133,8 +135,7 @@ pub fn serve_as_child() -> Option<ExitCode> {
         .filter(|first| first == ARGUMENT)?;
     // A panic's message can quote the file.
     panic::set_hook(Box::new(|_| {}));
-    cap(Resource::CORE, 0);
-    cap(Resource::AS, (MEGABYTES << 20) as u64);
+    caps::memory((MEGABYTES << 20) as u64);
     Some(answer().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
 }
 
@@ -145,9 +146,8 @@ fn answer() -> io::Result<()> {
     bytes.shrink_to_fit();
     // The request holds any chapters.
     let (seconds, began) = (seconds_for(bytes.len() + request.len()), Instant::now());
-    let most = Resource::CPU.get().map_or(u64::MAX, |(soft, _)| soft);
     // This ends a child whose parent was killed first.
-    let allow = || Resource::CPU.set(most.min(began.elapsed().as_secs() + seconds + 2), most);
+    let allow = || caps::time(began.elapsed().as_secs() + seconds + 2);
     let (_, last) = (allow(), Cell::new(began));
     let progress = || {
         if last.get().elapsed() >= BETWEEN_SIGNS {
@@ -184,12 +184,6 @@ fn send<T: Serialize>(
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     serde_json::to_writer(&mut output, &read.unwrap_or(Err(CRASHED)))?;
     output.flush()
-}
-
-/// A limit can only be lowered, and macOS has none on memory.
-fn cap(resource: Resource, most: u64) {
-    let most = resource.get().map_or(most, |(soft, _)| soft.min(most));
-    let _ = resource.set(most, most);
 }
 
 fn seconds_for(bytes: usize) -> u64 {

@@ -8,8 +8,10 @@ use tribunal_core::draft::{Ruled, check_against_itself};
 use tribunal_core::evidence::Origin;
 use tribunal_core::result::caveat::{Caveat, CaveatCode, Doubt};
 use tribunal_core::result::{Body, Cite, ClaimVerdict, DocumentVerdicts, RunResult};
+use tribunal_core::review::DESCRIPTION;
 use tribunal_core::stage::{Stage, StageRecord};
 use tribunal_store::StoreError;
+use tribunal_text::date::timestamp;
 use tribunal_text::sentences;
 
 use super::builder::ResultBuilder;
@@ -39,7 +41,7 @@ pub(super) async fn one(
 pub(super) async fn document(
     builder: &mut ResultBuilder,
     docket: &Docket<'_>,
-) -> Result<Body, StoreError> {
+) -> Result<DocumentVerdicts, StoreError> {
     let (run, mut ruled) = (&docket.run, Vec::new());
     let extracted = extraction(builder, docket).await?;
     let audit = Audit::of(builder, docket).await?;
@@ -62,10 +64,13 @@ pub(super) async fn document(
     }
     if let Some(draft) = run.draft() {
         let origin = Origin {
-            title: draft.name.clone().unwrap_or_else(|| "The draft".to_owned()),
+            title: match run.ledger().is_of_concept {
+                true => DESCRIPTION.to_owned(),
+                false => draft.name.clone().unwrap_or_else(|| "The draft".to_owned()),
+            },
             url: None,
             published: None,
-            retrieved_at: crate::open_run::now(),
+            retrieved_at: timestamp(Utc::now()),
             retracted: false,
             sha256: draft.sha256.clone(),
         };
@@ -80,8 +85,11 @@ pub(super) async fn document(
     let mut found = run.ledger().close(ruled);
     found.document_name = run.draft().and_then(|draft| draft.name.clone());
     found.references = audit.references;
-    builder.doubt(None, extracted.map_or(Vec::new(), |_| gaps(&found)));
-    Ok(Body::Document(Box::new(found)))
+    let mut gaps = extracted.map_or(Vec::new(), |_| gaps(&found));
+    // A concept may well be all proposal.
+    gaps.retain(|own| !run.ledger().is_of_concept || matches!(own, Doubt::ClaimsUnchecked { .. }));
+    builder.doubt(None, gaps);
+    Ok(found)
 }
 
 /// Files each ruling that a later run may take over.

@@ -7,23 +7,24 @@ mod builder;
 mod claims;
 mod extraction;
 mod references;
+mod review;
 
-use chrono::{SecondsFormat, Utc};
-use tribunal_core::claim::case::Next;
+use chrono::Utc;
 use tribunal_core::files::sha256;
 use tribunal_core::refusal::{Refusal, RefusalCode};
-use tribunal_core::result::caveat::{Doubt, Lack};
+use tribunal_core::result::caveat::Doubt;
 use tribunal_core::result::since;
 use tribunal_core::result::{Body, RunResult, Status};
-use tribunal_core::review::Seat;
 use tribunal_core::run::build;
 use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::stage::StageRecord;
-use tribunal_core::task::{Concept, Task};
+use tribunal_core::task::Task;
 use tribunal_store::{History, Owner, Phase, RunKey, RunStore, StoreError, Write};
+use tribunal_text::date::timestamp;
 
 use self::builder::ResultBuilder;
-use crate::docket::{Docket, Filed};
+pub(crate) use self::review::facts_alone;
+use crate::docket::Docket;
 use crate::open_run::OpenRun;
 use crate::precedent::SENTENCE;
 use crate::slot::{Extracted, Refused, encode};
@@ -139,8 +140,12 @@ async fn assemble(docket: &Docket<'_>, is_cancelled: bool) -> Result<RunResult, 
     let body = match &input.request.task {
         Task::Claim { .. } => claims::one(&mut builder, docket).await?,
         _ if input.request.only_references => references::alone(&mut builder, docket).await?,
-        Task::Document { .. } => claims::document(&mut builder, docket).await?,
-        Task::Review { concept, seat, .. } => review(&mut builder, docket, concept, *seat).await?,
+        Task::Document { .. } => {
+            Body::Document(Box::new(claims::document(&mut builder, docket).await?))
+        }
+        Task::Review { concept, seat, .. } => {
+            review::whole(&mut builder, docket, concept, *seat).await?
+        }
     };
     let ends = [input.build.clone(), build::current().short()];
     let mixture = build::mixture(builder.builds.iter().chain(&ends).map(Option::as_deref));
@@ -156,7 +161,7 @@ async fn assemble(docket: &Docket<'_>, is_cancelled: bool) -> Result<RunResult, 
     builder.question_sha256 = input.request.question().map(sha256);
     let unsettled = std::mem::take(&mut builder.unsettled);
     let mut result = builder.into_result(input.run_id.as_str(), body);
-    result.created_at = Some(Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true));
+    result.created_at = Some(timestamp(Utc::now()));
     result.had_documents = Some(input.request.has_sources());
     if is_cancelled {
         result.status = Status::Cancelled;
@@ -164,7 +169,7 @@ async fn assemble(docket: &Docket<'_>, is_cancelled: bool) -> Result<RunResult, 
     }
     result
         .reusable
-        .extend(docket.reusable(docket.run.draft().is_none()));
+        .extend(docket.reusable(!matches!(input.request.task, Task::Document { .. })));
     claims::keep_rulings(&mut result, &docket.run, &unsettled);
     // The next run may still want what this one did not reach. A whole review's replies are not
     // that: its seats were to be asked again, and one that has failed since may have vetoed.
@@ -189,13 +194,12 @@ async fn assemble(docket: &Docket<'_>, is_cancelled: bool) -> Result<RunResult, 
             &texts::as_written(&input.request.task, docket.run.draft()),
         );
     }
-    let draft = docket.run.draft().or(input.request.files.draft.as_ref());
-    let digest = draft.and_then(|own| own.sha256.clone());
+    let digest = docket.run.draft().and_then(|own| own.sha256.clone());
     match (&mut result.body, &input.request.task) {
         (Body::Document(found), _) => found.sha256 = digest,
         (Body::References(audit), _) => audit.sha256 = digest,
         (Body::Review(review), Task::Review { concept, .. }) => {
-            review.sha256 = digest.or_else(|| Some(sha256(&concept.description)));
+            review.sha256 = Some(docket.run.description_sha256(concept));
         }
         _ => {}
     }
@@ -212,47 +216,6 @@ fn include_text(result: &mut RunResult, run: &OpenRun) {
     found.document_text = file.map(|own| own.text().to_owned());
     let draft = run.draft().filter(|_| input.includes_layout);
     found.layout = draft.map(|own| own.document.clone());
-}
-
-async fn review(
-    builder: &mut ResultBuilder,
-    docket: &Docket<'_>,
-    concept: &Concept,
-    only: Option<Seat>,
-) -> Result<Body, StoreError> {
-    let input = &docket.run.input;
-    let Filed {
-        file,
-        stages,
-        doubts,
-    } = docket.review(input.request.task.seats()).await?;
-    builder.add_stages(stages);
-    let due = file.next_step();
-    builder.add_missing(&due, |_| {});
-    if due == Next::FIRST {
-        let seats = input.request.task.seats().to_vec();
-        builder.add_missing(&Next::Seats { seats }, |_| {});
-    }
-    let description = texts::description(concept, &input.request.files, file.passages());
-    let concluded = file.conclude(
-        input.run_id.as_str(),
-        (concept, description),
-        only,
-        &mut builder.sources,
-    );
-    builder.add_searches(file.searches());
-    builder.add_passages(None, None, &file.passages().into());
-    builder.is_incomplete = concluded
-        .doubts
-        .iter()
-        .any(|d| matches!(d, Doubt::SeatsFailed(_)));
-    let is_lost = input.earlier.had_documents() && file.has_no_evidence();
-    builder.doubt(
-        None,
-        is_lost.then_some(Doubt::SeatsWithoutEvidence(Lack::NotSentAgain)),
-    );
-    builder.doubt(None, concluded.doubts.into_iter().chain(doubts));
-    Ok(concluded.body)
 }
 
 /// The caller gets the result either way, and is told when it was not kept.

@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 use tribunal_core::claim::Claim;
 use tribunal_core::evidence::Passage;
 use tribunal_core::evidence::citation::{claim_id, passage_id, sentence_id};
-use tribunal_core::review::SeatFinding;
 use tribunal_models::Prompt;
 use tribunal_store::digest;
 use tribunal_text::scope::domain_of;
@@ -119,19 +118,6 @@ impl Material {
             self.text("context", &around.join("\n"));
         }
         self.text("sentences", &lines.join("\n"));
-    }
-
-    pub fn earlier_findings(&mut self, all: &[SeatFinding]) {
-        let line = |own: &SeatFinding| {
-            json!({"id": own.id, "kind": own.kind, "severity": own.severity, "text": own.text})
-                .to_string()
-        };
-        if !all.is_empty() {
-            self.text(
-                "earlier-findings",
-                &all.iter().map(line).collect::<Vec<_>>().join("\n"),
-            );
-        }
     }
 
     pub fn question(&mut self, question: Option<&str>) {

@@ -2,24 +2,26 @@
 
 mod material;
 mod schemas;
+mod seats;
+mod system;
 
-use chrono::{NaiveDate, Utc};
+use chrono::NaiveDate;
 use tribunal_core::claim::Claim;
 use tribunal_core::evidence::Passage;
 use tribunal_core::evidence::search::{ReferenceCheck, SearchTool};
 use tribunal_core::review::Seat;
-use tribunal_core::review::SeatFinding;
-use tribunal_core::task::{Concept, Guidance};
+use tribunal_core::task::Concept;
 use tribunal_models::{Model, Prompt};
 use tribunal_text::tokens;
 use tribunal_text::wording::listed;
 
 use self::material::Material;
 pub(crate) use self::schemas::Schemas;
+pub(crate) use self::seats::{Hearing, checked_facts, seat};
+use self::system::{TODAY, dates, system};
 use crate::reuse;
 use crate::strategy::{self, Strategy};
 
-const DATA: &str = include_str!("../../prompts/data.md");
 const SEARCH: &str = include_str!("../../prompts/search.md");
 const REVIEW_SEARCH: &str = include_str!("../../prompts/review-search.md");
 const REPHRASE: &str = include_str!("../../prompts/rephrase.md");
@@ -33,9 +35,7 @@ const SITTING: [&str; 2] = [
     include_str!("../../prompts/sitting.md"),
     include_str!("../../prompts/sitting-example.md"),
 ];
-const SEAT: &str = include_str!("../../prompts/seat.md");
-const SEAT_AGAIN: &str = include_str!("../../prompts/seat-again.md");
-const TODAY: &str = "Today is ";
+const FACTS_SEARCH: &str = include_str!("../../prompts/facts-search.md");
 
 /// Every system prompt in use, by stage or `stage/strategy`.
 pub fn live() -> Vec<(String, String)> {
@@ -54,7 +54,12 @@ pub fn live() -> Vec<(String, String)> {
     }
     prompts.push(("search/documents".to_owned(), system(&[REPHRASE])));
     prompts.push(("search/review".to_owned(), system(&[REVIEW_SEARCH])));
-    prompts.extend(Seat::ALL.map(|seat| (seat.to_string(), system(&[SEAT, rubric(seat)]))));
+    prompts.push(("search/facts".to_owned(), system(&[FACTS_SEARCH])));
+    prompts.push((
+        "sitting/facts".to_owned(),
+        judging(SITTING, strategy::CONCEPT.guidance),
+    ));
+    prompts.extend(Seat::ALL.map(|seat| (seat.to_string(), system(&seats::rubric(seat)))));
     prompts
 }
 
@@ -93,6 +98,11 @@ impl Question {
         self.claims.iter().any(|(_, claim)| claim.context.is_none())
     }
 
+    /// Whether these are sentences of a review's description.
+    pub fn is_of_concept(&self) -> bool {
+        self.strategy.name == strategy::CONCEPT.name
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.claims.iter().map(|(_, claim)| claim.text.as_str())
     }
@@ -123,6 +133,11 @@ pub(crate) fn claim_plan(question: &Question, tools: &[SearchTool]) -> Prompt {
     let mut material = Material::default();
     material.line(dates(question.as_of));
     question.write(&mut material);
+    if question.is_of_concept() {
+        let mut prompt = plan(&[FACTS_SEARCH], material, tools, question.claims.len());
+        prompt.schema["properties"]["queries"]["minItems"] = 0.into();
+        return prompt;
+    }
     let parts = [question.suiting(SEARCH), vec![question.strategy.guidance]].concat();
     plan(&parts, material, tools, question.claims.len())
 }
@@ -186,46 +201,6 @@ pub(crate) fn judge(question: &Question, evidence: Evidence, schemas: Schemas) -
     )
 }
 
-pub(crate) fn seat(
-    seat: Seat,
-    concept: &Concept,
-    guidance: Option<&Guidance>,
-    earlier: &[SeatFinding],
-    passages: &[Passage],
-    schemas: Schemas,
-) -> Prompt {
-    let mut material = Material::default();
-    material.line(dates(None));
-    if let Some(guidance) = guidance.filter(|g| g.seat.is_none_or(|own| own == seat)) {
-        material.text("template-guidance", &guidance.text);
-    }
-    material.passages(passages);
-    material.text("concept-name", &concept.name);
-    material.text("description", &concept.description);
-    for (name, text) in [
-        ("context", &concept.context),
-        ("prior-reasoning", &concept.prior_reasoning),
-    ] {
-        if let Some(text) = text {
-            material.text(name, text);
-        }
-    }
-    material.earlier_findings(earlier);
-    material.line(format!("Review this concept as seat {seat}."));
-    let parts = [SEAT, rubric(seat), SEAT_AGAIN];
-    let name = match seat {
-        Seat::X => "seat_x",
-        Seat::Z => "seat_z",
-        Seat::Cs => "seat_cs",
-    };
-    let schema = (name, schemas.seat(seat, passages, !earlier.is_empty()));
-    material.prompt(
-        system(&parts[..2 + usize::from(!earlier.is_empty())]),
-        schema,
-        1_200,
-    )
-}
-
 fn plan(parts: &[&str], mut material: Material, tools: &[SearchTool], claims: usize) -> Prompt {
     for &tool in tools {
         material.line(format!("The tool {tool} finds {}.", finds(tool)));
@@ -241,18 +216,6 @@ fn judging([opening, examples]: [&str; 2], guidance: &str) -> String {
     system(&[opening, &[RUBRIC, examples].concat(), guidance])
 }
 
-fn system(parts: &[&str]) -> String {
-    [parts, &[DATA]].concat().join("\n")
-}
-
-fn rubric(seat: Seat) -> &'static str {
-    match seat {
-        Seat::X => include_str!("../../prompts/seat-x.md"),
-        Seat::Z => include_str!("../../prompts/seat-z.md"),
-        Seat::Cs => include_str!("../../prompts/seat-cs.md"),
-    }
-}
-
 fn finds(tool: SearchTool) -> &'static str {
     match tool {
         SearchTool::Web => "web pages and encyclopaedia articles",
@@ -261,13 +224,5 @@ fn finds(tool: SearchTool) -> &'static str {
         SearchTool::CaseLaw => "opinions of US courts",
         SearchTool::Papers => "abstracts of published papers",
         SearchTool::Arxiv => "preprints in physics, mathematics and computing",
-    }
-}
-
-fn dates(as_of: Option<NaiveDate>) -> String {
-    let today = Utc::now().date_naive();
-    match as_of {
-        None => format!("{TODAY}{today}."),
-        Some(day) => format!("{TODAY}{today}. Take the claim as made on {day}."),
     }
 }

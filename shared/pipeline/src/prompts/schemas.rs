@@ -7,7 +7,7 @@ use tribunal_core::evidence::search::SearchTool;
 use tribunal_core::reply::{RawProblem, most_queries};
 use tribunal_core::result::Verdict;
 use tribunal_core::review::Seat;
-use tribunal_core::review::{FindingKind, Severity};
+use tribunal_core::review::{FindingKind, Past, Ruling, Severity};
 use tribunal_models::Model;
 
 const MAX_FINDINGS: usize = 8;
@@ -97,7 +97,8 @@ impl Schemas {
         ]
     }
 
-    pub(super) fn seat(self, seat: Seat, passages: &[Passage], is_again: bool) -> Value {
+    pub(super) fn seat(self, seat: Seat, passages: &[Passage], past: &Past) -> Value {
+        let is_again = !past.is_empty();
         let finding = [
             ("kind", one_of(json!(FindingKind::of(seat)))),
             ("text", self.prose()),
@@ -111,7 +112,15 @@ impl Schemas {
         );
         let mut findings = list(finding, MAX_FINDINGS);
         findings["minItems"] = json!(1);
-        let mut fields = vec![("findings", findings)];
+        let ruling = object([
+            ("id", self.prose()),
+            ("reason", self.prose()),
+            ("ruling", one_of(json!([Ruling::Kept, Ruling::Withdrawn]))),
+        ]);
+        // The findings follow from the rulings, so those come first.
+        let answers = (!past.pleas.is_empty()).then(|| ("answers", list(ruling, 4 * MAX_FINDINGS)));
+        let mut fields = Vec::from_iter(answers);
+        fields.push(("findings", findings));
         fields.extend(is_again.then(|| ("fixed", list(self.prose(), 4 * MAX_FINDINGS))));
         fields.extend(match seat {
             Seat::X => vec![

@@ -207,9 +207,9 @@ impl StageContext<'_> {
     async fn spent(&self) -> Result<f64, Halt> {
         let mut own = StageRecord::new(self.slot.stage());
         self.draft().await?.charge(&mut own);
-        // Nothing but a plan comes before the seats, and a review is not kept waiting to read that.
+        // Without facts nothing but a plan comes before a seat, which is not kept waiting to read that.
         let state = match self.slot {
-            Slot::Seat(_) => None,
+            Slot::Seat(_) if !self.docket.run.input.request.checks_facts() => None,
             _ => self.docket.state().await?,
         };
         Ok(state

@@ -154,7 +154,9 @@ impl StageContext<'_> {
 
     pub fn question(&self, claims: Vec<(usize, Claim)>) -> Result<Question, StoreError> {
         let options = self.task().verify_options();
-        let strategy = options.and_then(|options| strategy::named(&options.strategy).ok());
+        let strategy = options.map_or(Some(&strategy::CONCEPT), |own| {
+            strategy::named(&own.strategy).ok()
+        });
         Ok(Question {
             claims,
             strategy: strategy.ok_or_else(|| StoreError::damaged("a run's strategy"))?,

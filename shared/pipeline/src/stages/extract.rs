@@ -23,7 +23,7 @@ use crate::{prompts, readers, reuse};
 impl StageContext<'_> {
     pub(super) async fn extract(&self) -> Result<Next, StoreError> {
         let request = &self.docket.run.input.request;
-        if !matches!(request.task, Task::Document { .. }) && !request.is_dry_run() {
+        if !request.lists_sentences() && !request.is_dry_run() {
             return Ok(Next::Done);
         }
         if self.docket.extracted().await?.is_none() {
@@ -62,8 +62,9 @@ impl StageContext<'_> {
             return Err(past_cap(&estimate));
         }
 
-        // A search is paid for by the sentence, and a judge by the call.
-        let weight = |call: &Vec<_>| if searches { call.len() } else { 1 };
+        // A draft's search is paid for by the sentence, and all else by the call.
+        let by_sentence = searches && !request.checks_facts();
+        let weight = |call: &Vec<_>| if by_sentence { call.len() } else { 1 };
         let wanted = calls.iter().map(weight).sum();
         let mut allowed = self.afford(wanted).await;
         extracted.doubts.extend(doubts);
@@ -73,7 +74,7 @@ impl StageContext<'_> {
         calls.retain_mut(|call| {
             let room = allowed;
             allowed = room.saturating_sub(weight(call));
-            call.truncate(if searches { room } else { call.len() });
+            call.truncate(if by_sentence { room } else { call.len() });
             room > 0
         });
         let last = calls
@@ -181,12 +182,13 @@ fn read(run: &OpenRun) -> Result<Extracted, Failure> {
 /// even if none does.
 fn take_up(run: &OpenRun, setup: &str) -> (Vec<Taken>, Vec<(usize, Claim)>, Vec<Doubt>) {
     let (request, earlier) = (&run.input.request, &run.input.earlier);
-    let Task::Document { max_claims, .. } = request.task else {
-        return (
-            Vec::new(),
-            Vec::from_iter(run.claim(0).map(|own| (0, own))),
-            Vec::new(),
-        );
+    let max_claims = match request.task {
+        Task::Document { max_claims, .. } => max_claims,
+        Task::Review { .. } => usize::MAX,
+        Task::Claim { .. } => {
+            let lone = Vec::from_iter(run.claim(0).map(|own| (0, own)));
+            return (Vec::new(), lone, Vec::new());
+        }
     };
     let (ledger, doubts) = (run.ledger(), run.supplied().doubts().to_vec());
     let setup = reuse::key(&(setup, run.evidence_key(), &doubts));

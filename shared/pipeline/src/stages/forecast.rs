@@ -15,6 +15,7 @@ use crate::open_run::OpenRun;
 use crate::prompts::{self, Evidence, Question, Schemas};
 use crate::readers;
 use crate::schedule::Showing;
+use crate::slot::Slot;
 
 /// No provider caches a shorter opening.
 const LEAST_CACHED: usize = 1_024;
@@ -70,7 +71,10 @@ impl StageContext<'_> {
             usage.input -= usage.cache_read;
         }
         // The seats are asked at the same moment.
-        let at_once = self.task().seats().len().max(1) as f64;
+        let at_once = match self.slot {
+            Slot::Judge(..) => 1.0,
+            _ => self.task().seats().len().max(1) as f64,
+        };
         let (needed, cap) = (
             spent + at_once * charge(usage.total(), model.cost_of(&usage)),
             self.cap().usd(),
@@ -139,8 +143,15 @@ impl Forecast<'_> {
             let tokens =
                 self.usage(first, with).input - self.usage(first, Evidence::default()).input;
             let estimate = self.estimate(Some(tokens));
+            // A review keeps half of its cap for the seats.
+            let share = if self.run.input.request.checks_facts() {
+                0.5
+            } else {
+                1.0
+            };
+            let is_dear = charge(estimate.tokens, estimate.cost_usd) > share * self.cap.usd();
             match self.calls.len() > 1 && tokens as usize >= LEAST_CACHED {
-                _ if !estimate.is_within_cap && !fits_anyway => {}
+                _ if is_dear && !fits_anyway => {}
                 true => return (estimate, Showing::Cached),
                 false => return (estimate, Showing::Whole),
             }

@@ -3,6 +3,7 @@
 mod brief;
 mod choice;
 mod cited;
+mod discretion;
 mod queries;
 mod recent;
 
@@ -32,6 +33,7 @@ impl StageContext<'_> {
         if let Task::Review {
             concept, options, ..
         } = self.task()
+            && self.docket.is_gathering(sitting).await?
         {
             let mut file = self.docket.review(&[]).await?.file;
             if file.next_step() == this_step {
@@ -44,7 +46,7 @@ impl StageContext<'_> {
                 };
                 file.append(ReviewEntry::Searched(standing.outcome));
             }
-            return Ok(file.next_step());
+            return Ok(self.docket.after_gathering(&file));
         }
         let Some(mut minutes) = self.docket.sitting(sitting).await? else {
             return Ok(Next::Done);

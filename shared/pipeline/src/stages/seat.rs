@@ -7,19 +7,21 @@ use tribunal_core::claim::case::Next;
 use tribunal_core::evidence::Passage;
 use tribunal_core::result::caveat::Speaker;
 use tribunal_core::review::Seat;
-use tribunal_core::review::SeatFinding;
-use tribunal_core::review::carry_over;
-use tribunal_core::review::{Opinion, SeatReply};
+use tribunal_core::review::{Opinion, Past, SeatReply};
 use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::task::Task;
 use tribunal_models::{Answer, Model};
 
 use super::context::StageContext;
 use super::reading::{Reading, without_ids};
-use crate::prompts::{self, Schemas};
+use crate::finish;
+use crate::prompts::{self, Hearing, Schemas};
 use crate::slot::SeatRecord;
-use crate::texts;
 use crate::unfinished::Halt;
+use crate::{reuse, texts};
+
+/// The facts take at most one part in this many of a prompt.
+const FACTS_SHARE: usize = 6;
 
 impl StageContext<'_> {
     pub(super) async fn seat(&self, seat: Seat) -> Result<Next, Halt> {
@@ -33,20 +35,44 @@ impl StageContext<'_> {
         if !matches!(file.next_step(), Next::Seats { seats } if seats.contains(&seat)) {
             return Ok(Next::Done);
         }
-        let (guidance, earlier) = (options.guidance.as_ref(), self.earlier().findings_of(seat));
-        let prompt = |earlier: &[SeatFinding], passages: &[Passage], schemas| {
-            prompts::seat(seat, concept, guidance, earlier, passages, schemas)
-        };
+        let (run, mut facts) = (&self.docket.run, String::new());
         let model = self.model(seat.into()).await.ok();
+        if run.input.request.checks_facts() {
+            if !self.docket.have_all_sat().await? {
+                return Ok(Next::Done);
+            }
+            let (checked, sources) = finish::facts_alone(&self.docket).await?;
+            let room = model.as_ref().map_or(0, Model::prompt_room) / FACTS_SHARE;
+            facts = prompts::checked_facts(&checked, &sources, room);
+        }
+        let (guidance, earlier) = (options.guidance.as_ref(), run.past_of(seat, concept));
+        let prompt = |past: &Past, passages: &[Passage], schemas| {
+            prompts::seat(
+                Hearing {
+                    seat,
+                    concept,
+                    guidance,
+                    past,
+                    facts: &facts,
+                },
+                passages,
+                schemas,
+            )
+        };
         let description = texts::description(
             concept,
             &self.docket.run.input.request.files,
             file.passages(),
         );
         let mut passages = [file.passages(), &[description]].concat();
-        let key = model
-            .as_ref()
-            .map(|model| prompts::key(model, &prompt(&[], &passages, Schemas::suiting(model))));
+        let key = model.as_ref().map(|model| {
+            let afresh = prompt(&Past::default(), &passages, Schemas::suiting(model));
+            let answers = Vec::from_iter(earlier.pleas.iter().map(|own| &own.answered.answer.note));
+            match prompts::key(model, &afresh) {
+                key if answers.is_empty() => key,
+                key => reuse::key(&(key, answers)),
+            }
+        });
         // The seat has the description anyway, so its numbered copy is the first thing to go.
         let fits = |model: &Model| {
             prompt(&earlier, &passages, Schemas::suiting(model)).tokens() <= model.prompt_room()
@@ -73,7 +99,7 @@ impl StageContext<'_> {
                 self.keep(key, json!(without_earlier_ids(opinion.clone())))
                     .await?;
             }
-            carry_over(opinion, &earlier);
+            earlier.carry_over(opinion);
         }
         if let Some(SeatReply::VetoOnly { .. }) = answer.value {
             answer.record.error = Some(Failure::new(
@@ -98,6 +124,7 @@ impl StageContext<'_> {
 /// They are those of a result that the next run will not have.
 fn without_earlier_ids(mut opinion: Opinion) -> Opinion {
     opinion.fixed.clear();
+    opinion.answers.clear();
     opinion
         .findings
         .iter_mut()

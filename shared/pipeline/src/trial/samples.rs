@@ -5,8 +5,8 @@ use tribunal_core::claim::Claim;
 use tribunal_core::evidence::retrieval::{cost, sentence_cost};
 use tribunal_core::evidence::{Origin, Passage};
 use tribunal_core::reply::{Judgement, most_queries, parse_plan};
-use tribunal_core::review::Seat;
 use tribunal_core::review::SeatReply;
+use tribunal_core::review::{Past, Seat};
 use tribunal_core::stage::Stage;
 use tribunal_core::task::{Concept, Depth};
 use tribunal_models::{Model, Prompt};
@@ -44,7 +44,14 @@ pub(super) fn sample(stage: Stage, model: &Model) -> Sample {
             )
         }),
         (_, Some(seat)) => with_evidence(model, move |shown, schemas| {
-            prompts::seat(seat, &concept(), None, &[], shown, schemas)
+            let hearing = prompts::Hearing {
+                seat,
+                concept: &concept(),
+                guidance: None,
+                past: &Past::default(),
+                facts: "",
+            };
+            prompts::seat(hearing, shown, schemas)
         }),
     }
 }

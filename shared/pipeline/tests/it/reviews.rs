@@ -38,7 +38,13 @@ async fn with_search_or_documents_the_findings_cite_evidence() {
             assert_eq!(finding["evidence"], json!([quotation]));
         }
     }
-    assert_eq!(world.queries().len(), 1);
+    assert!(
+        world
+            .queries()
+            .iter()
+            .all(|own| own.starts_with("When did"))
+            && !world.queries().is_empty()
+    );
 }
 
 #[tokio::test]
@@ -51,7 +57,7 @@ async fn the_callers_documents_reach_the_seats_whole_or_the_result_says_that_the
         .run(review(CONCEPT, |o| o.documents = vec![own(audit)]))
         .await;
     assert!(world.calls().iter().all(|call| call.user.contains(audit)));
-    assert_eq!(fits["warnings"], json!([]));
+    assert!(!warns(&fits, "too long to show whole"));
     let long = vec![own(&format!("{audit} ").repeat(900)), own(OPENED)];
     let cut = world.run(review(CONCEPT, |o| o.documents = long)).await;
     assert!(warns(&cut, "too long to show whole"));
@@ -61,7 +67,12 @@ async fn the_callers_documents_reach_the_seats_whole_or_the_result_says_that_the
 async fn when_search_is_down_the_seats_still_sit_and_the_result_says_so() {
     let world = World::new(usual, |_| None).await;
     let result = world.run(review(CONCEPT, |o| o.search = true)).await;
-    assert_eq!(result["synthesis"]["overall_score"], 8.0);
+    assert_eq!(result["z_analysis"]["ethics_score"], 8.0);
+    // Its facts could not be checked.
+    assert_eq!(
+        (&result["status"], &result["synthesis"]["overall_score"]),
+        (&json!("incomplete"), &json!(null))
+    );
     assert!(warns(
         &result,
         "The seats had no evidence, because the search failed."
@@ -117,6 +128,8 @@ async fn the_operator_pays_only_for_stages_that_the_callers_keys_leave_open() {
         finish(&world.runs(None), job).await;
         let mut calls = world.calls();
         calls.sort_by(|a, b| a.stage.cmp(&b.stage));
+        // The judge and the two plans come first.
+        let payers = [&[payers[0]; 2], &payers[..]].concat();
         assert_eq!(
             calls.iter().map(|call| &call.key).collect::<Vec<_>>(),
             payers

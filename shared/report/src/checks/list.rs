@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use tribunal_core::evidence::search::ReferenceStatus;
 use tribunal_core::result::{Finding, Flaw, Place, ProblemKind, RunResult};
-use tribunal_core::review::{DESCRIPTION, SeatFinding, Severity};
+use tribunal_core::review::{SeatFinding, Severity};
 use tribunal_text::document::Locator;
 
 use super::{Check, Level, Note, Standing};
-use crate::view::{Indexed, decisions, telling};
+use crate::view::{Indexed, decided, telling};
 
 const WHOLE: &str = "The result as a whole";
 
@@ -114,7 +114,7 @@ fn note(result: &Indexed, finding: &Finding) -> Note {
             let said = finding
                 .decision
                 .filter(|own| own.dismisses())
-                .map(decisions::said);
+                .map(decided::said);
             said.unwrap_or_else(|| "Dismissed with what it repeats.".to_owned())
         }),
         ..Note::new(
@@ -141,11 +141,9 @@ fn level(finding: &Finding) -> Level {
 
 /// Only the description's lines are lines of the file that was reviewed.
 fn line_reviewed(result: &Indexed, own: &SeatFinding) -> Option<u32> {
-    let is_description =
-        |id| (result.source(id)).is_some_and(|own| own.origin.title == DESCRIPTION);
     let mut quoted = own
         .evidence
         .iter()
-        .filter(|own| is_description(&own.source));
+        .filter(|own| result.is_description(&own.source));
     quoted.find_map(|own| own.locator.as_ref()?.line)
 }

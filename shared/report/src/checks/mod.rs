@@ -11,7 +11,7 @@ use tribunal_core::result::{Body, Change, Coverage, Edit, RunResult, Status};
 
 pub use self::junit::junit;
 pub use self::list::checks;
-pub use self::sarif::{Artifact, sarif};
+pub use self::sarif::{Artifact, Sarif, sarif};
 
 /// A claim, a reference, a finding, or a row of a batch.
 #[derive(Debug, Clone, Serialize, Deserialize)]

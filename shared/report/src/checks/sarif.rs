@@ -26,45 +26,83 @@ pub struct Artifact<'a> {
     pub text: Option<&'a str>,
 }
 
+/// One run, however many files it is about: an upload may hold only twenty.
+pub struct Sarif<'a> {
+    out: &'a mut dyn Write,
+    rules: BTreeSet<String>,
+    gave_something: bool,
+}
+
+/// The log of one file, in a category of its own, so that code scanning takes several from one job.
 pub fn sarif(
     artifact: Option<&Artifact>,
     checks: impl Iterator<Item = Check>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let uri = artifact.map(|own| utf8_percent_encode(own.path, IN_A_PATH).to_string());
-    let line_starts = artifact.and_then(|own| own.text).map(line_starts);
-    let (mut rules, mut is_whole) = (BTreeSet::new(), true);
-    write!(
-        out,
-        r#"{{"$schema":"{SCHEMA}","version":"2.1.0","runs":[{{"results":["#
-    )?;
-    for check in checks {
-        let uri =
-            artifact.map(|own| utf8_percent_encode(&check.path(own.path), IN_A_PATH).to_string());
-        is_whole &= check.standing != Standing::Unchecked;
-        for note in &check.notes {
-            let mut result = result(note);
-            if let Some(uri) = &uri {
-                let region = region(&check, note, line_starts.as_deref());
-                if let Some(edit) = note.edit.as_ref().filter(|_| line_starts.is_some()) {
-                    let replacement =
-                        json!({"deletedRegion": region, "insertedContent": {"text": edit.new}});
-                    result["fixes"] = json!([{"artifactChanges": [{"artifactLocation": {"uri": uri}, "replacements": [replacement]}]}]);
-                }
-                result["locations"] = json!([{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}]);
-            }
-            write!(out, "{}\n{result}", if rules.is_empty() { "" } else { "," })?;
-            rules.insert(note.rule.clone());
-        }
+    let mut log = Sarif::begin(out)?;
+    log.add(artifact, checks)?;
+    let name = utf8_percent_encode(artifact.map_or("text", |own| own.path), IN_A_PATH);
+    log.end(Some(format!("tribunal/{name}/")))
+}
+
+impl<'a> Sarif<'a> {
+    pub fn begin(out: &'a mut dyn Write) -> io::Result<Self> {
+        write!(
+            out,
+            r#"{{"$schema":"{SCHEMA}","version":"2.1.0","runs":[{{"results":["#
+        )?;
+        Ok(Self {
+            out,
+            rules: BTreeSet::new(),
+            gave_something: false,
+        })
     }
-    let rule = |id: &String| json!({"id": id, "shortDescription": {"text": id.replace('_', " ")}});
-    let tool = json!({"driver": {"name": "Tribunal", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules.iter().map(rule))}});
-    // Code scanning takes several files from one tool only when each has a category of its own.
-    let category = json!({"id": format!("tribunal/{}/", uri.as_deref().unwrap_or("text"))});
-    writeln!(
-        out,
-        r#"],"tool":{tool},"automationDetails":{category},"columnKind":"unicodeCodePoints","invocations":[{{"executionSuccessful":{is_whole}}}]}}]}}"#
-    )
+
+    pub fn add(
+        &mut self,
+        artifact: Option<&Artifact>,
+        checks: impl Iterator<Item = Check>,
+    ) -> io::Result<()> {
+        let line_starts = artifact.and_then(|own| own.text).map(line_starts);
+        for check in checks {
+            let uri = artifact
+                .map(|own| utf8_percent_encode(&check.path(own.path), IN_A_PATH).to_string());
+            self.gave_something |= check.standing != Standing::Unchecked;
+            for note in &check.notes {
+                let mut result = result(note);
+                if let Some(uri) = &uri {
+                    let region = region(&check, note, line_starts.as_deref());
+                    if let Some(edit) = note.edit.as_ref().filter(|_| line_starts.is_some()) {
+                        let replacement =
+                            json!({"deletedRegion": region, "insertedContent": {"text": edit.new}});
+                        result["fixes"] = json!([{"artifactChanges": [{"artifactLocation": {"uri": uri}, "replacements": [replacement]}]}]);
+                    }
+                    result["locations"] = json!([{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}]);
+                }
+                let comma = if self.rules.is_empty() { "" } else { "," };
+                write!(self.out, "{comma}\n{result}")?;
+                self.rules.insert(note.rule.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// Without a `category`, the upload chooses one.
+    pub fn end(self, category: Option<String>) -> io::Result<()> {
+        let rule =
+            |id: &String| json!({"id": id, "shortDescription": {"text": id.replace('_', " ")}});
+        let tool = json!({"driver": {"name": "Tribunal", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(self.rules.iter().map(rule))}});
+        write!(self.out, r#"],"tool":{tool},"#)?;
+        if let Some(id) = category {
+            write!(self.out, r#""automationDetails":{},"#, json!({"id": id}))?;
+        }
+        // Code scanning drops every result of a run that failed. What was not checked is a result.
+        let invocation = json!({"executionSuccessful": self.gave_something});
+        writeln!(
+            self.out,
+            r#""columnKind":"unicodeCodePoints","invocations":[{invocation}]}}]}}"#
+        )
+    }
 }
 
 fn result(note: &Note) -> Value {

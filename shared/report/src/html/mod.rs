@@ -16,6 +16,24 @@ use crate::unmarked;
 use crate::view::words::SEPARATOR;
 use crate::view::{Block, Content, Indexed, Section, Table, View, ledger};
 
+/// With the text that was checked where that can be shown, since a page without it is better than none.
+pub fn html_with(result: &RunResult, subject: Subject) -> Result<String, RenderError> {
+    match subject {
+        Subject::Draft(draft) => html_of_draft(result, draft),
+        Subject::Description(text) => html(result, Some(text)),
+        Subject::Unknown => return html(result, None),
+    }
+    .or_else(|_| html(result, None))
+}
+
+/// What a page shows beside a result.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Unknown,
+    Draft(&'a Document),
+    Description(&'a str),
+}
+
 /// As [`html`], showing the draft without its markup.
 pub fn html_of_draft(result: &RunResult, draft: &Document) -> Result<String, RenderError> {
     let mut shown = result.clone();
@@ -30,8 +48,9 @@ pub fn html_of_draft(result: &RunResult, draft: &Document) -> Result<String, Ren
 /// `document` is the text that was verified. With it, a document's page marks each claim in
 /// place; without it, the page quotes each claim's passage. For a review it is the description.
 pub fn html(result: &RunResult, document: Option<&str>) -> Result<String, RenderError> {
-    let view = View::of(result);
-    let record = ledger::tables(&Indexed::of(result), &view);
+    let indexed = Indexed::of(result);
+    let view = View::of_indexed(&indexed);
+    let record = ledger::tables(&indexed, &view);
     Ok(match (&result.body, document) {
         (Body::Document(found), Some(text)) => of_view(
             &view,

@@ -86,7 +86,9 @@ fn is_told_elsewhere(result: &Indexed, caveat: &Caveat, scope: Option<usize>) ->
     match (caveat.code, &result.body) {
         (CaveatCode::StageFailed, _) => lead_explains(result, scope),
         (CaveatCode::PartUnread, Body::Document(found)) => !found.unread_parts.is_empty(),
-        (CaveatCode::ClaimsUnchecked, Body::Document(found)) => found.claims_not_checked > 0,
+        (CaveatCode::ClaimsUnchecked, body) => {
+            body.draft().is_some_and(|own| own.claims_not_checked > 0)
+        }
         (CaveatCode::NoClaims, Body::Document(found)) => {
             found.claims.is_empty() && found.claims_not_checked == 0
         }

@@ -17,9 +17,10 @@ pub(super) fn label(change: Option<Change>) -> Option<Label> {
 }
 
 pub(super) fn tallies(result: &Indexed) -> Vec<Label> {
-    let Some(fixed) = &result.fixed else {
+    if result.fixed.is_none() {
         return Vec::new();
-    };
+    }
+    let fixed = Vec::from_iter(mended(result));
     let changes = Vec::from_iter(result.changes_of_problems().flatten());
     let count = |wanted| changes.iter().filter(|own| **own == wanted).count();
     let (open, new) = (count(Change::Open), count(Change::New));
@@ -63,6 +64,15 @@ pub(super) fn fixed(result: &Indexed) -> Option<Block> {
             detail: Some(detail),
         }
     };
-    let items = result.fixed.iter().flatten().map(item).collect();
+    let items = mended(result).map(item).collect();
     Block::section("Fixed since the earlier check", None, Content::Items(items))
+}
+
+/// What a seat withdrew was not mended, and is shown with its answer.
+pub(super) fn mended<'a>(result: &'a Indexed) -> impl Iterator<Item = &'a Fixed> {
+    result
+        .fixed
+        .iter()
+        .flatten()
+        .filter(|own| own.how != Remedy::Withdrawn)
 }

@@ -1,11 +1,11 @@
 //! What people decided, and what is left for them to decide.
 
 use serde::Serialize;
-use tribunal_core::result::{Choice, Decision, Finding, Flaw, RunResult};
+use tribunal_core::result::{Decision, Finding, Flaw, RunResult};
 
 use super::label::{Label, Tone};
 use super::model::{Block, Content, Item};
-use super::{Indexed, references, telling, words};
+use super::{Indexed, decided, references, telling, words};
 
 /// A finding as somebody who goes through them meets it.
 #[derive(Serialize)]
@@ -16,6 +16,8 @@ pub struct Step {
     pub can_be_decided: bool,
     pub decision: Option<Decision>,
     pub correction: Option<String>,
+    /// So that a decision on it is an answer, which that seat rules on.
+    pub is_of_a_seat: bool,
     /// Whether accepting it changes the draft.
     has_edit: bool,
     label: Label,
@@ -35,6 +37,7 @@ pub fn steps(result: &RunResult) -> Vec<Step> {
         can_be_decided: own.can_be_decided(),
         decision: own.decision.cloned(),
         correction: own.correction().map(str::to_owned),
+        is_of_a_seat: matches!(own.kind, Flaw::Seat(_)),
         has_edit: own.edit.is_some(),
         label: label(own),
         claim: own.claim.map(|claim| claim.position + 1),
@@ -67,35 +70,26 @@ pub(crate) fn label(finding: &Finding) -> Label {
     }
 }
 
-/// Such as `Dismissed by Ana on 2026-03-02: The table is out of date.`
-pub(crate) fn said(
-    Decision {
-        choice,
-        by,
-        note,
-        at,
-    }: &Decision,
-) -> String {
-    let verb = match choice {
-        Choice::Accepted => "Accepted",
-        Choice::Dismissed => "Dismissed",
-    };
-    let day = at.split('T').next().filter(|own| !own.is_empty());
-    let day = day.map_or_else(String::new, |own| format!(" on {own}"));
-    match note.trim() {
-        "" => format!("{verb} by {by}{day}, with no reason given."),
-        note => format!("{verb} by {by}{day}: {note}"),
-    }
-}
-
 pub(super) fn section(result: &Indexed) -> Option<Block> {
     let item = |own: &Finding| {
         Some(Item {
-            text: said(own.decision?),
+            text: decided::on(own)?,
             detail: Some(telling::briefly(result, own.kind)),
         })
     };
-    let items = Vec::from_iter(result.findings.iter().filter_map(item));
+    let is_ruled_on = |own: &Finding| {
+        let mut answers = result.body.answers().iter();
+        answers.any(|one| {
+            Some(&one.answer) == own.decision && one.finding.finding_id.as_ref() == Some(&own.id)
+        })
+    };
+    let items = Vec::from_iter(
+        result
+            .findings
+            .iter()
+            .filter(|own| !is_ruled_on(own))
+            .filter_map(item),
+    );
     let note =
         "A decision changes no verdict. An accepted finding is open until its text is corrected.";
     let note = (!items.is_empty()).then(|| note.to_owned());
@@ -103,7 +97,8 @@ pub(super) fn section(result: &Indexed) -> Option<Block> {
 }
 
 pub(super) fn tally(result: &Indexed) -> Option<Label> {
-    let decisions = result.findings.iter().filter_map(|own| own.decision);
+    let dismissed = result.findings.iter().filter(|own| own.is_dismissed);
+    let decisions = dismissed.filter_map(|own| own.decision);
     let count = decisions.filter(|own| own.dismisses()).count();
     let dismissed = words::counted(count, "finding", "findings") + " dismissed";
     match result.cleared {

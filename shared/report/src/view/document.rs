@@ -163,7 +163,7 @@ fn located(document: &DocumentVerdicts, place: &Place) -> Option<String> {
     Some(words::place(locator, document.document_name.as_deref()))
 }
 
-fn claim(
+pub(super) fn claim(
     result: &Indexed,
     document: &DocumentVerdicts,
     position: usize,

@@ -9,7 +9,7 @@ use super::Indexed;
 use super::label::{Label, Tone};
 use super::model::{Correction, Problem, Quote, Remark};
 use super::record::{self, Quoted};
-use super::{decisions, words};
+use super::{decided, words};
 
 /// The problems, and the evidence that none of them quotes.
 pub(super) fn of(result: &Indexed, claim: &ClaimVerdict) -> (Vec<Problem>, Vec<Quote>) {
@@ -73,7 +73,7 @@ impl<'a> Quoter<'a> {
             }
             _ => None,
         };
-        let decided = problem.decision.as_ref().map(decisions::said);
+        let decided = problem.decision.as_ref().map(decided::said);
         let note = decided
             .into_iter()
             .chain(note)

@@ -114,6 +114,7 @@ impl<'a> Indexed<'a> {
                 Body::Claim(claim) => claim.verdict.is_none(),
                 Body::Document(_) => first.is_none() || !cost.is_empty(),
                 Body::References(_) => true,
+                _ if first.is_some() => !cost.is_empty(),
                 _ => record.stage != Stage::Search,
             };
         if !leads {

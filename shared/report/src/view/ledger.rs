@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use tribunal_core::result::{Aside, Body, Finding, Flaw, Placed, Reference};
+use tribunal_core::review::Answered;
 
 use super::model::{Table, View};
 use super::record::{self, Quoted};
-use super::{Indexed, decisions, references, telling, words};
+use super::{Indexed, changes, decided, decisions, references, telling, words};
 
 /// A cell's parts stand on lines of their own.
 pub(crate) fn tables(result: &Indexed, view: &View) -> Vec<Table> {
@@ -15,6 +16,7 @@ pub(crate) fn tables(result: &Indexed, view: &View) -> Vec<Table> {
         sentences(result),
         cited(result),
         findings(result),
+        answers(result),
         fixed(result),
         sources(result),
     ];
@@ -93,7 +95,7 @@ fn sentences(result: &Indexed) -> Table {
         row.resize(SENTENCES.len(), String::new());
         row
     };
-    if let Body::Document(found) = &result.body {
+    if let Some(found) = result.body.draft() {
         rows.extend(found.unchecked_claims.iter().map(|own| {
             let place = own.place.locator.as_ref().map(ToString::to_string);
             (
@@ -192,7 +194,7 @@ fn sentence(result: &Indexed, own: Placed, findings: &[&Finding]) -> Vec<String>
             findings
                 .iter()
                 .filter_map(|own| own.decision)
-                .map(decisions::said),
+                .map(decided::said),
         ),
     ]
 }
@@ -206,10 +208,7 @@ fn cited(result: &Indexed) -> Table {
             compared.join(", "),
             own.note.clone(),
             own.corrected.clone().unwrap_or_default(),
-            own.decision
-                .as_ref()
-                .map(decisions::said)
-                .unwrap_or_default(),
+            own.decision.as_ref().map(decided::said).unwrap_or_default(),
         ]
     };
     Table {
@@ -228,8 +227,8 @@ fn cited(result: &Indexed) -> Table {
 
 fn findings(result: &Indexed) -> Table {
     let row = |own: &Finding| {
-        let decision = match own.decision {
-            Some(decision) => decisions::said(decision),
+        let decision = match decided::on(own) {
+            Some(said) => said,
             None if own.is_dismissed => "Dismissed with what it repeats".to_owned(),
             None => "Open".to_owned(),
         };
@@ -248,8 +247,23 @@ fn findings(result: &Indexed) -> Table {
     }
 }
 
+fn answers(result: &Indexed) -> Table {
+    let row = |own: &Answered| {
+        vec![
+            own.finding.text.clone(),
+            decided::answer(&own.answer),
+            decided::ruling(own),
+        ]
+    };
+    Table {
+        title: "Every answer",
+        columns: &["Finding", "Answer", "Ruling"],
+        rows: result.body.answers().iter().map(row).collect(),
+    }
+}
+
 fn fixed(result: &Indexed) -> Table {
-    let all = result.fixed.iter().flatten();
+    let all = changes::mended(result);
     Table {
         title: "Fixed since the last check",
         columns: &["As it was", "Words that did not hold"],

@@ -3,9 +3,11 @@
 mod batch;
 mod caveats;
 mod changes;
+pub(crate) mod decided;
 pub(crate) mod decisions;
 mod document;
 mod estimate;
+mod facts;
 mod gaps;
 mod grounds;
 mod indexed;
@@ -40,7 +42,10 @@ impl View {
     }
 
     pub fn of(result: &RunResult) -> Self {
-        let result = &Indexed::of(result);
+        Self::of_indexed(&Indexed::of(result))
+    }
+
+    pub fn of_indexed(result: &Indexed) -> Self {
         let (mut head, mut blocks) = match &result.body {
             Body::Claim(claim) => verdict::claim(result, claim),
             Body::Document(document) => document::document(result, document),
@@ -63,7 +68,11 @@ impl View {
                 })
             )
         };
-        let at = blocks.iter().take_while(is_jumps).count();
+        // A review leads with what decides it, so its decisions come last.
+        let at = match result.body {
+            Body::Review(_) => blocks.len(),
+            _ => blocks.iter().take_while(is_jumps).count(),
+        };
         blocks.splice(at..at, decisions::section(result));
         head.tallies.extend(changes::tallies(result));
         head.about.extend(

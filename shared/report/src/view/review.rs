@@ -4,7 +4,8 @@ use std::cmp::{Ordering, Reverse};
 
 use tribunal_core::review::synthesis::VETOED_SCORE_AT_MOST;
 use tribunal_core::review::{
-    Consult, ConsultAnalysis, CsAnalysis, FindingKind, Review, Severity, XAnalysis, ZAnalysis,
+    Answered, Consult, ConsultAnalysis, CsAnalysis, Deciding, FindingKind, Review, Severity,
+    XAnalysis, ZAnalysis,
 };
 use tribunal_core::review::{Seat, SeatFinding};
 use tribunal_text::wording::listed;
@@ -12,7 +13,7 @@ use tribunal_text::wording::listed;
 use super::Indexed;
 use super::label::{Label, Tone};
 use super::model::{Block, Content, FindingCard, Head, Item, Score, SeatCard};
-use super::{changes, record, words};
+use super::{changes, decided, facts, record, words};
 
 pub(super) fn review(result: &Indexed, review: &Review) -> (Head, Vec<Block>) {
     let synthesis = &review.synthesis;
@@ -41,6 +42,7 @@ pub(super) fn review(result: &Indexed, review: &Review) -> (Head, Vec<Block>) {
         subject: Some(review.concept_name.clone()),
         summary: Some(summary.unwrap_or(verdict).to_owned()),
         about: vec!["seats: X opportunity, Z ethics, CS security".to_owned()],
+        tallies: facts::tallies(review.facts.as_ref()),
         ..Head::new("Review", headline(review))
     };
     let mut seats = vec![
@@ -67,15 +69,49 @@ pub(super) fn review(result: &Indexed, review: &Review) -> (Head, Vec<Block>) {
     let is_untold = |text: &&String| result.caveats.iter().all(|c| c.message != **text);
     let disagreements = synthesis.disagreements.iter().filter(is_untold);
     let disagreements = disagreements.map(Item::new).collect();
-    let blocks = [
+    let deciding = Content::Items(synthesis.deciding.iter().map(deciding).collect());
+    let answers = Content::Items(review.answers.iter().map(answered).collect());
+    let (faulty, sound) = facts::blocks(result, review.facts.as_ref());
+    let leading = [
         veto_notice(synthesis.veto_triggered, veto),
+        Block::section("What most decides it", None, deciding),
+    ];
+    let blocks = [
         findings.next(),
+        Block::section("Answered findings", None, answers),
         changes::fixed(result),
         Block::section("Seats", note, Content::Seats(seats)),
         Block::notice(Tone::Neutral, "Independence of the seats", doubts),
         Block::notice(Tone::Mixed, "Disagreements", disagreements),
     ];
-    (head, blocks.into_iter().flatten().chain(findings).collect())
+    let all = leading
+        .into_iter()
+        .flatten()
+        .chain(faulty)
+        .chain(blocks.into_iter().flatten());
+    (head, all.chain(findings).chain(sound).collect())
+}
+
+fn deciding(own: &Deciding) -> Item {
+    Item {
+        text: own
+            .finding
+            .as_ref()
+            .map_or_else(|| own.what.clone(), |id| format!("{id}: {}", own.what)),
+        detail: Some(format!("What would change it: {}", own.would_change)),
+    }
+}
+
+/// The finding, the answer and the ruling, together.
+fn answered(own: &Answered) -> Item {
+    Item {
+        text: format!("{} found: {}", own.finding.seat, own.finding.text),
+        detail: Some(format!(
+            "{} {}",
+            decided::answer(&own.answer),
+            decided::ruling(own)
+        )),
+    }
 }
 
 /// A high finding has to be solved before launch, so good news must not stand above it alone.

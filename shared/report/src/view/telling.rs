@@ -1,9 +1,10 @@
 //! What is said of one finding, wherever it stands alone.
 
 use tribunal_core::result::{Finding, Flaw, Problem, Reference};
+use tribunal_core::review::SeatFinding;
 
 use super::record::Quoted;
-use super::{Indexed, words};
+use super::{Indexed, decided, words};
 
 const MOST_QUOTED: usize = 4;
 
@@ -35,11 +36,27 @@ pub(crate) fn briefly(result: &Indexed, flaw: Flaw) -> String {
         Flaw::Reference(_, own) => reference(own),
         Flaw::Seat(own) => {
             let severity = words::severity(own.severity).word;
-            format!("{severity} ({}): {}", own.seat.subject(), own.text)
+            format!(
+                "{severity} ({}, {}): {}",
+                own.seat.subject(),
+                own.id,
+                own.text
+            )
         }
         Flaw::Advice(_, reason) => reason.to_owned(),
         Flaw::NothingConfirmed => "Nothing in it could be confirmed.".to_owned(),
     }
+}
+
+/// A seat's finding that is no problem.
+pub(crate) fn advice(own: &SeatFinding) -> String {
+    format!(
+        "{} ({}), {}: {}",
+        own.id,
+        own.seat.subject(),
+        words::finding_kind(own.kind),
+        own.text
+    )
 }
 
 /// With all that a person needs to decide on it, a line for each part.
@@ -58,6 +75,23 @@ pub(crate) fn fully(result: &Indexed, finding: &Finding) -> Vec<String> {
             [lead]
                 .into_iter()
                 .chain(quoted.map(|own| says(result, own.into())))
+                .collect()
+        }
+        Flaw::Seat(own) => {
+            let outside = own
+                .evidence
+                .iter()
+                .filter(|own| !result.is_description(&own.source));
+            let quoted = outside
+                .take(MOST_QUOTED)
+                .map(|own| says(result, own.into()));
+            let answers = result.body.answers().iter();
+            let ruled = answers.filter(|one| one.kept_as.as_ref() == Some(&own.id));
+            let ruled = ruled.flat_map(|own| [decided::answer(&own.answer), decided::ruling(own)]);
+            [briefly(result, finding.kind)]
+                .into_iter()
+                .chain(quoted)
+                .chain(ruled)
                 .collect()
         }
         kind => vec![briefly(result, kind)],

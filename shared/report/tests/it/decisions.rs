@@ -27,7 +27,7 @@ fn decisions(result: &RunResult, accepts: u32) -> Vec<Decided> {
         at: String::new(),
     };
     findings
-        .map(|(at, own)| own.decided(decision(at)))
+        .map(|(at, own)| own.decided(decision(at), &result.body))
         .collect()
 }
 

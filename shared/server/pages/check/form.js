@@ -11,7 +11,7 @@ const MODES = {
   draft: { title: "Check a draft", field: "Draft", hint: "Paste it, or drop a file here.", sources: `Drop what it should agree with: ${FORMATS}.` },
   claim: { title: "Check one claim", field: "Claim", hint: "One sentence that stands alone.", sources: `Drop what should bear it out: ${FORMATS}.` },
   references: { title: "Check references", field: "References", hint: "Paste or drop a list, BibTeX, RIS or a whole paper.", sources: "Drop the .bib file, if the text cites its keys." },
-  review: { title: "Review a concept", field: "Description", hint: "What it does, and for whom.", sources: "Drop anything that the three seats should read." },
+  review: { title: "Review a concept", field: "Description", hint: "What it does, and for whom. Paste it, or drop a file here.", sources: "Drop what its facts should agree with, and anything that the three seats should read." },
 };
 
 /**
@@ -23,7 +23,7 @@ const mode = () => form.elements.mode.value;
 const value = (id) => byId(id).value.trim();
 const keys = () => ({ accessKey: value("access-key"), provider: value("provider"), modelKey: value("model-key"), model: value("model") });
 
-const takesFile = () => ["draft", "references"].includes(mode());
+const takesFile = () => mode() !== "claim";
 /** Whether the file itself is sent. A text that is typed here is sent in its place. */
 const sendsFile = () => Boolean(entered.draft?.isFile) && !value("text");
 
@@ -50,7 +50,8 @@ function inputs() {
 /** Who would read the text. */
 function providersAsked() {
   if (keys().modelKey) return new Set([keys().provider || "the provider that you choose"]);
-  const stages = mode() === "review" ? ["X", "Z", "CS"] : ["search", "judge"];
+  const hasEvidence = entered.sources.length > 0 || byId("search").checked;
+  const stages = [...(mode() === "review" ? ["X", "Z", "CS"] : []), ...(mode() !== "review" || hasEvidence ? ["search", "judge"] : [])];
   const routes = FACTS.routes.filter((own) => stages.includes(own.stage)).flatMap((own) => [own.route, ...own.fallbacks]);
   return new Set(routes.map((route) => route?.split("/")[0]));
 }
@@ -223,7 +224,7 @@ async function order() {
     return {
       claim: ["verify", { claim_text: text, documents, ...outside, ...cap }],
       references: ["verify_references", { ...subject, documents }],
-      review: ["run_full_trinity", { concept_name: concept, concept_description: text, documents, search, ...cap }],
+      review: ["run_full_trinity", { concept_name: concept, ...(file ? subject : { concept_description: text }), documents, search, ...cap }],
       draft: ["verify_document", { ...subject, documents, ...outside, ...cap, include_layout: true }],
     }[given.mode];
   };

@@ -22,9 +22,9 @@ function button(text, act, name = "") {
 
 class Workspace {
   /** `canCorrect` is whether the page can put a correction into this kind of draft. */
-  constructor(view, canCorrect) {
+  constructor(view, canCorrect, isReview) {
     const entries = view.blocks.flatMap((block) => (block.content?.of === "claims" ? block.content.entries : []));
-    Object.assign(this, { steps: view.steps ?? [], canCorrect, cards: new Map(entries.map((card) => [card.number, card])) });
+    Object.assign(this, { steps: view.steps ?? [], canCorrect, isReview, cards: new Map(entries.map((card) => [card.number, card])) });
     const groups = Map.groupBy(this.steps, (own) => own.claim ?? own.id);
     const stops = [...groups].map(([key, steps]) => ({ key, steps, card: this.cards.get(key) }));
     // What is only likely can wait until the problems have been seen.
@@ -43,6 +43,12 @@ class Workspace {
 
   drawStanding() {
     const count = (test) => this.steps.filter(test).length;
+    if (this.isReview) {
+      const [answered, all] = [count((own) => own.is_of_a_seat && choiceOn(own)), count((own) => own.is_of_a_seat)];
+      this.standing.className = "note";
+      this.standing.textContent = `Findings answered: ${answered} of ${all}. On the next review each one's own seat reads the answer, and keeps the finding or withdraws it.`;
+      return;
+    }
     const [dismissed, accepted] = ["dismissed", "accepted"].map((choice) => count((own) => own.can_be_decided && choiceOn(own) === choice));
     const [all, fixed] = [this.steps.length, count((own) => !own.can_be_decided)];
     const parts = [
@@ -118,17 +124,18 @@ class Workspace {
     };
     const accept = () => record({ choice: "accepted", by: kept("name") || NAMELESS, note: "" });
     const dismiss = () => {
-      box.replaceChildren(dismissal(record, () => record(null)));
+      box.replaceChildren(dismissal(record, () => record(null), step.is_of_a_seat));
       box.querySelector(kept("name") ? "[name=note]" : "[name=by]").focus();
     };
     const draw = () => {
       const { choice, by, note, isByHand } = decisions.get(step.id) ?? {};
-      const byHand = (isByHand || !step.has_edit || !this.canCorrect) && choice === "accepted" && " Make the change in the draft yourself, and check it again.";
-      const said = choice && `${choice === "accepted" ? "Accepted" : "Dismissed"} by ${by}${note ? `: ${note}` : "."}${byHand || ""}`;
+      const byHand = (isByHand || !step.has_edit || !this.canCorrect) && choice === "accepted" && !step.is_of_a_seat && " Make the change in the draft yourself, and check it again.";
+      const [verb, done, noun] = step.is_of_a_seat ? ["Answer it", "Disputed", "answer"] : ["Dismiss", "Dismissed", "dismissal"];
+      const said = choice && `${choice === "accepted" ? "Accepted" : done} by ${by}${note ? `: ${note}` : "."}${byHand || ""}`;
       const [yes, undo] = step.correction ? ["Accept the correction", "Undo the correction"] : ["Accept the finding", "Undo"];
       const buttons = choice
-        ? button(choice === "accepted" ? undo : "Undo the dismissal", () => record(null))
-        : [button(yes, accept, step.correction ? "accept primary" : "accept"), button("Dismiss", dismiss, "dismiss")];
+        ? button(choice === "accepted" ? undo : `Undo the ${noun}`, () => record(null))
+        : [button(yes, accept, step.correction ? "accept primary" : "accept"), button(verb, dismiss, "dismiss")];
       box.replaceChildren(...present(paragraph("decided", said), el("div", "actions", buttons)));
     };
     draw();
@@ -137,14 +144,14 @@ class Workspace {
 }
 
 /** The record has to say who dismissed a finding, so this asks. */
-function dismissal(record, cancel) {
+function dismissal(record, cancel, isAnswer) {
   const field = (text, attributes) => el("label", "", text, elWith("input", { type: "text", dir: "auto", ...attributes }));
   const made = el(
     "form",
     "",
     field("Your name", { name: "by", required: "", pattern: ".*\\S.*", maxlength: 200, value: kept("name") ?? "" }),
-    field("Why (optional)", { name: "note", maxlength: 2000, autocomplete: "off" }),
-    el("div", "actions", elWith("button", { type: "submit", class: "primary" }, "Dismiss it"), button("Cancel", cancel)),
+    field(isAnswer ? "Your answer" : "Why (optional)", { name: "note", maxlength: 2000, autocomplete: "off", ...(isAnswer && { required: "" }) }),
+    el("div", "actions", elWith("button", { type: "submit", class: "primary" }, isAnswer ? "Record the answer" : "Dismiss it"), button("Cancel", cancel)),
   );
   made.addEventListener("keydown", ({ key }) => key === "Escape" && cancel());
   made.addEventListener("submit", (event) => {

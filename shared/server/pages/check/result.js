@@ -6,7 +6,7 @@ const outdated = el("div", "notice mixed", say("p", "", "The text, the sources o
 
 /** Whether the form holds a version of what `ended` checked. Other work gets no credit for its problems. */
 function isVersionOf(ended) {
-  if (ended.mode === "review") return value("concept") === ended.inputs.concept || areAlike(ended.text, value("text"));
+  if (ended.mode === "review") return value("concept") === ended.inputs.concept || (ended.text !== null && areAlike(ended.text, value("text")));
   // A file's words without its tables and notes are not the file, and what they lack is not fixed.
   if (sendsFile() !== (ended.text === null)) return false;
   if (sendsFile()) {
@@ -25,7 +25,7 @@ function drawOutdated() {
 
 function show(ended) {
   const { view, result } = (shown = ended);
-  const workspace = result.passed !== undefined && new Workspace(view, canCorrect(ended));
+  const workspace = (result.passed !== undefined || result.kind === "review") && new Workspace(view, canCorrect(ended), result.kind === "review");
   const checkAgain = () => {
     form.elements.mode.value = "draft";
     formChanged();
@@ -37,7 +37,9 @@ function show(ended) {
     if (view.paper && block.content?.of === "claims" && !block.folded) element.classList.add("printed");
     return element;
   });
-  const top = parts.findIndex((own) => own.tagName === "HEADER") + 1;
+  // A review leads with what decides it.
+  const lead = parts.findIndex((own) => own.querySelector?.("h2")?.textContent === "What most decides it");
+  const top = Math.max(lead, parts.findIndex((own) => own.tagName === "HEADER")) + 1;
   parts.splice(top, 0, ...present(workspace?.standing, actions, workspace?.element));
   byId("result").replaceChildren(outdated, ...parts);
   byId("result").querySelector(".jumps")?.addEventListener("click", (event) => {

@@ -66,10 +66,13 @@ const earlier = () => (last?.mode === mode() && ["draft", "review"].includes(mod
 /** With as much of the last result as fits, so that what has not changed is not paid for again. */
 async function withEarlier(tool, values) {
   const result = earlier();
+  // An answer goes to its finding's seat, also one that was ruled on, lest the finding be raised again.
+  const answerable = result?.kind === "review" ? [...result.findings, ...(result.answers ?? []).map((own) => own.finding)] : [];
+  const answers = [...new Set(answerable.map((own) => own.finding_id).reverse())].filter((id) => decisions.has(id)).map((id) => decisions.get(id));
   // The reader can see which sources are there, and may have removed them all.
   const lean = result && { ...result, had_documents: false, layout: undefined };
   for (const own of present(lean && [lean, { ...lean, reusable: undefined }])) {
-    const all = { ...values, since: JSON.stringify(own) };
+    const all = { ...values, since: JSON.stringify(own), ...(answers.length > 0 && { decisions: answers }) };
     if (await packed(callOf(tool, all))) return all;
   }
   return values;

@@ -3,13 +3,15 @@
 //! The page sends the result back with its reader's decisions, so this keeps nothing.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use chrono::{SecondsFormat, Utc};
+use chrono::Utc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tribunal_core::files::sha256;
 use tribunal_core::refusal::{Refusal, RefusalCode};
 use tribunal_core::result::{Body, Corrections, Decided, Edit, RunResult};
-use tribunal_documents::{Hint, Marking, ReadError, Reading, bibtex, decode_text};
+use tribunal_documents::{Hint, Marking, ReadError, bibtex, decode_text};
+use tribunal_report::Subject;
+use tribunal_text::date::timestamp;
 
 use crate::call::Call;
 use crate::{admission, json_size, uploads};
@@ -108,13 +110,11 @@ async fn made(
 }
 
 fn report(result: &RunResult, text: Option<&str>) -> Result<String, tribunal_report::RenderError> {
-    let page = match &result.body {
-        Body::Document(found) => {
-            (found.layout.as_ref()).and_then(|own| tribunal_report::html_of_draft(result, own).ok())
-        }
-        _ => tribunal_report::html(result, text).ok(),
+    let subject = match &result.body {
+        Body::Document(found) => found.layout.as_deref().map(Subject::Draft),
+        _ => text.map(Subject::Description),
     };
-    page.map_or_else(|| tribunal_report::html(result, None), Ok)
+    tribunal_report::html_with(result, subject.unwrap_or(Subject::Unknown))
 }
 
 fn corrected(result: &RunResult, draft: &Draft, data: Option<Vec<u8>>) -> Result<String, Refusal> {
@@ -158,12 +158,11 @@ async fn marked(
     draft: &Draft,
     data: Option<Vec<u8>>,
 ) -> Result<Value, Refusal> {
-    let marking = Marking {
-        reading: Reading::for_result(result, Hint::from_file_name(&draft.name)),
-        sha256: result.body.sha256().map(str::to_owned),
-        remarks: tribunal_report::remarks(result, corrections),
-        at: Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true),
-    };
+    let (hint, remarks) = (
+        Hint::from_file_name(&draft.name),
+        tribunal_report::remarks(result, corrections),
+    );
+    let marking = Marking::of(result, hint, remarks, timestamp(Utc::now()));
     let refusal = |error: ReadError| error.refusal(&draft.name);
     if let Some(id) = &draft.upload {
         let (done, url) =

@@ -4,6 +4,7 @@ pub(crate) mod loose;
 mod pipe;
 mod prompts;
 mod resources;
+mod tasks;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -17,11 +18,13 @@ use serde_json::json;
 use tribunal_core::refusal::{Refusal, RefusalCode};
 
 pub use self::pipe::{StdioError, serve_pipe};
+use self::tasks::TaskId;
 use crate::app::App;
 use crate::call::{Call, Caller, Progress, echo};
 use crate::config::Anonymous;
 use crate::disk::ClientRoots;
 use crate::identity::{DESCRIPTION, PROTOCOLS, VERSION};
+use crate::tools::definition::Access;
 use crate::{status, tools};
 
 /// JSON-RPC's first code for a server's own errors.
@@ -93,6 +96,7 @@ impl Handler {
             );
             ErrorData::invalid_params(message, None)
         })?;
+        let takes_tasks = (context.client_capabilities()).is_some_and(|own| own.supports_tasks());
         let call = self.call(context, request.input_responses)?;
         let (caller, started) = (Arc::clone(&call.caller), Instant::now());
         let set_aside = caller
@@ -100,7 +104,9 @@ impl Handler {
             .lock()
             .ok()
             .and_then(|mut held| held.take());
-        let arguments = set_aside.or(request.arguments).unwrap_or_default();
+        let mut arguments = set_aside.or(request.arguments).unwrap_or_default();
+        let as_task = (takes_tasks && tool.access == Access::Policy)
+            .then(|| tasks::without_waiting(&mut arguments));
         let roots = Arc::clone(&call.roots);
         let answer = tool.call(call, arguments).await;
         if let Some(question) = roots.question() {
@@ -116,14 +122,15 @@ impl Handler {
             "tool call"
         );
         match answer {
-            Ok(reply) => Ok(reply.into()),
+            Ok(reply) => Ok(match as_task {
+                Some(detail) => tasks::offered(reply, detail),
+                None => reply.into(),
+            }),
             Err(refusal) => match refusal.code {
                 RefusalCode::UnknownStrategy | RefusalCode::AuthRequired => {
                     Err(protocol_error(&caller, refusal))
                 }
-                _ => {
-                    Ok(CallToolResult::error(vec![ContentBlock::text(refusal.to_string())]).into())
-                }
+                _ => Ok(tools::refused(&refusal).into()),
             },
         }
     }
@@ -132,7 +139,11 @@ impl Handler {
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         let offered = ServerCapabilities::builder().enable_prompts();
-        let offered = offered.enable_resources().enable_tools().build();
+        let offered = offered
+            .enable_resources()
+            .enable_tools()
+            .enable_tasks()
+            .build();
         let identity = Implementation::new("tribunal", VERSION)
             .with_title("Tribunal")
             .with_description(DESCRIPTION);
@@ -165,6 +176,39 @@ impl ServerHandler for Handler {
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
         self.dispatch(request, context).await
+    }
+
+    async fn get_task(
+        &self,
+        request: GetTaskParams,
+        context: Context,
+    ) -> Result<GetTaskResult, ErrorData> {
+        let call = self.call(context, None)?;
+        let caller = Arc::clone(&call.caller);
+        let task = TaskId::read(&request.task_id).get(call).await;
+        task.map_err(|refusal| protocol_error(&caller, refusal))
+    }
+
+    /// A run asks for no input, so this only says whether there is such a task.
+    async fn update_task(
+        &self,
+        request: UpdateTaskParams,
+        context: Context,
+    ) -> Result<(), ErrorData> {
+        self.get_task(GetTaskParams::new(request.task_id), context)
+            .await
+            .map(drop)
+    }
+
+    async fn cancel_task(
+        &self,
+        request: CancelTaskParams,
+        context: Context,
+    ) -> Result<(), ErrorData> {
+        let call = self.call(context, None)?;
+        let caller = Arc::clone(&call.caller);
+        let cancelled = TaskId::read(&request.task_id).cancel(call).await;
+        cancelled.map_err(|refusal| protocol_error(&caller, refusal))
     }
 
     async fn list_resources(

@@ -77,10 +77,10 @@ impl Tool {
         F: Future<Output = Result<O, Refusal>> + Send + 'static,
     {
         let reply = |output| CallToolResult::structured(json!(output));
-        Self::replying(about, handle, reply)
+        Self::with_output(about, handle, reply, schema::output::<O>)
     }
 
-    /// For a tool whose reply holds more than its output.
+    /// For a tool that gives a run, whose reply holds more than its output.
     pub fn replying<A, O, F>(
         about: About,
         handle: impl Fn(Call, A) -> F + Send + Sync + 'static,
@@ -89,6 +89,22 @@ impl Tool {
     where
         A: DeserializeOwned + JsonSchema,
         O: JsonSchema + 'static,
+        F: Future<Output = Result<O, Refusal>> + Send + 'static,
+    {
+        Self::with_output(about, handle, reply, || {
+            schema::outline(schema::output::<O>())
+        })
+    }
+
+    fn with_output<A, O, F>(
+        about: About,
+        handle: impl Fn(Call, A) -> F + Send + Sync + 'static,
+        reply: fn(O) -> CallToolResult,
+        make_output: fn() -> JsonObject,
+    ) -> Self
+    where
+        A: DeserializeOwned + JsonSchema,
+        O: 'static,
         F: Future<Output = Result<O, Refusal>> + Send + 'static,
     {
         // An async block would hold the tool's future twice, for as long as its caller waits.
@@ -105,7 +121,7 @@ impl Tool {
             input: OnceLock::new(),
             output: OnceLock::new(),
             make_input: schema::input::<A>,
-            make_output: schema::output::<O>,
+            make_output,
             handler: Box::new(handler),
         }
     }

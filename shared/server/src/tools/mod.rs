@@ -9,7 +9,11 @@ mod templates;
 
 use std::sync::LazyLock;
 
+use rmcp::model::{CallToolResult, ContentBlock, JsonObject};
+use tribunal_core::refusal::Refusal;
+
 use self::definition::{Access, Tool};
+use crate::call::Call;
 use crate::config::{Config, Group};
 use crate::coordination;
 
@@ -58,6 +62,20 @@ fn groups_of(tool: &Tool) -> &'static [Group] {
 
 pub(crate) fn named(name: &str) -> Option<&'static Tool> {
     all().iter().find(|tool| tool.name == name)
+}
+
+pub(crate) async fn call(
+    name: &str,
+    call: Call,
+    arguments: JsonObject,
+) -> Result<CallToolResult, Refusal> {
+    let tool = named(name).ok_or_else(|| Refusal::invalid(format!("There is no tool {name}.")))?;
+    tool.call(call, arguments).await
+}
+
+/// A refusal as the result of a call, which a model can read.
+pub(crate) fn refused(refusal: &Refusal) -> CallToolResult {
+    CallToolResult::error(vec![ContentBlock::text(refusal.to_string())])
 }
 
 pub(crate) fn every_name() -> Vec<&'static str> {

@@ -42,6 +42,23 @@ pub(super) fn output<T: JsonSchema>() -> JsonObject {
     portable(&generate::<T>(settings), Side::Output)
 }
 
+/// A run's own fields, without what lies within them. Whole, the schemas of the run tools would be
+/// three quarters of the listing, so `docs/result.schema.json` has the rest.
+pub(super) fn outline(mut schema: JsonObject) -> JsonObject {
+    let fields = schema.get_mut("properties").and_then(Value::as_object_mut);
+    for field in fields.into_iter().flat_map(|own| own.values_mut()) {
+        let inner = if field.get("items").is_some() {
+            &mut field["items"]
+        } else {
+            field
+        };
+        if let Some(inner) = inner.as_object_mut() {
+            inner.retain(|keyword, _| ["type", "enum"].contains(&keyword.as_str()));
+        }
+    }
+    schema
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
     Input,

@@ -116,6 +116,8 @@ async fn every_tool_has_portable_schemas_a_title_and_all_four_hints() {
 async fn all_tools_together_stay_under_the_budget_even_when_switched_off() {
     let deployment = Deployment::start(&[("TRIBUNAL_DISABLED_TOOLS", &CONTRACT.join(","))]).await;
     let mut tools = deployment.anonymous().tools().await;
+    let whole = tools.to_string().len();
+    assert!(whole <= 50_000, "{whole} bytes");
     for tool in tools.as_array_mut().unwrap() {
         let is_read_by_models =
             |field: &str| ["name", "description", "inputSchema"].contains(&field);
@@ -225,6 +227,14 @@ async fn each_tool_matches_its_snapshot() {
     }
     let files = fs::read_dir(in_crate("tests/snapshots")).unwrap();
     assert_eq!(files.count(), CONTRACT.len(), "a snapshot has no tool");
+}
+
+#[test]
+fn the_whole_schema_of_a_result_is_committed() {
+    assert_committed(
+        "../../docs/result.schema.json",
+        &format!("{:#}\n", result_schema()),
+    );
 }
 
 #[tokio::test]

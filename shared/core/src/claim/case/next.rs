@@ -15,10 +15,12 @@ pub enum Next {
     LookUp {
         turn: usize,
     },
-    /// These sit side by side, and once they have ended, the `later` ones do.
+    /// These sit side by side. Once they have ended the `later` ones do, and then any `seats`.
     Sittings {
         sittings: Vec<usize>,
         later: Vec<usize>,
+        #[serde(default)]
+        seats: Vec<Seat>,
     },
     Search {
         round: Round,
@@ -44,6 +46,10 @@ impl Next {
     /// The first `ahead` of `count` end before the rest begin.
     pub fn sittings(count: usize, ahead: usize) -> Self {
         let (sittings, later) = (0..count).partition(|&own| own < ahead);
-        Self::Sittings { sittings, later }
+        Self::Sittings {
+            sittings,
+            later,
+            seats: Vec::new(),
+        }
     }
 }

@@ -26,7 +26,8 @@ use tribunal_text::figures::{Figures, Place, Placing};
 
 /// Whether `claim` has a figure, a date or somebody's quoted words, which a source can bear out.
 pub(crate) fn has_detail(claim: &Claim) -> bool {
-    asserted::figures(claim).1 != Figures::default()
+    // No source could bear out a price or a date that is only planned.
+    asserted::figures(claim).1 != Figures::default() && !claim.may_be_proposal()
         || !quotations::attributed(&claim.text).is_empty()
 }
 

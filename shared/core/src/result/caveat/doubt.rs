@@ -111,6 +111,10 @@ pub enum Doubt {
     },
     DailyCapReached,
 
+    FactsNotChecked,
+    FactContradicted,
+    /// With their count.
+    FactsUnconfirmed(usize),
     SeatsWithoutEvidence(Lack),
     Veto,
     /// With the finding's id.
@@ -164,9 +168,10 @@ impl Doubt {
     pub fn code(&self) -> CaveatCode {
         use CaveatCode as Code;
         match self {
-            Self::ClaimNotChecked | Self::DocumentNotRead | Self::SeatsFailed(_) => {
-                Code::StageFailed
-            }
+            Self::ClaimNotChecked
+            | Self::DocumentNotRead
+            | Self::FactsNotChecked
+            | Self::SeatsFailed(_) => Code::StageFailed,
             Self::FollowUpFailed(_) => Code::FollowUpFailed,
             Self::BothSidesCited => Code::ConflictingEvidence,
             Self::RefutationDropped | Self::RefutationUnplaced => Code::RefutationDropped,
@@ -212,6 +217,8 @@ impl Doubt {
             Self::ClaimsUnchecked { .. } | Self::DailyCapReached => Code::ClaimsUnchecked,
 
             Self::SeatsWithoutEvidence(_) => Code::SeatsWithoutEvidence,
+            Self::FactContradicted => Code::FactContradicted,
+            Self::FactsUnconfirmed(_) => Code::FactsUnconfirmed,
             Self::Veto => Code::Veto,
             Self::CriticalFinding(_) => Code::CriticalFinding,
             Self::SeatsDisagree(_) => Code::SeatsDisagree,
@@ -365,6 +372,11 @@ impl fmt::Display for Doubt {
             ).into(),
             Self::DailyCapReached => "The daily cap on the operator's keys did not allow every claim.".into(),
             Self::SeatsWithoutEvidence(lack) => format!("The seats had no evidence, because {lack}.").into(),
+            Self::FactsNotChecked => "The analysis is incomplete: not all of the description's facts could be checked.".into(),
+            Self::FactContradicted => "The description states something that is contradicted.".into(),
+            Self::FactsUnconfirmed(count) => {
+                format!("Statements of the description that no source confirms: {count}.").into()
+            }
             Self::Veto => "Z vetoed the concept.".into(),
             Self::CriticalFinding(id) => format!("Finding {id} is critical.").into(),
             Self::MixedBuilds(builds) => format!(

@@ -1,5 +1,6 @@
 //! Makes a result small enough for a model's context, and says what that cost.
 
+mod brief;
 mod pages;
 mod parts;
 
@@ -15,6 +16,7 @@ use crate::evidence::search::ReferenceStatus;
 use crate::limits::RESULT_BYTES;
 use crate::refusal::Refusal;
 use crate::result::caveat::{self, Gravity};
+use crate::review::Standing;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -25,24 +27,25 @@ pub enum Detail {
     Full,
 }
 
-/// What `summary` always gives up.
-const SUMMARY: [Cut; 6] = [
-    Cut::SoundClaims(FEW_CLAIMS),
-    Cut::SetAside(FEW_CLAIMS),
+/// The entries that `summary` gives up. [`brief`] then takes fields from those that are left.
+const SUMMARY: [Cut; 7] = [
+    Cut::SoundClaims,
+    Cut::SetAside,
     Cut::SoundReferences,
     Cut::Searches(0),
+    Cut::SoundStages,
     Cut::Evidence(1),
     Cut::Uncited,
 ];
-/// So few claims that hold cost a summary little, and stay.
-const FEW_CLAIMS: usize = 3;
-/// Likewise the stages of a short run.
-const FEW_STAGES: usize = 12;
+const SUMMARY_NOTE: &str =
+    "A summary: nothing that holds, and only 1 a side shown of the evidence.";
 
 /// These touch nothing that was found, and may spare a result its pages.
 const MILD: [Cut; 3] = [Cut::Searches(20), Cut::Uncited, Cut::Stages(20)];
 /// What every page would repeat.
 const BEFORE_PAGING: [Cut; 2] = [Cut::Searches(4), Cut::Stages(4)];
+/// A review has no pages, and its description may be long.
+const OF_FACTS: [Cut; 3] = [Cut::SoundClaims, Cut::SetAside, Cut::Facts(20)];
 /// For what pages cannot divide: a review, or one claim. From the least loss to the greatest. No
 /// step touches a verdict, a score, a status or a grave caveat, and every kind of problem stays.
 const HARSH: [Cut; 13] = [
@@ -69,7 +72,15 @@ impl RunResult {
     pub fn at_detail(&self, detail: Detail) -> Value {
         match detail {
             Detail::Full => json!(self),
-            _ => json!(self.clone().shortened(detail, 1)),
+            _ => self.clone().shortened(detail, 1).json_at(detail),
+        }
+    }
+
+    /// The JSON of a page. A summary's lacks fields, and cannot be read back.
+    pub fn json_at(&self, detail: Detail) -> Value {
+        match detail {
+            Detail::Summary => brief::of(json!(self)),
+            _ => json!(self),
         }
     }
 
@@ -104,18 +115,17 @@ impl RunResult {
         let mut notes = Notes::new();
         if detail == Detail::Summary {
             self.cut(&SUMMARY, &mut notes);
-            if self.stages.len() > FEW_STAGES {
-                self.cut(&[Cut::Stages(4)], &mut notes);
-            }
+            notes = vec![("summary", SUMMARY_NOTE.to_owned())];
+            self.write_cuts(&notes);
         }
         if self.cut_to_fit(&MILD, &mut notes) {
             return self;
         }
+        if matches!(self.body, Body::Review(_)) && self.cut_to_fit(&OF_FACTS, &mut notes) {
+            return self;
+        }
         if matches!(self.body, Body::Document(_) | Body::References(_)) {
             self.cut(&BEFORE_PAGING, &mut notes);
-            if detail == Detail::Summary {
-                self.cut(&[Cut::SoundClaims(0), Cut::SetAside(0)], &mut notes);
-            }
             pages::keep_worst_first(&mut self, detail, number);
             self.write_cuts(&notes);
         }
@@ -161,10 +171,13 @@ enum Cut {
     Searches(usize),
     Stages(usize),
     ReferenceChecks(usize),
-    /// If more hold than this, drops them all, and all but one of their caveats of each kind.
-    SoundClaims(usize),
-    /// If there are more than this, drops them all.
-    SetAside(usize),
+    /// Drops those that did not fail.
+    SoundStages,
+    /// Drops those that hold, and all but one of their caveats of each kind.
+    SoundClaims,
+    SetAside,
+    /// Of a review, the contradicted first.
+    Facts(usize),
     /// Drops those that were found.
     SoundReferences,
     Findings(usize),
@@ -204,14 +217,13 @@ impl Cut {
                 keep_first(&mut result.searches, most, |s| s.cause.is_some())
             }
             (Self::Stages(most), _) => keep_first(&mut result.stages, most, |s| s.error.is_some()),
-            (Self::SetAside(few), Body::Document(found)) => {
-                found.set_aside.len() > few && keep(&mut found.set_aside, 0)
-            }
-            (Self::SetAside(_), _) => false,
+            (Self::SoundStages, _) => retain(&mut result.stages, |own| own.error.is_some()),
+            (Self::SetAside, body) => any_of(body.draft_mut(), |own| keep(&mut own.set_aside, 0)),
+            (Self::Facts(most), _) => keep_facts(result, most),
             (Self::ReferenceChecks(most), body) => any_of(parts::verdicts(body), |v| {
                 keep(&mut v.reference_checks, most)
             }),
-            (Self::SoundClaims(few), _) => drop_sound_claims(result, few),
+            (Self::SoundClaims, _) => drop_sound_claims(result),
             (Self::SoundReferences, body) => any_of(parts::references(body), |all| {
                 retain(all, |one| one.status != ReferenceStatus::Found)
             }),
@@ -240,9 +252,11 @@ impl Cut {
         let (name, most) = match self {
             Self::Searches(most) => ("searches", most),
             Self::Stages(most) => ("stages", most),
-            Self::SetAside(_) => ("set_aside", 0),
+            Self::SoundStages => ("stages that did not fail", 0),
+            Self::SetAside => ("set_aside", 0),
+            Self::Facts(most) => ("claims of facts", most),
             Self::ReferenceChecks(most) => ("reference_checks", most),
-            Self::SoundClaims(_) => ("claims that hold, and repeats of their caveats", 0),
+            Self::SoundClaims => ("claims that hold, and repeats of their caveats", 0),
             Self::SoundReferences => ("references that were found", 0),
             Self::Findings(most) => ("findings", most),
             Self::MinorCaveats(most) => ("minor caveats", most),
@@ -270,29 +284,36 @@ fn soundness(result: &RunResult) -> Vec<bool> {
     let claims = result
         .body
         .claims()
-        .filter(|_| matches!(result.body, Body::Document(_)));
+        .filter(|_| result.body.draft().is_some());
     claims.map(|own| !faulty.contains(&own.position)).collect()
 }
 
-fn drop_sound_claims(result: &mut RunResult, few: usize) -> bool {
-    let sound = soundness(result);
-    let Body::Document(found) = &mut result.body else {
+fn drop_sound_claims(result: &mut RunResult) -> bool {
+    let faulty = result.faulty_claims();
+    keep_claims(result, &faulty)
+}
+
+fn keep_facts(result: &mut RunResult, most: usize) -> bool {
+    let mut all = Vec::from_iter(result.body.claims());
+    all.sort_by_key(|own| Standing::of(own.verdict));
+    let gravest = all.iter().take(most).map(|own| own.position).collect();
+    keep_claims(result, &gravest)
+        | any_of(result.body.draft_mut(), |own| {
+            keep(&mut own.unchecked_claims, most)
+        })
+}
+
+/// Of the other claims' caveats, one of each kind stays.
+fn keep_claims(result: &mut RunResult, positions: &HashSet<usize>) -> bool {
+    let Some(found) = result.body.draft_mut() else {
         return false;
     };
-    if sound.iter().filter(|is_sound| **is_sound).count() <= few {
-        return false;
-    }
     parts::number(&mut found.claims);
-    let claims = found.claims.iter().zip(sound);
-    let gone: HashSet<_> = (claims.filter(|own| own.1).map(|own| own.0.position)).collect();
-    let goes = |position| gone.contains(&position);
-    found.claims.retain(|claim| !goes(claim.position));
+    let stays = |position: Option<usize>| position.is_none_or(|own| positions.contains(&own));
     // `warnings` still names every claim that each caveat is on.
     let mut seen = HashSet::new();
-    result
-        .caveats
-        .retain(|caveat| !goes(caveat.claim) || seen.insert(caveat.code));
-    true
+    (result.caveats).retain(|caveat| stays(caveat.claim) || seen.insert(caveat.code));
+    retain(&mut found.claims, |claim| stays(claim.position))
 }
 
 fn keep_minor_caveats(result: &mut RunResult, most: usize) -> bool {

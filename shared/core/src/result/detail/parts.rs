@@ -4,14 +4,16 @@ use std::collections::HashSet;
 
 use crate::result::reference::Reference;
 use crate::result::run::{Body, RunResult};
-use crate::result::verdict::{ClaimVerdict, DocumentClaim};
+use crate::result::verdict::{ClaimVerdict, DocumentClaim, DocumentVerdicts};
 use crate::review::{Consult, ConsultAnalysis, Review, SeatFinding};
 
 pub(super) fn verdicts(body: &mut Body) -> Vec<&mut ClaimVerdict> {
     match body {
         Body::Claim(verdict) => vec![verdict],
-        Body::Document(found) => found.claims.iter_mut().map(|c| &mut c.verdict).collect(),
-        _ => Vec::new(),
+        _ => {
+            let claims = body.draft_mut().into_iter().flat_map(|own| &mut own.claims);
+            claims.map(|own| &mut own.verdict).collect()
+        }
     }
 }
 
@@ -72,19 +74,7 @@ pub(super) fn cited_sources(body: &mut Body) -> HashSet<String> {
 pub(super) fn texts(result: &mut RunResult) -> Vec<&mut String> {
     let mut texts = match &mut result.body {
         Body::Claim(verdict) => of_verdict(verdict),
-        Body::Document(found) => {
-            let mut texts = Vec::new();
-            for claim in &mut found.claims {
-                texts.extend(of_verdict(&mut claim.verdict));
-                texts.push(&mut claim.place.passage);
-            }
-            for claim in &mut found.unchecked_claims {
-                texts.extend([&mut claim.claim, &mut claim.place.passage]);
-            }
-            texts.extend(found.set_aside.iter_mut().map(|own| &mut own.text));
-            texts.extend(found.references.iter_mut().flat_map(of_reference));
-            texts
-        }
+        Body::Document(found) => of_draft(found),
         Body::References(audit) => audit.references.iter_mut().flat_map(of_reference).collect(),
         Body::Review(review) => of_review(review),
         Body::Consult(consult) => of_consult(consult),
@@ -101,6 +91,20 @@ pub(super) fn texts(result: &mut RunResult) -> Vec<&mut String> {
     texts.extend(&mut result.human_review.reasons);
     texts.extend(result.sources.iter_mut().map(|s| &mut s.origin.title));
     texts.extend(result.searches.iter_mut().map(|s| &mut s.query));
+    texts
+}
+
+fn of_draft(found: &mut DocumentVerdicts) -> Vec<&mut String> {
+    let mut texts = Vec::new();
+    for claim in &mut found.claims {
+        texts.extend(of_verdict(&mut claim.verdict));
+        texts.push(&mut claim.place.passage);
+    }
+    for claim in &mut found.unchecked_claims {
+        texts.extend([&mut claim.claim, &mut claim.place.passage]);
+    }
+    texts.extend(found.set_aside.iter_mut().map(|own| &mut own.text));
+    texts.extend(found.references.iter_mut().flat_map(of_reference));
     texts
 }
 
@@ -151,6 +155,17 @@ fn of_review(review: &mut Review) -> Vec<&mut String> {
     texts.extend(lists.into_iter().flatten());
     texts.extend(advice.into_iter().flatten());
     texts.push(&mut founder.verdict);
+    texts.extend(review.facts.iter_mut().flat_map(of_draft));
+    for own in &mut synthesis.deciding {
+        texts.extend([&mut own.what, &mut own.would_change]);
+    }
+    for own in &mut review.answers {
+        texts.extend(
+            [&mut own.finding.text, &mut own.answer.note]
+                .into_iter()
+                .chain(&mut own.reason),
+        );
+    }
     texts
 }
 

@@ -10,7 +10,7 @@ use crate::result::caveat::CaveatCode as Code;
 /// Marks each finding that only repeats others. It is dismissed when they all are.
 pub(super) fn link(findings: &mut [Finding<'_>]) {
     let (mut by_note, mut caveats) = (HashMap::<String, Vec<usize>>::new(), HashMap::new());
-    let mut references = Vec::new();
+    let (mut references, mut of_claims) = (Vec::new(), HashMap::<_, Vec<usize>>::new());
     let claim_of = |own: &Finding| own.claim.map(|claim| claim.position);
     for (at, own) in findings
         .iter()
@@ -25,6 +25,9 @@ pub(super) fn link(findings: &mut [Finding<'_>]) {
                 }
             }
             Flaw::Caveat(caveat) => caveats.extend([((claim_of(own), &*caveat.message), at)]),
+            Flaw::Problem(_) | Flaw::Verdict(_) => {
+                of_claims.entry(claim_of(own)).or_default().push(at)
+            }
             _ => {}
         }
     }
@@ -35,6 +38,9 @@ pub(super) fn link(findings: &mut [Finding<'_>]) {
             _ if own.gap.is_some() => continue,
             Flaw::Identifier(check) => {
                 Vec::from_iter(caveats.get(&(claim_of(own), &*check.note)).copied())
+            }
+            Flaw::Caveat(caveat) if caveat.code == Code::FactContradicted => {
+                of_claims.get(&claim_of(own)).cloned().unwrap_or_default()
             }
             Flaw::Caveat(caveat) => {
                 let statuses: &[Status] = match caveat.code {

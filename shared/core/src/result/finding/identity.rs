@@ -103,6 +103,7 @@ impl<'a> Flaw<'a> {
                 json!([own.working, own.correction])
             }
             Self::Verdict(own) => json!(own.reason),
+            Self::Seat(own) => json!(own.seat),
             Self::Reference(_, own) => json!([own.differences, own.corrected]),
             _ => Value::Null,
         };
@@ -115,6 +116,7 @@ impl<'a> Flaw<'a> {
             Self::Problem(own) => (&own.id, &own.decision),
             Self::Verdict(own) => (&own.finding_id, &own.decision),
             Self::Caveat(own) => (&own.id, &own.decision),
+            Self::Seat(own) => (&own.finding_id, &own.decision),
             Self::Reference(_, own) => (&own.finding_id, &own.decision),
             _ => return (None, None),
         };

@@ -13,7 +13,7 @@ use super::{
     Place, Problem, Reference, RunResult, Status, Support, UnreadPart, Verdict,
 };
 use crate::evidence::search::{ReferenceCheck, ReferenceStatus};
-use crate::review::{Recommendation, SeatFinding};
+use crate::review::{Answerable, Recommendation, Seat, SeatFinding};
 
 const ID_DIGITS: usize = 12;
 
@@ -101,7 +101,7 @@ impl<'a> Finding<'a> {
         use CaveatCode as Code;
         self.gap.is_none()
             && match self.kind {
-                Flaw::Problem(_) | Flaw::Verdict(_) | Flaw::Reference(..) => true,
+                Flaw::Problem(_) | Flaw::Verdict(_) | Flaw::Reference(..) | Flaw::Seat(_) => true,
                 Flaw::Caveat(own) => {
                     let is_undone = matches!(
                         own.code,
@@ -118,8 +118,19 @@ impl<'a> Finding<'a> {
             }
     }
 
-    /// As a file of decisions holds it.
-    pub fn decided(&self, decision: Decision) -> Decided {
+    /// As a file of decisions holds it. `body` is that of its result.
+    pub fn decided(&self, decision: Decision, body: &Body) -> Decided {
+        let to = match (self.kind, body) {
+            (Flaw::Seat(own), Body::Review(review)) => Some(Answerable {
+                concept: review.concept_name.clone(),
+                finding: SeatFinding {
+                    finding_id: Some(self.id.clone()),
+                    ..own.bare()
+                },
+                veto: review.veto().filter(|_| own.seat == Seat::Z),
+            }),
+            _ => None,
+        };
         let sentence = self.claim.map(|own| &*own.verdict.claim);
         let words = sentence.into_iter().chain([self.kind.words()]);
         let mut words = Vec::from_iter(words.filter(|own| !own.is_empty()));
@@ -128,6 +139,7 @@ impl<'a> Finding<'a> {
             id: self.id.clone(),
             decision,
             about: format!("{}: {}", self.kind.rule(), words.join(" / ")),
+            to,
         }
     }
 
@@ -144,10 +156,7 @@ impl<'a> Finding<'a> {
 impl RunResult {
     /// A check passes when there is none. What is gravest for a claim, or for the whole, comes first.
     pub fn findings(&self) -> Vec<Finding<'_>> {
-        let document = match &self.body {
-            Body::Document(found) => Some(&**found),
-            _ => None,
-        };
+        let document = self.body.draft();
         let mut list = List::of(&self.body, self.question_sha256.as_deref());
         if self.is_incomplete() {
             list.add(Flaw::Incomplete, None, None);
@@ -250,10 +259,7 @@ impl RunResult {
 impl Body {
     /// The one claim, or each of a document's.
     pub fn claims(&self) -> impl Iterator<Item = Placed<'_>> {
-        let drafted = match self {
-            Self::Document(document) => &document.claims[..],
-            _ => &[],
-        };
+        let drafted = self.draft().map_or(&[][..], |own| &own.claims);
         self.verdicts().enumerate().map(|(at, verdict)| {
             let own = drafted.get(at);
             Placed {
@@ -403,7 +409,9 @@ impl<'a> List<'a> {
         });
         let added = &mut self.findings[at];
         added.decision = decision.filter(|_| added.can_be_decided());
-        added.is_dismissed = added.decision.is_some_and(Decision::dismisses);
+        // The author's answer to a seat is for that seat to rule on.
+        added.is_dismissed =
+            added.decision.is_some_and(Decision::dismisses) && !matches!(kind, Flaw::Seat(_));
         added
     }
 }

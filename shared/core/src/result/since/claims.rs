@@ -44,8 +44,8 @@ pub(super) fn compare(
 
     // An edited sentence could stand in what was not read.
     let was_all_read = match &now.body {
-        Body::Document(_) => !now.gaps().contains(&Gap::Text) && !now.is_empty(),
-        _ => true,
+        Body::Claim(_) => true,
+        body => body.draft().is_some() && !now.gaps().contains(&Gap::Text) && !now.is_empty(),
     };
     let successors: HashMap<usize, usize> = (partners.iter().zip(0..))
         .filter_map(|(from, to)| Some(((*from)?, to)))
@@ -87,7 +87,7 @@ fn seen(result: &RunResult) -> Vec<Seen<'_>> {
     };
     match &result.body {
         Body::Claim(own) => vec![of(&own.claim, &own.claim, Some(&**own), None)],
-        Body::Document(found) => {
+        body if let Some(found) = body.draft() => {
             let checked = found
                 .claims
                 .iter()

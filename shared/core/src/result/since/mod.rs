@@ -5,24 +5,32 @@
 mod claims;
 
 use crate::evidence::search::ReferenceStatus;
-use crate::result::{Body, Change, ClaimVerdict, Fixed, Gap, Reference, Remedy, RunResult, Since};
+use crate::result::{Body, Change, Fixed, Gap, Reference, Remedy, RunResult, Since};
 
 /// Fills in `now`'s `change`, `fixed` and `since`. `text` is all that it was asked to check.
 pub fn compare(earlier: &RunResult, now: &mut RunResult, text: &str) {
     let (changes, mut fixed) = claims::compare(earlier, now, text);
     let (mut scores, is_whole) = (None, !now.gaps().contains(&Gap::Text));
+    let claims = now
+        .body
+        .draft_mut()
+        .into_iter()
+        .flat_map(|own| &mut own.claims);
+    for (claim, change) in claims.zip(&changes) {
+        claim.verdict.change = Some(*change);
+    }
     match &mut now.body {
         Body::Claim(verdict) => verdict.change = changes.first().copied(),
         Body::Document(found) => {
-            let verdicts = found.claims.iter_mut().map(|claim| &mut claim.verdict);
-            let mark = |(verdict, change): (&mut ClaimVerdict, _)| verdict.change = Some(change);
-            verdicts.zip(changes).for_each(mark);
             let was_read = is_whole && (!found.claims.is_empty() || !found.references.is_empty());
             let mended = references(earlier.body.references(), &mut found.references);
             fixed.extend(mended.into_iter().filter(|_| was_read));
         }
         Body::Review(review) => {
-            fixed = crate::review::since::compare(earlier.body.findings(), review);
+            fixed.extend(crate::review::since::compare(
+                earlier.body.findings(),
+                review,
+            ));
             if let Body::Review(before) = &earlier.body {
                 scores = Some(before.scores());
             }

@@ -11,8 +11,10 @@ use crate::evidence::citation::Quoter;
 use crate::result::SourceList;
 use crate::result::caveat::{Doubt, Speaker};
 use crate::review::Seat;
+use crate::review::{
+    Answered, Facts, Opinion, Plea, RawRuling, Ruling, Scores, SeatReply, veto_by_score,
+};
 use crate::review::{CsAnalysis, FindingKind, SeatFinding, XAnalysis, ZAnalysis};
-use crate::review::{Opinion, Scores, SeatReply, veto_by_score};
 use crate::stage::{Provenance, StageRecord};
 
 /// What a seat's stage recorded.
@@ -41,6 +43,8 @@ pub(super) struct Bench {
     pub findings: Vec<SeatFinding>,
     pub provenances: Vec<(Seat, Provenance)>,
     pub doubts: Vec<Doubt>,
+    pub facts: Option<Facts>,
+    rulings: Vec<(Seat, RawRuling)>,
 }
 
 impl Bench {
@@ -77,6 +81,37 @@ impl Bench {
         self.z.veto_triggered == Some(true)
     }
 
+    /// Whether every seat answered, and any check of the facts was whole.
+    pub fn is_complete(&self) -> bool {
+        self.failed.is_empty() && self.facts.as_ref().is_none_or(|own| own.is_complete)
+    }
+
+    /// What became of a finding that was answered.
+    pub fn ruling_on(&self, Plea { id, answered }: &Plea) -> Answered {
+        let seat = answered.finding.seat;
+        let is_it = |own: &&SeatFinding| own.seat == seat && own.earlier_id.as_ref() == Some(id);
+        let kept_as = self.findings.iter().find(is_it).map(|own| own.id.clone());
+        let ruling = kept_as.as_ref().map_or(Ruling::Withdrawn, |_| Ruling::Kept);
+        let ruling = (!self.failed.contains(&seat)).then_some(ruling);
+        let mut own = self
+            .rulings
+            .iter()
+            .filter(|own| own.0 == seat)
+            .map(|own| &own.1);
+        let said =
+            own.find(|own| own.id.trim().eq_ignore_ascii_case(id) && Some(own.ruling) == ruling);
+        let before = answered
+            .reason
+            .as_ref()
+            .filter(|_| answered.ruling == ruling);
+        Answered {
+            reason: said.and_then(|own| own.reason.as_ref()).or(before).cloned(),
+            ruling,
+            kept_as,
+            ..answered.clone()
+        }
+    }
+
     pub fn failures(&self) -> Option<Doubt> {
         (!self.failed.is_empty()).then(|| Doubt::SeatsFailed(self.failed.clone()))
     }
@@ -108,7 +143,19 @@ impl Bench {
                 evidence: sources.quote(&citations.cite(&raw.sentences)),
                 change: None,
                 earlier_id: raw.earlier_id.clone(),
+                finding_id: None,
+                decision: None,
             });
+        }
+        for own in &opinion.answers {
+            let reason = own.reason.as_deref().map(|own| citations.prose(own));
+            self.rulings.push((
+                seat,
+                RawRuling {
+                    reason,
+                    ..own.clone()
+                },
+            ));
         }
         let recommendation = Some(citations.prose(&opinion.recommendation));
         let confidence = Some(opinion.confidence.get());

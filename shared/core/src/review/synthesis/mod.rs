@@ -1,6 +1,7 @@
 //! Joins the seats' replies into one review. No model takes part, so none can be talked round.
 
 mod bench;
+mod deciding;
 mod independence;
 mod rules;
 mod summary;
@@ -12,7 +13,9 @@ use crate::evidence::Passage;
 use crate::result::SourceList;
 use crate::result::caveat::Doubt;
 use crate::review::Seat;
-use crate::review::{Consult, ConsultAnalysis, FindingKind, Review, Severity, Synthesis};
+use crate::review::{
+    Consult, ConsultAnalysis, Facts, FindingKind, Plea, Review, Severity, Synthesis,
+};
 use crate::task::Concept;
 
 /// A review or a consult, with what belongs in the result around it.
@@ -22,6 +25,13 @@ pub struct Synthesised<T> {
     pub doubts: Vec<Doubt>,
 }
 
+/// What came before a review's seats sat.
+#[derive(Debug, Clone, Default)]
+pub struct Prelude {
+    pub facts: Option<Facts>,
+    pub pleas: Vec<Plea>,
+}
+
 /// A seat that is not among `outcomes` counts as failed.
 pub fn review(
     validation_id: &str,
@@ -29,8 +39,10 @@ pub fn review(
     outcomes: &[SeatOutcome],
     passages: &[Passage],
     sources: &mut SourceList,
+    Prelude { facts, pleas }: Prelude,
 ) -> Synthesised<Review> {
-    let bench = Bench::new(&Seat::ALL, &concept.words(), outcomes, passages, sources);
+    let mut bench = Bench::new(&Seat::ALL, &concept.words(), outcomes, passages, sources);
+    bench.facts = facts;
     let ruling = rules::rule(&bench);
     let disagreements = rules::disagreements(&bench);
     let mut doubts = doubts(&bench);
@@ -41,8 +53,9 @@ pub fn review(
         veto_triggered: bench.z.veto_triggered,
         veto_reason: bench.z.veto_reason.clone(),
         confidence: ruling.confidence,
-        analysis_incomplete: !bench.failed.is_empty(),
+        analysis_incomplete: !bench.is_complete(),
         degraded_agents: bench.failed.clone(),
+        deciding: deciding::of(&bench),
         strengths: summary::strengths(&bench),
         concerns: summary::concerns(&bench, &ruling),
         disagreements,
@@ -55,6 +68,8 @@ pub fn review(
             human_decision_required: true,
             synthesis,
             independence: independence::of(&bench.provenances),
+            answers: pleas.iter().map(|own| bench.ruling_on(own)).collect(),
+            facts: bench.facts.map(|own| own.found),
             x_analysis: bench.x,
             z_analysis: bench.z,
             cs_analysis: bench.cs,

@@ -1,12 +1,13 @@
 //! The score, the bands, the caps and the veto.
 
 use super::bench::{Bench, Vote};
+use crate::result::caveat::Doubt;
 use crate::review::Seat;
-use crate::review::{Recommendation, Severity};
+use crate::review::{Recommendation, Severity, Standing};
 
 pub const VETOED_SCORE_AT_MOST: f64 = 3.0;
-const WEAK_BELOW: f64 = 4.0;
-const UNSURE_BELOW: f64 = 0.3;
+pub(super) const WEAK_BELOW: f64 = 4.0;
+pub(super) const UNSURE_BELOW: f64 = 0.3;
 const DISAGREEMENT_FROM: f64 = 3.0;
 
 pub(super) struct Ruling {
@@ -24,7 +25,7 @@ pub(super) struct Cap {
 
 pub(super) fn rule(bench: &Bench) -> Ruling {
     let caps = caps(bench);
-    if !bench.failed.is_empty() {
+    if !bench.is_complete() {
         return Ruling {
             score: None,
             confidence: None,
@@ -107,6 +108,16 @@ fn caps(bench: &Bench) -> Vec<Cap> {
             let reason = format!("Finding {} is critical.", finding.id);
             cap(Recommendation::Revise, reason);
         }
+    }
+    if bench
+        .facts
+        .iter()
+        .any(|own| own.that_are(Standing::Contradicted).next().is_some())
+    {
+        cap(
+            Recommendation::ProceedWithCaution,
+            Doubt::FactContradicted.to_string(),
+        );
     }
     if bench.z.z_protocol_compliance == Some(false) {
         let reason = "Z found that the concept does not meet the ethics protocol.".to_owned();

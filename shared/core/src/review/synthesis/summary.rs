@@ -2,6 +2,7 @@
 
 use super::bench::{Bench, Vote};
 use super::rules::{Ruling, rounded};
+use crate::result::caveat::Doubt;
 use crate::review::Seat;
 use crate::review::{FindingKind, FounderSummary, Recommendation, SeatFinding, Severity};
 
@@ -10,7 +11,8 @@ const STRONG_FROM: f64 = 7.5;
 const HIGHLIGHTS: usize = 5;
 
 fn failures(bench: &Bench) -> Option<String> {
-    bench.failures().map(|doubt| doubt.to_string())
+    let of_facts = (!bench.is_complete()).then_some(Doubt::FactsNotChecked);
+    bench.failures().or(of_facts).map(|doubt| doubt.to_string())
 }
 
 pub(super) fn strengths(bench: &Bench) -> Vec<String> {
@@ -42,7 +44,7 @@ pub(super) fn for_founder(bench: &Bench, ruling: &Ruling) -> FounderSummary {
         let texts = bench.texts(move |finding| wanted(finding.kind));
         texts.take(HIGHLIGHTS)
     };
-    let rerun = (!bench.failed.is_empty())
+    let rerun = (!bench.is_complete())
         .then(|| "Mend the failure named in `stages`, then run the review again.".to_owned());
     FounderSummary {
         verdict: verdict(bench, ruling),

@@ -15,7 +15,7 @@ use tribunal_text::words::keywords;
 
 use crate::look_up_log::LookUpLog;
 use crate::minutes::{Minutes, Panel};
-use crate::prompts::{self, Evidence, Question, Schemas};
+use crate::prompts::{self, Evidence, Hearing, Question, Schemas};
 use crate::readers::{self, Reader};
 use crate::stages::context::StageContext;
 use crate::strategy::REVIEW_TOOLS;
@@ -86,7 +86,9 @@ impl StageContext<'_> {
         let mut topics = Vec::from_iter(claims.clone().map(Claim::in_full));
         let (planner, given) = if is_first {
             let planner: Planner = Box::new(move |tools| prompts::claim_plan(&planned, tools));
-            let given = topics.iter().flat_map(|own| own_words(own, tools));
+            // A concept may be confidential, so its sentences are never searched for as they are.
+            let open = topics.iter().filter(|_| !question.is_of_concept());
+            let given = open.flat_map(|own| own_words(own, tools));
             (
                 (self.task().depth() != Depth::Quick).then_some(planner),
                 given.collect(),
@@ -124,16 +126,16 @@ impl StageContext<'_> {
         let mut readers = Vec::new();
         for &seat in self.task().seats() {
             let (concept, guidance) = (concept.clone(), options.guidance.clone());
-            let earlier = self.earlier().findings_of(seat);
+            let past = self.docket.run.past_of(seat, &concept);
             let reader = self.reader(seat.into(), move |passages, _, schemas| {
-                prompts::seat(
+                let hearing = Hearing {
                     seat,
-                    &concept,
-                    guidance.as_ref(),
-                    &earlier,
-                    passages,
-                    schemas,
-                )
+                    concept: &concept,
+                    guidance: guidance.as_ref(),
+                    past: &past,
+                    facts: "",
+                };
+                prompts::seat(hearing, passages, schemas)
             });
             readers.extend(reader.await);
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
+use serde_json::json;
 use tokio::time::Instant;
 use tribunal_core::claim::Claim;
 use tribunal_core::evidence::search::{
@@ -13,12 +14,13 @@ use tribunal_core::reply::{most_queries, parse_plan, parse_rephrasings};
 use tribunal_core::result::caveat::Doubt;
 use tribunal_core::run::failure::{Failure, FailureCode};
 use tribunal_core::stage::{Stage, StageRecord};
-use tribunal_core::task::Depth;
+use tribunal_core::task::{Depth, Task};
 use tribunal_models::Answer;
 use tribunal_references::{Identifier, identifiers};
 use tribunal_sources::{Retrieved, SearchOptions, Sources};
 
 use super::brief::Brief;
+use super::discretion::Secrets;
 use crate::look_up_log::NOT_ASKED_FOR;
 use crate::prompts::{self, Question};
 use crate::request::LookUps;
@@ -78,7 +80,21 @@ impl StageContext<'_> {
             }
         }
         if let Some(sources) = sources.as_ref().filter(|_| self.task().searches()) {
-            let (queries, doubt) = self.queries(brief, sources, &mut results.record).await?;
+            let (mut queries, mut doubt) =
+                self.queries(brief, sources, &mut results.record).await?;
+            if let Task::Review { concept, .. } = self.task()
+                && brief.first_question.is_some()
+            {
+                let ledger = self.docket.run.ledger();
+                let secrets = Secrets::of(
+                    &concept.name,
+                    ledger.open_lines().map(|own| ledger.words(own)),
+                );
+                queries.retain(|own| !secrets.are_in(&own.query));
+                if let Some(failure) = results.record.error.clone() {
+                    (results.coverage, doubt) = (SearchCoverage::Failed(failure), None);
+                }
+            }
             (results.queries, results.doubts) = (queries, doubt.into_iter().collect());
         }
         Ok(Plan { results, sources })
@@ -195,6 +211,11 @@ impl StageContext<'_> {
         let Some(planner) = queries.planner.as_ref().filter(|_| can_plan) else {
             return Ok((given, None));
         };
+        // A description may say nothing of the outside world.
+        let is_of_concept = brief
+            .first_question
+            .as_ref()
+            .is_some_and(Question::is_of_concept);
         let asking = Asking {
             name: &format!(
                 "plan {:?}",
@@ -202,7 +223,10 @@ impl StageContext<'_> {
             ),
             deadline: self.planning_deadline(),
             prompt: &|_| planner(&tools),
-            validate: &|reply| parse_plan(reply, &tools, queries.most),
+            validate: &|reply| match is_of_concept && reply["queries"] == json!([]) {
+                true => Ok(Vec::new()),
+                false => parse_plan(reply, &tools, queries.most),
+            },
         };
         let answer = self.ask(asking).await?;
         *record = answer.record;

@@ -22,7 +22,7 @@ use self::rules::{Lie, check, require};
 use self::store::{Dice, Flaky};
 use crate::world::*;
 
-const CONCEPT: &str = "A toll on the Harlow footbridge.";
+const CONCEPT: &str = "The Harlow footbridge, which opened in 1932, gets a toll.";
 const CALLER_KEY: &str = "gsk_caller";
 
 /// Runs one seed, checks every invariant, and gives its result.
@@ -39,13 +39,16 @@ async fn simulate(seed: u64, stores: &Stores) -> Result<RunResult, Lie> {
         written: Mutex::default(),
     });
     let runs = world.runs_on(flaky.clone(), Some(stores));
-    let mut job = Job::new(match dice.below(8) {
-        0 | 4.. => claim(|_| {}),
+    let mut job = Job::new(match dice.below(9) {
+        0 | 5.. => claim(|_| {}),
         1 => document(
             "The footbridge opened in 1932. It had 4 lamps. Harlow has 2 of them.",
             2,
         ),
-        kind => review(CONCEPT, |o| o.search = kind == 2),
+        kind => review(CONCEPT, |o| {
+            o.search = kind == 2;
+            o.documents.extend((kind == 3).then(|| own(OPENED)));
+        }),
     })
     .unwrap();
     let (owner, is_byok) = (
@@ -68,6 +71,7 @@ async fn simulate(seed: u64, stores: &Stores) -> Result<RunResult, Lie> {
         let _ = stages.extract(&run, by).await;
         let _ = stages.search(&step, by).await;
         let _ = stages.judge(&step, by).await;
+        let _ = stages.search(&Step::first(&run, 1), by).await;
         let _ = stages
             .seat(&run, Seat::ALL[dice.below(3) as usize], by)
             .await;
@@ -159,6 +163,7 @@ async fn no_fault_makes_a_result_lie() {
         "refutation_dropped",
         "source_retracted",
         "veto",
+        "fact_contradicted",
     ] {
         let count = results
             .iter()

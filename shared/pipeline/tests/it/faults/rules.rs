@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tribunal_core::evidence::citation::positions;
 use tribunal_core::result::{Body, ClaimVerdict, Coverage, RunResult, Status, Verdict};
 use tribunal_core::review::DESCRIPTION;
-use tribunal_core::review::Seat;
+use tribunal_core::review::{Recommendation, Seat};
 use tribunal_core::run::failure::FailureCode;
 use tribunal_core::stage::Stage;
 
@@ -34,7 +34,8 @@ pub fn check(result: &RunResult, written: &Written) -> Result<(), Lie> {
         records.any(|r| (r.stage, r.claim) == (stage, claim) && r.error.is_some())
     };
     let is_complete = result.status == Status::Complete;
-    let check_claim = |claim, position| check_claim(result, claim, position, written);
+    let check_claim =
+        |claim: &ClaimVerdict, position| check_claim(result, claim, position, written);
     let is_doubted = !is_complete || result.human_review.required;
     require(
         result.passed != Some(true) || !is_doubted,
@@ -79,8 +80,24 @@ pub fn check(result: &RunResult, written: &Written) -> Result<(), Lie> {
                     "a failed seat's words",
                 )?;
             }
+            let facts = review.facts.iter().flat_map(|own| &own.claims);
+            let facts = Vec::from_iter(facts.map(|own| &own.verdict));
+            facts.iter().try_for_each(|own| check_claim(own, Some(0)))?;
+            let are_checked =
+                review.facts.is_none() || facts.iter().any(|own| own.verdict.is_some());
             require(
-                is_complete == scores.iter().all(Option::is_some),
+                are_checked || review.synthesis.overall_score.is_none(),
+                "a score on facts that were not checked",
+            )?;
+            let is_wrong = facts
+                .iter()
+                .flat_map(|own| &own.evidence)
+                .any(|own| !own.supports);
+            let is_held = review.synthesis.recommendation != Some(Recommendation::Proceed)
+                && result.human_review.required;
+            require(is_held || !is_wrong, "a wrong fact that holds nothing back")?;
+            require(
+                is_complete == (are_checked && scores.iter().all(Option::is_some)),
                 "a wrong status",
             )?;
             require(
@@ -109,7 +126,14 @@ fn check_claim(
     position: Option<usize>,
     written: &Written,
 ) -> Result<(), Lie> {
-    let records = |stage| result.stages.iter().filter(move |r| r.stage == stage);
+    // A review's own search is for no claim.
+    let is_review = matches!(result.body, Body::Review(_));
+    let records = |stage| {
+        result
+            .stages
+            .iter()
+            .filter(move |r| r.stage == stage && (r.claim.is_some() || !is_review))
+    };
     // What the rounds that the result lists really held.
     let rounds = |stage: Stage| {
         let slots = records(stage).zip(0..).map(|(record, round)| {

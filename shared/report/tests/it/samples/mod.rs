@@ -60,7 +60,7 @@ pub fn all() -> Made<Vec<Sample>> {
             poisoned(&known.result)?,
         ));
         if known.name == "claim-false" {
-            let shortened = serde_json::from_value(known.result.at_detail(Detail::Summary))?;
+            let shortened = known.result.clone().into_page(Detail::Summary, 1)?;
             derived.push(sample("claim-shortened", shortened));
         }
     }

@@ -94,7 +94,14 @@ fn review(name: &str, replies: [&Value; 3]) -> Sample {
     let seats = Seat::ALL.into_iter().zip(replies);
     let outcomes: Vec<SeatOutcome> = seats.map(|(seat, reply)| outcome(seat, reply)).collect();
     let mut sources = SourceList::default();
-    let joined = synthesis::review("v-1", &concept(), &outcomes, &passages(), &mut sources);
+    let joined = synthesis::review(
+        "v-1",
+        &concept(),
+        &outcomes,
+        &passages(),
+        &mut sources,
+        Default::default(),
+    );
     wrapped(name, joined, Body::Review, outcomes, sources)
 }
 

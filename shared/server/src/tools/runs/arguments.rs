@@ -40,7 +40,7 @@ pub(super) struct VerifyDocument {
     #[serde(default = "default_max_claims")]
     #[schemars(range(min = 1, max = limits::MAX_CLAIMS))]
     pub max_claims: usize,
-    /// Returns a file's text, at detail full.
+    /// A file's text, at detail full.
     #[serde(default)]
     pub include_text: bool,
     #[schemars(description = UNLISTED)]
@@ -106,8 +106,13 @@ pub(super) struct EvidenceOptions {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Trinity {
+    pub concept_name: String,
+    #[schemars(description = up_to("What it does", limits::CONCEPT_TEXT_CHARS))]
+    pub concept_description: Option<String>,
+    /// Or a file.
+    pub document: Option<Given>,
     #[serde(flatten)]
-    pub subject: Subject,
+    pub framing: Framing,
     /// Your evidence.
     #[serde(default)]
     pub documents: Vec<Given>,
@@ -149,6 +154,12 @@ pub(super) struct Subject {
     pub concept_name: String,
     #[schemars(description = up_to("What it does", limits::CONCEPT_TEXT_CHARS))]
     pub concept_description: String,
+    #[serde(flatten)]
+    pub framing: Framing,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Framing {
     /// Market, law or constraints.
     pub context: Option<String>,
     #[serde(default)]
@@ -164,7 +175,7 @@ pub(super) struct Again {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Decisions {
-    /// A person's JSON.
+    /// A person's, as JSON.
     decisions: Option<String>,
 }
 

@@ -76,10 +76,10 @@ pub(super) fn tools() -> Vec<Tool> {
                 "run_full_trinity",
                 "Review a concept",
                 Effect::AsksAndAdds,
-                "Reviews a product, plan or design through three independent seats: X \
+                "Reviews a product, plan or design by three independent seats: X \
                  (opportunity), Z (ethics, with a veto) and CS (security). Gives scores, findings \
-                 and a recommendation for a person to decide on; a failed seat's are null. A \
-                 search reveals the concept. x_, z_ and cs_ give a seat its own model.",
+                 and a recommendation for a person to decide on; a failed seat's are null. With \
+                 documents or search, its facts are checked first. A search reveals the concept. x_, z_ and cs_ set one seat's model.",
             ),
             review,
             Shown::into_reply,
@@ -119,7 +119,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "get_result",
                 title: "Get a run's result",
-                description: "Waits for a running run, or reads a recent or saved one, by page if long.",
+                description: "Waits for a run, or reads a recent or saved one, by page if long.",
                 access: Access::Anyone,
                 effect: Effect::Reads,
             },
@@ -163,7 +163,7 @@ async fn verify_document(
     call: Call,
     given: VerifyDocument,
 ) -> Result<Shown<DocumentVerdicts>, Refusal> {
-    one_of(given.text.as_ref(), given.document.as_ref())?;
+    one_of("text", given.text.as_ref(), given.document.as_ref())?;
     let question = given.evidence.question.clone();
     let spending = (given.evidence.max_cost_usd, given.evidence.dry_run);
     let ((options, consent, supply), key) = (given.evidence.into_options()?, given.run.key(&call)?);
@@ -192,7 +192,7 @@ async fn verify_references(
     call: Call,
     given: VerifyReferences,
 ) -> Result<Shown<ReferenceAudit>, Refusal> {
-    one_of(given.text.as_ref(), given.document.as_ref())?;
+    one_of("text", given.text.as_ref(), given.document.as_ref())?;
     let (supply, documents) = Supply::of(given.documents)?;
     let supply = supply.with_draft(given.document, Reading::bibliography)?;
     let files = supply.read(&call, false).await?;
@@ -215,14 +215,14 @@ fn priced(
     }))
 }
 
-fn one_of(text: Option<&String>, document: Option<&Given>) -> Result<(), Refusal> {
+fn one_of(name: &str, text: Option<&String>, document: Option<&Given>) -> Result<(), Refusal> {
     match (text, document) {
-        (None, None) => Err(Refusal::invalid(
-            "text is missing or blank. Give the text, or a file as document.",
-        )),
-        (Some(_), Some(_)) => Err(Refusal::invalid(
-            "text and document are both given. Give one.",
-        )),
+        (None, None) => Err(Refusal::invalid(format!(
+            "{name} is missing or blank. Give the text, or a file as document."
+        ))),
+        (Some(_), Some(_)) => Err(Refusal::invalid(format!(
+            "{name} and document are both given. Give one."
+        ))),
         _ => Ok(()),
     }
 }
@@ -246,8 +246,20 @@ async fn review(call: Call, given: Trinity) -> Result<Shown<Review>, Refusal> {
         cs: seat("cs", &given.cs_provider, &given.cs_api_key)?,
         call: key,
     };
-    let (concept, mut options) = subject(&call, given.subject).await?;
+    one_of(
+        "concept_description",
+        given.concept_description.as_ref(),
+        given.document.as_ref(),
+    )?;
     let (supply, documents) = Supply::of(given.documents)?;
+    let supply = supply.with_draft(given.document, Reading::draft)?;
+    let files = supply.read(&call, !keys.cover_a_review()).await?;
+    let described = Subject {
+        concept_name: given.concept_name,
+        concept_description: given.concept_description.unwrap_or_else(|| text_of(&files)),
+        framing: given.framing,
+    };
+    let (concept, mut options) = subject(&call, described).await?;
     options.documents = documents;
     let request = Request::new(Task::Review {
         concept,
@@ -259,7 +271,6 @@ async fn review(call: Call, given: Trinity) -> Result<Shown<Review>, Refusal> {
         .deciding(given.decided.read()?)?;
     job.keys = keys;
     job.save_to_history = given.saving.save_to_history;
-    let files = supply.read(&call, job.uses_operator_models()).await?;
     start(&call, job.with_files(files), &given.run.collect).await
 }
 
@@ -284,15 +295,15 @@ async fn subject(call: &Call, given: Subject) -> Result<(Concept, ReviewOptions)
     let concept = Concept {
         name: given.concept_name,
         description: given.concept_description,
-        context: given.context,
+        context: given.framing.context,
         prior_reasoning: None,
     };
-    let guidance = match given.template_id {
+    let guidance = match given.framing.template_id {
         Some(id) => Some(library::find(call, &id).await?.guidance()),
         None => None,
     };
     let options = ReviewOptions {
-        search: given.search,
+        search: given.framing.search,
         documents: Vec::new(),
         guidance,
     };
@@ -351,7 +362,8 @@ async fn cancel_run(call: Call, given: Cancel) -> Result<Shown<AnyKind>, Refusal
 }
 
 fn run_id(text: &str) -> Result<RunId, Refusal> {
-    RunId::parse(text).ok_or_else(|| {
+    // A task's id begins with its run's.
+    RunId::parse(text.split('-').next().unwrap_or_default()).ok_or_else(|| {
         Refusal::new(
             RefusalCode::NotFound,
             "No run has that run_id, which is 32 hexadecimal digits. Copy it from the result that \

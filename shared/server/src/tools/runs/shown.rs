@@ -34,12 +34,13 @@ impl<K> Shown<K> {
             (Detail::Full, None) => result,
             _ => result.into_page(detail, page.unwrap_or(1))?,
         };
-        let mut text = serde_json::to_string(&shown).unwrap_or_default();
+        let structured = shown.json_at(detail);
+        let mut text = structured.to_string();
         if text.len() > MOST_TEXT_BYTES {
             text = json!(first_page(&shown)?).to_string();
         }
         let mut reply = CallToolResult::success(vec![ContentBlock::text(text)]);
-        reply.structured_content = Some(json!(shown));
+        reply.structured_content = Some(structured);
         // A page at `full` is for a program to join, and its claims lack their caveats.
         if detail != Detail::Full || shown.page.is_none() {
             let drawn = fuller.unwrap_or(shown);
@@ -61,7 +62,7 @@ impl<K: JsonSchema> JsonSchema for Shown<K> {
         format!("Shown{}", K::schema_name()).into()
     }
 
-    /// Repeating every kind of body in every tool would quadruple the size of `tools/list`.
+    /// A tool names the fields of its own kind of run alone.
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         static COMMON: OnceLock<Schema> = OnceLock::new();
         let tag = json!({ "kind": { "type": "string" } });

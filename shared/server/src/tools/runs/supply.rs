@@ -45,7 +45,8 @@ pub(super) struct Given {
     // Of the file that `data` was packed from.
     #[schemars(description = UNLISTED)]
     sha256: Option<String>,
-    /// Why, if so.
+    // Why the command could not read it.
+    #[schemars(description = UNLISTED)]
     unread: Option<String>,
 }
 

@@ -86,19 +86,15 @@ impl Client {
         let text = result["content"][0]["text"].as_str().unwrap();
         assert_eq!(serde_json::from_str::<Value>(text).unwrap(), structured);
         // A run, and nothing else, comes with the card's view of exactly what the caller got.
-        let view = structured.get("stages").map(|_| {
+        let meta = result.get("_meta");
+        assert_eq!(meta.is_some(), structured.get("stages").is_some(), "{tool}");
+        // Under a summary the card shows more.
+        if meta.is_some() && !is_summary {
             let run = serde_json::from_value(structured.clone()).unwrap();
-            Value::Object(tribunal_report::app_meta(&run, is_full))
-        });
-        // Under a summary the card shows more, and must lead with the same.
-        let part = if is_summary {
-            "/tribunal~1view/head/label"
-        } else {
-            ""
-        };
-        let [sent, made] = [result.get("_meta"), view.as_ref()]
-            .map(|own| own.map(|own| own.pointer(part).unwrap()));
-        assert_eq!(sent, made, "{tool}");
+            let view = Value::Object(tribunal_report::app_meta(&run, is_full));
+            assert_eq!(meta, Some(&view), "{tool}");
+            assert_fits(&structured, result_schema(), tool);
+        }
 
         let listed = LISTED
             .get_or_init(|| self.tools())
@@ -106,14 +102,7 @@ impl Client {
             .as_array()
             .unwrap();
         let listed = listed.iter().find(|listed| listed["name"] == tool).unwrap();
-        let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
-        compiler
-            .add_resource("urn:output", listed["outputSchema"].clone())
-            .unwrap();
-        let schema = compiler.compile("urn:output", &mut schemas).unwrap();
-        if let Err(error) = schemas.validate(&structured, schema) {
-            panic!("{tool} breaks its output schema: {error:#}\n{structured:#}");
-        }
+        assert_fits(&structured, listed["outputSchema"].clone(), tool);
         structured
     }
 
@@ -231,5 +220,23 @@ impl Events {
             }
             progress.push(event["params"].take());
         }
+    }
+}
+
+/// Of which the listing gives an outline.
+pub fn result_schema() -> Value {
+    let settings = schemars::generate::SchemaSettings::draft2020_12().for_serialize();
+    let generator = settings.into_generator();
+    generator
+        .into_root_schema_for::<tribunal_core::result::RunResult>()
+        .to_value()
+}
+
+fn assert_fits(structured: &Value, schema: Value, tool: &str) {
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    compiler.add_resource("urn:output", schema).unwrap();
+    let schema = compiler.compile("urn:output", &mut schemas).unwrap();
+    if let Err(error) = schemas.validate(structured, schema) {
+        panic!("{tool} breaks its output schema: {error:#}\n{structured:#}");
     }
 }

@@ -20,7 +20,7 @@ use tribunal_pipeline::{FixedServices, Runs};
 use tribunal_server::{Edge, Parts, Placement, Server};
 use tribunal_store::{MemoryRuns, Stores};
 
-pub use self::client::{Client, Reply};
+pub use self::client::{Client, Reply, result_schema};
 pub use self::faults::Faults;
 pub use self::issuer::Issuer;
 pub use self::model::Model;
