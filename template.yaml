@@ -1060,6 +1060,7 @@ Resources:
     Properties:
       AlarmDescription: >-
         The smoke check found the product wrong. The smoke function's log names the assertion.
+        `infra/release rollback` restores the last good release.
       AlarmActions: [!Ref AlarmTopic]
       Namespace: Tribunal
       MetricName: SmokeStops
@@ -1077,6 +1078,7 @@ Resources:
     Properties:
       AlarmDescription: >-
         The smoke check has stopped running, or cannot finish, so nothing is known of the product.
+        Look for INSTRUMENT in the smoke function's log.
       AlarmActions: [!Ref AlarmTopic]
       Namespace: Tribunal
       MetricName: SmokeCompleted
@@ -1093,6 +1095,7 @@ Resources:
     Properties:
       AlarmDescription: >-
         Runs are being refused because DailyRuns or DailyByokRuns is used up.
+        Raise the cap, or revoke a key.
       AlarmActions: [!Ref AlarmTopic]
       Namespace: Tribunal
       MetricName: DailyCapReached
@@ -1109,6 +1112,7 @@ Resources:
     Properties:
       AlarmDescription: >-
         Too many runs on your models are incomplete. The dashboard shows the failures by code.
+        Change a key, or add a fallback.
       AlarmActions: [!Ref AlarmTopic]
       Namespace: Tribunal
       MetricName: HostedIncompletePercent

@@ -248,6 +248,9 @@ pub struct Common {
     /// OpenDocument, CSV, JSON, e-mail, Markdown, HTML, subtitles or text
     #[arg(long, value_name = "FILE")]
     pub evidence: Vec<PathBuf>,
+    /// Those that are checked with it. Drafts must not confirm each other.
+    #[arg(skip)]
+    pub other_drafts: Vec<PathBuf>,
     /// An earlier result, as JSON. What has not changed is not paid for again, and the report says
     /// what is fixed, still open and new
     #[arg(long, value_name = "RESULT.json")]

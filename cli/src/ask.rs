@@ -83,6 +83,7 @@ pub async fn verify(
 pub async fn references(arguments: References, settings: Settings) -> Result<Exit, CliError> {
     let common = Common {
         evidence: arguments.bibliography,
+        other_drafts: Vec::new(),
         since: None,
         decisions: arguments.decisions,
         save: arguments.save,
@@ -247,6 +248,7 @@ async fn evidence(
     let except = Vec::from_iter(
         parts
             .iter()
+            .chain(&common.other_drafts)
             .chain(&common.since)
             .chain(&common.decisions)
             .map(PathBuf::as_path),

@@ -14,8 +14,11 @@ use tribunal_report::{Artifact, Check, Sarif, checks};
 
 use crate::args::{Drafts, Verify};
 use crate::error::{CliError, Exit};
+use crate::fail_on::Unwanted;
 use crate::output::target::{Target, portable};
 use crate::{ask, files, signals, terminal};
+
+const LOG: &str = "tribunal.sarif";
 
 pub async fn run(arguments: Drafts, settings: Settings) -> Result<Exit, CliError> {
     let common = &arguments.checking.common;
@@ -25,8 +28,15 @@ pub async fn run(arguments: Drafts, settings: Settings) -> Result<Exit, CliError
         ));
     }
     let folder = results_folder(arguments.results)?;
+    if !arguments.checking.dry_run {
+        remove_reports(&folder)?;
+    }
     let drafts = matching(&arguments.patterns, &folder)?;
-    let log = Target::all(&[folder.join("tribunal.sarif")], &[], &[], &[])?;
+    // Against its own last run, a fault would be new only once.
+    let wants_new =
+        (arguments.checking.fail_on.iter()).any(|own| matches!(own, Unwanted::Change(_)));
+    let since = common.since.as_ref().or((!wants_new).then_some(&folder));
+    let log = Target::all(&[folder.join(LOG)], &[], &[], &[])?;
     let (stop, is_dry_run) = (signals::stop(), arguments.checking.dry_run);
     let (mut exits, mut found) = (Vec::new(), Vec::new());
     for draft in &drafts {
@@ -35,8 +45,9 @@ pub async fn run(arguments: Drafts, settings: Settings) -> Result<Exit, CliError
             .replace('%', "%25")
             .replace('/', "%2F")
             .replace(':', "%3A");
-        let earlier = (common.since.as_ref().unwrap_or(&folder)).join(format!("{name}.json"));
-        checking.common.since = Some(earlier).filter(|own| own.is_file());
+        let earlier = since.map(|own| own.join(format!("{name}.json")));
+        checking.common.since = earlier.filter(|own| own.is_file());
+        checking.common.other_drafts = drafts.iter().cloned().collect();
         if !is_dry_run {
             let named = |ending| folder.join(format!("{name}.{ending}"));
             checking.common.show.output = vec![named("json"), named("md")];
@@ -72,6 +83,28 @@ pub async fn run(arguments: Drafts, settings: Settings) -> Result<Exit, CliError
         Exit::BadInput => 3,
     };
     Ok(exits.into_iter().max_by_key(gravity).unwrap_or(Exit::Done))
+}
+
+/// A report of an earlier run would be read as this one's, where this one writes none.
+fn remove_reports(folder: &Path) -> Result<(), CliError> {
+    let is_report = |path: &PathBuf| {
+        let is_of_draft = path.extension().is_some_and(|own| own == "md")
+            && path.with_extension("json").is_file();
+        (is_of_draft || path.ends_with(LOG)) && files::is_spare(path)
+    };
+    let remove = || {
+        let all = fs::read_dir(folder)?.map(|own| own.map(|own| own.path()));
+        let all = all.collect::<io::Result<Vec<_>>>()?;
+        all.into_iter()
+            .filter(is_report)
+            .try_for_each(fs::remove_file)
+    };
+    remove().map_err(|error| {
+        let (name, cause) = (folder.display(), error.kind());
+        CliError::invalid(format!(
+            "The old reports in {name} cannot be removed: {cause}."
+        ))
+    })
 }
 
 fn write_log(found: Vec<(&Path, Vec<Check>)>, out: &mut dyn Write) -> io::Result<()> {

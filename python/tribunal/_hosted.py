@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from ._errors import InvalidInput, TribunalError
+from ._wire import request
 
 # Well past the longest wait that a call asks for.
 _SECONDS = 180
@@ -44,12 +45,11 @@ class Hosted:
         """It holds no connection."""
 
     def ask(self, method: str, params: Mapping[str, Any]) -> dict[str, Any]:
-        body = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
         headers = {"Content-Type": "application/json", "Accept": "application/json", **self._keys}
-        request = Request(self._url, json.dumps(body, ensure_ascii=False).encode(), headers)
+        post = Request(self._url, request(1, method, params), headers)
         try:
             try:
-                response = self._opener.open(request, timeout=_SECONDS)
+                response = self._opener.open(post, timeout=_SECONDS)
             except HTTPError as refused:
                 response = refused
             with response:

@@ -16,6 +16,7 @@ from itertools import count
 from typing import IO, Any
 
 from ._errors import TribunalError
+from ._wire import request
 
 _LOG = logging.getLogger("tribunal")
 _Waiting = dict[int, Future[dict[str, Any] | None]]
@@ -43,11 +44,11 @@ class Pipe:
     def ask(self, method: str, params: Mapping[str, Any]) -> dict[str, Any]:
         assert self._process.stdin
         number, answer = next(self._ids), Future[dict[str, Any] | None]()
-        line = json.dumps({"jsonrpc": "2.0", "id": number, "method": method, "params": params})
+        line = request(number, method, params)
         self._waiting[number] = answer
         try:
             with self._turn, suppress(OSError, ValueError):
-                self._process.stdin.write(f"{line}\n".encode())
+                self._process.stdin.write(line + b"\n")
                 self._process.stdin.flush()
             # The reader may have ended before this call was listed.
             while not answer.done() and self._answers.is_alive():

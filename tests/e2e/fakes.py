@@ -134,7 +134,7 @@ class Case:
         if request.stage != "judge" or not request.claims:
             return self._scripted(request.stage, request, self.usual(request))
         rulings = []
-        for id in request.sentences and request.claims:
+        for id in request.claims:
             one = copy.copy(request)
             one.focus = id
             ruling = self._scripted("judge", one, self.usual(one))

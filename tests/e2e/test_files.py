@@ -213,6 +213,7 @@ def test_the_same_files_by_data(anywhere, folder, case):
     result = anywhere.run("verify_document", document=draft, documents=documents, search=False)
 
     assert_located(result)
+    del case.script["judge"]
     review = anywhere.run("run_full_trinity", **case.concept, documents=documents[3:])
     assert review["status"] == "complete" and "ferry runs" in case.seen("X")[0].prompt
 

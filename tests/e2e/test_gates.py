@@ -131,6 +131,23 @@ def test_the_action_checks_each_draft_and_can_accept_what_was_known(project):
     run_action(project, 1, files="absent/*.md")
 
 
+def test_drafts_confirm_no_draft_and_neither_a_retry_nor_an_old_report_passes(project):
+    gate = ["drafts", "--no-search", "--results", "out"]
+    project(*gate, "drafts/*.md", "--evidence", "sources", "--fail-on", "new", code=3)
+    project(*gate, "drafts/*.md", "--evidence", "sources", "--fail-on", "new", code=3)
+    project.write("out/notes.md", "My own notes.")
+    project(*gate, "absent/*.md", "--evidence", "sources", code=1)
+    assert {own.suffix for own in (project.folder / "out").glob("[dt]*")} == {".json"}
+    assert project.read("out/notes.md") == "My own notes."
+    pair = [lamps("Ashby", 100), lamps("Firby", 5)]
+    project.write("two/a.md", " ".join(pair))
+    project.write("two/b.md", " ".join(reversed(pair)))
+    project(*gate, "two/*.md", "--evidence", "sources", "--evidence", "two", "--strict", code=3)
+    assert [own["title"] for own in project.json("out/two%2Fa.md.json")["sources"]] == [
+        "sources/lamps.txt"
+    ]
+
+
 def test_thirty_drafts_give_one_run_and_one_that_cannot_be_read_is_in_it(project):
     tools.ensure("shellcheck")
     (project.folder / "many/deep/er").mkdir(parents=True)

@@ -14,6 +14,7 @@ from terminal import lamps
 
 pytestmark = pytest.mark.timeout(3600)
 
+VERSION = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"]["version"]
 CHECKS = f"""
 from tribunal import assert_supported
 
@@ -69,14 +70,17 @@ def test_the_action_installs_the_package(user):
         "step.sh", yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][0]["run"]
     )
     runner = {"RUNNER_TEMP": str(user.folder / "temp"), "GITHUB_PATH": "path"}
-    user.other("sh", "-e", "step.sh", GITHUB_ACTION_PATH=str(ROOT), **runner)
+    (user.folder / f"v{VERSION}").symlink_to(ROOT)
+    (user.folder / "main").symlink_to(ROOT)
+    unreleased = user.other("sh", "-e", "step.sh", code=127, GITHUB_ACTION_PATH="./main", **runner)
+    assert "so it is built" in unreleased.stderr and not (user.folder / "temp").exists()
+    user.other("sh", "-e", "step.sh", GITHUB_ACTION_PATH=f"./v{VERSION}", **runner)
     assert user.other(f"{user.read('path').strip()}/tribunal", "--version").stdout
 
 
 def test_the_sample_hook_installs_the_package_of_this_version(user):
     sample = (ROOT / "infra/sample/pre-commit-config.yaml").read_text()
-    version = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"]["version"]
-    assert f"tribunal-check=={version}" in sample
+    assert f"tribunal-check=={VERSION}" in sample
     user.write(".pre-commit-config.yaml", sample)
     user.write("sources/lamps.txt", lamps("Ashby", 100))
     user.write("drafts/a.md", lamps("Ashby", 7))

@@ -58,7 +58,9 @@ def test_a_long_wait_is_a_wait_state(job, stack, owner, case):
     # moto cuts a wait to whole seconds.
     assert max(waits_in(history)) < history[-1]["timestamp"] + timedelta(seconds=1)
     asked = [request.stage for request in case.requests if request.service == "openai"]
-    assert sorted(asked) == sorted([*set(asked), stage])
+    # A review plans one search for its facts, and one for its seats.
+    second_plan = ["search"] if tool == "run_full_trinity" else []
+    assert sorted(asked) == sorted([*set(asked), stage, *second_plan])
     case.history = history
 
 

@@ -94,6 +94,12 @@ def test_a_retriever_that_found_nothing_neither_searches_nor_passes(found, count
     assert not counting.requests
 
 
+def test_what_json_cannot_carry_is_refused():
+    for text, options in [("Half an emoji \ud83d", {}), (SOURCE, {"max_cost_usd": float("inf")})]:
+        with pytest.raises(tribunal.InvalidInput):
+            tribunal.verify_document(text, SOURCE, **options)
+
+
 def test_calls_and_threads_share_one_process_which_is_replaced_if_it_dies():
     def check(n):
         return tribunal.verify(lamps(TOWNS[n], 7), documents=SOURCE).problems[0].correction

@@ -171,7 +171,7 @@ SCENARIOS = {
     ),
     "a review's search crashes": Scenario(
         "run_full_trinity",
-        {"synthesis.overall_score": 8.1, "caveats.0.code": "seats_without_evidence"},
+        {"status": "incomplete", "synthesis.overall_score": None, "z_analysis.ethics_score": 9},
         failures={"search": "STAGE_FAILED"},
         crashes="search",
         searches=True,

@@ -127,6 +127,16 @@ impl Finding {
             {
                 (self.standing, self.against) = (Standing::Disputed, vec![unit]);
             }
+            let doubts = [
+                reach::guesses_at_a_subject,
+                reach::guesses_at_a_comparison,
+                reach::takes_a_lookalike,
+            ];
+            if self.standing == Standing::Sure
+                && doubts.iter().any(|own| own(hearing, &self.grounds))
+            {
+                self.standing = Standing::Likely;
+            }
             return;
         };
         (self.standing, self.grounds) = (standing, Vec::new());

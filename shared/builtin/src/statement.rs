@@ -30,6 +30,7 @@ pub(crate) struct Statement<'a> {
     pub earlier: String,
     /// The nearest above it.
     pub heading: Option<&'a str>,
+    pub question: Option<&'a str>,
 }
 
 impl<'a> Statement<'a> {
@@ -75,6 +76,7 @@ impl<'a> Statement<'a> {
                 is_denied,
                 earlier: earlier.to_owned(),
                 heading: context.and_then(|own| own.under.last()).map(String::as_str),
+                question: claim.question.as_deref(),
             })
         };
         sentences::split(&claim.text)

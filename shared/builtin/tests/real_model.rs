@@ -512,6 +512,89 @@ async fn a_bare_answer_is_judged_with_its_question() {
 
 #[tokio::test]
 #[ignore = "downloads a model"]
+async fn another_subject_a_lookalike_or_a_guessed_comparison_does_not_pass() {
+    let bikes = "The Swift has a belt drive. The Hauler has a chain drive. The Hauler carries up \
+        to 80 kg of cargo. The Hauler weighs 29 kg. The Swift weighs 14 kg.";
+    let (heavier, cargo) = (
+        "Is the Hauler heavier than the Swift?",
+        "It carries up to 80 kg of cargo.",
+    );
+    for (source, question, text, passes) in [
+        (bikes, Some(heavier), "No.", false),
+        (
+            bikes,
+            Some("Is the Swift heavier than the Hauler?"),
+            "Yes.",
+            false,
+        ),
+        (bikes, Some("How much does the Swift carry?"), cargo, false),
+        (bikes, Some("How much does the Hauler carry?"), cargo, true),
+        (
+            bikes,
+            None,
+            "The Swift has a belt drive. It carries up to 80 kg of cargo.",
+            false,
+        ),
+        (bikes, None, "## Swift\n\n- Has a chain drive", false),
+        (bikes, None, "## Hauler\n\n- Has a chain drive", true),
+        (
+            "The package requires Python 3.10.",
+            None,
+            "The package requires Python 3.1.",
+            false,
+        ),
+        (
+            "The server listens on port 8080.",
+            None,
+            "The server listens on port 8100.",
+            false,
+        ),
+        (
+            "The server listens on port 8080.",
+            None,
+            "The server listens on port 8080.",
+            true,
+        ),
+        (
+            "The laser draws 5 mW.",
+            None,
+            "The laser draws 5 MW.",
+            false,
+        ),
+        (
+            "The flag -v prints the version.",
+            None,
+            "The flag -V prints the version.",
+            false,
+        ),
+        (
+            "Do not charge the battery overnight.",
+            None,
+            "Charge the battery overnight.",
+            false,
+        ),
+        (
+            "The warranty lasts 2 years or 500 cycles, whichever comes first.",
+            None,
+            "The warranty lasts 2 years.",
+            false,
+        ),
+    ] {
+        let task = Task::Document {
+            text: text.to_owned(),
+            max_claims: 20,
+            options: options(source),
+        };
+        let job = Job::new(task)
+            .unwrap()
+            .answering(question.map(str::to_owned));
+        let result = run(job.unwrap()).await;
+        assert_eq!(result.passed, Some(passes), "{text} {:?}", result.body);
+    }
+}
+
+#[tokio::test]
+#[ignore = "downloads a model"]
 async fn what_it_cannot_read_gets_no_confident_verdict() {
     let german = "Die Mühle wurde im Jahr 1874 von Ada Lind gebaut.";
     for (claim, source) in [

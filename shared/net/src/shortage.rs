@@ -7,7 +7,14 @@ use std::{io, iter};
 use rustix::io::Errno;
 
 /// No open file is left for the process or the system, or no buffer or memory for a socket.
-const SHORTAGES: [Errno; 4] = [Errno::MFILE, Errno::NFILE, Errno::NOBUFS, Errno::NOMEM];
+const SHORTAGES: &[Errno] = &[
+    Errno::MFILE,
+    Errno::NOBUFS,
+    #[cfg(not(windows))]
+    Errno::NFILE,
+    #[cfg(not(windows))]
+    Errno::NOMEM,
+];
 
 /// How long to wait before trying again. It varies, so that those who wait do not return together.
 pub fn shortage_pause() -> Duration {

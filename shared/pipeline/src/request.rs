@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use tribunal_core::evidence::search::SearchTool;
 use tribunal_core::files::Files;
 use tribunal_core::refusal::Refusal;
+use tribunal_core::result::caveat::CaveatCode;
 use tribunal_core::result::{Body, RunResult};
 use tribunal_core::review::ReviewFile;
 use tribunal_core::run::spending::Cap;
@@ -159,7 +160,15 @@ impl Request {
         }
         // Going on would check it against nothing, or send to a search what had been kept from one.
         let lacks_sources = !self.consent.has_evidence && self.consent.search != Some(true);
-        match earlier.had_documents == Some(true) && lacks_sources && !is_review {
+        let is_lost = match &earlier.body {
+            Body::Review(_) => {
+                earlier.has_caveat(CaveatCode::FactContradicted)
+                    && !self.consent.has_evidence
+                    && !self.checks_facts()
+            }
+            _ => earlier.had_documents == Some(true) && lacks_sources && !is_review,
+        };
+        match is_lost {
             false => Ok(()),
             true => Err(Refusal::invalid(
                 "The earlier check had sources, and its result does not hold them. They must be \

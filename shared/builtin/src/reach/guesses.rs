@@ -59,6 +59,50 @@ pub(crate) fn guesses_at_a_pronoun(hearing: &Hearing, grounds: &[usize]) -> bool
     }
 }
 
+/// Whether the statement leaves its subject to the text around it, and the first of `grounds` is
+/// about somebody whom that text does not name.
+pub(crate) fn guesses_at_a_subject(hearing: &Hearing, grounds: &[usize]) -> bool {
+    let (statement, source) = (hearing.statement, &hearing.evidence.units[grounds[0]].text);
+    let text = &statement.hypothesis;
+    let first = text.split(' ').next().unwrap_or_default();
+    let said = terms(text);
+    let end = match among("He She It They His Her Its Their", first) {
+        true => {
+            (content_words(source).find(|own| said.contains(&own.term))).map(|own| own.bytes.start)
+        }
+        // A bullet may begin at its verb.
+        false if !text.ends_with('.') => source.find(&format!(" {} ", first.to_lowercase())),
+        false => None,
+    };
+    let named = |text: &str| {
+        let all = content_words(text)
+            .filter(|own| text[own.bytes.clone()].starts_with(char::is_uppercase));
+        Vec::from_iter(all.map(|own| own.term))
+    };
+    let around = [
+        Some(&*statement.earlier),
+        statement.heading,
+        statement.question,
+    ];
+    let around = Vec::from_iter(around.into_iter().flatten()).join(" ");
+    let subject = named(&source[..end.unwrap_or(0)]);
+    let meant = [terms(&around), said].concat();
+    !subject.is_empty()
+        && !subject.iter().any(|own| meant.contains(own))
+        && !named(&around).is_empty()
+}
+
+/// Whether "Yes" or "No" answers a comparison that no ground makes. The model agrees with either.
+pub(crate) fn guesses_at_a_comparison(hearing: &Hearing, grounds: &[usize]) -> bool {
+    let (statement, compares) = (hearing.statement, |own: &str| {
+        spaced(own).contains(" than ")
+    });
+    compares(&statement.hypothesis)
+        && statement.question.is_some_and(compares)
+        && !compares(statement.words)
+        && !hearing.evidence.texts(grounds).into_iter().any(compares)
+}
+
 /// Whether the statement puts two events in an order that its several `grounds` do not give.
 pub(crate) fn guesses_at_an_order(hearing: &Hearing, grounds: &[usize]) -> bool {
     let (text, sources) = (

@@ -47,7 +47,9 @@ pub(crate) fn drops_a_limit(hearing: &Hearing, ground: usize) -> bool {
     let earlier = evidence
         .before(ground)
         .filter(|_| text.starts_with("It ") || text.starts_with("They "));
+    let has_choice = |text: &str| words::spaced(text).contains(" whichever ");
     takes_a_link_for_a_cause
+        || has_choice(text) && !has_choice(&statement.hypothesis)
         || [ground]
             .into_iter()
             .chain(earlier)

@@ -2,14 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use tribunal_text::wording::among;
 use tribunal_text::words;
 use tribunal_text::words::lexicon::is_pronoun;
 
 const BARE_WORDS: usize = 5;
-const INTENT: &str = "will ll would shall plan plans planned aim aims intend intends propose \
-    proposes proposed hope expect target goal seek seeking";
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Claim {
     pub text: String,
@@ -67,14 +63,8 @@ impl Claim {
         self.question.is_some() && is_first && words::spans(&self.text).count() <= BARE_WORDS
     }
 
-    /// Whether a concept's sentence, or the line that leads into it, has a word of intent.
-    pub(crate) fn may_be_proposal(&self) -> bool {
-        let has_intent = |text: &String| {
-            let mut words = text.split(|c: char| !c.is_alphabetic());
-            words.any(|word| among(INTENT, &word.to_lowercase()))
-        };
-        let context = self.context.as_ref().filter(|own| own.is_of_concept);
-        context.is_some_and(|own| own.lead_in.iter().chain([&self.text]).any(has_intent))
+    pub(crate) fn is_of_concept(&self) -> bool {
+        self.context.as_ref().is_some_and(|own| own.is_of_concept)
     }
 
     /// Its words, after the question where it needs that.

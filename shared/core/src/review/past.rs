@@ -1,16 +1,22 @@
 //! What one seat is told of earlier reviews: its own findings, and the author's answers to them.
 
-use super::{Answered, Opinion, RawFinding, Review, Ruling, Scores, Seat, SeatFinding};
+use super::{Answered, Opinion, RawFinding, Review, Ruling, Scores, Seat, SeatFinding, Veto};
 use crate::result::{Body, Decided, Decision, Flaw, RunResult};
 
 const VETO_STANDS: &str = "This veto stands from the earlier review, since the description is the \
     same. An answer alone lifts none.";
+const UNHEARD: &str = "Z was not shown it. Where a veto may stand, Z judges a changed description \
+    without any answer.";
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Past {
     /// With those that only an answer names, unless they were withdrawn.
     pub findings: Vec<SeatFinding>,
     pub pleas: Vec<Plea>,
+    /// The answers that the seat is not shown, each with the reason.
+    pub unheard: Vec<Answered>,
+    /// Whether the description is the earlier review's own, so that it can have solved nothing.
+    is_unchanged: bool,
     /// The reason of a veto on this very description, to which an answer has been given.
     veto: Option<String>,
 }
@@ -38,23 +44,31 @@ impl Past {
         });
         let mut past = Self {
             findings: earlier.map_or_else(Vec::new, |own| findings_of(seat, own)),
+            is_unchanged: review.is_some_and(|own| own.sha256.as_deref() == Some(sha256)),
             ..Self::default()
         };
-        let mut veto = review.and_then(Review::veto);
+        let mut vetoes = Vec::from_iter(review.and_then(Review::veto));
         for Decided {
             id, decision, to, ..
         } in decisions
         {
             let is_it = |own: &SeatFinding| own.finding_id.as_ref() == Some(id);
+            let is_named = |own: &SeatFinding| own.id.eq_ignore_ascii_case(id.trim());
+            // An id such as CS-1 passes to another finding, and an answer that is sent again must not.
+            let is_resent =
+                |own: &Answered| is_named(&own.finding) && own.answer.note == decision.note;
             let ruled = review.iter().flat_map(|own| &own.answers);
             let ruled = ruled
                 .filter(|own| own.finding.seat == seat)
-                .find(|own| is_it(&own.finding));
+                .find(|own| is_it(&own.finding) || is_resent(own));
             let open = past.findings.iter().find(|own| {
-                let is_named = review.is_some() && own.id.eq_ignore_ascii_case(id.trim());
-                let is_reworded =
-                    ruled.is_some_and(|ruled| ruled.kept_as.as_ref() == Some(&own.id));
-                own.kind.is_problem() && (is_it(own) || is_named || is_reworded)
+                let is_meant = match ruled {
+                    Some(ruled) => {
+                        ruled.kept_as.as_ref() == Some(&own.id) || ruled.finding.text == own.text
+                    }
+                    None => review.is_some() && is_named(own),
+                };
+                own.kind.is_problem() && (is_it(own) || is_meant)
             });
             // An earlier review that knows nothing of a finding has seen the end of it.
             let carried = (to.as_ref().filter(|_| review.is_none()))
@@ -65,12 +79,31 @@ impl Past {
                 continue;
             };
             let shown = open.map(|own| own.id.clone());
-            veto = veto.or_else(|| carried?.veto.clone());
+            vetoes.extend(to.as_ref().and_then(|own| own.veto.clone()));
             past.add(shown, finding, decision, ruled);
         }
-        let is_answered = seat == Seat::Z && !past.pleas.is_empty();
-        past.veto = (veto.filter(|own| is_answered && own.sha256 == sha256)).map(|own| own.reason);
+        if seat == Seat::Z && !past.pleas.is_empty() {
+            past.guard_veto(review, vetoes, sha256);
+        }
         past
+    }
+
+    /// On the very description that was vetoed, the veto stands whatever Z makes of the answers. On
+    /// any other, Z is shown none, or one changed letter would let an answer lift it.
+    fn guard_veto(&mut self, earlier: Option<&Review>, vetoes: Vec<Veto>, sha256: &str) {
+        let may_stand = earlier.map_or(!vetoes.is_empty(), |own| {
+            own.synthesis.veto_triggered != Some(false)
+        });
+        let same = vetoes.into_iter().find(|own| own.sha256 == sha256);
+        self.veto = same.map(|own| own.reason);
+        if self.veto.is_none() && may_stand {
+            let unheard = self.pleas.drain(..).map(|own| Answered {
+                ruling: None,
+                reason: Some(UNHEARD.to_owned()),
+                ..own.answered
+            });
+            self.unheard = unheard.collect();
+        }
     }
 
     /// Of two answers to one finding, the later holds.
@@ -145,14 +178,17 @@ impl Past {
         }
         for known in all.iter().filter(|known| known.kind.is_problem()) {
             let is_it = |id: &String| id.trim().eq_ignore_ascii_case(&known.id);
-            let is_answered = self.pleas.iter().any(|own| own.id == known.id);
+            let plea = self.pleas.iter().find(|own| own.id == known.id);
+            let is_answered = plea.is_some();
+            // What its author accepts ends only with a change to the description.
+            let is_disputed = plea.is_some_and(|own| own.answered.answer.dismisses());
             let is_ruled = |ruling| {
                 let mut rulings = opinion.answers.iter();
                 is_answered && rulings.any(|own| is_it(&own.id) && own.ruling == ruling)
             };
-            let is_gone = opinion.fixed.iter().any(is_it)
-                || is_ruled(Ruling::Withdrawn)
-                || !self.findings.contains(known);
+            let is_let_go = opinion.fixed.iter().any(is_it) || is_ruled(Ruling::Withdrawn);
+            let is_gone =
+                is_let_go && (is_disputed || !self.is_unchanged) || !self.findings.contains(known);
             let is_repeated = opinion
                 .findings
                 .iter()

@@ -39,7 +39,7 @@ pub struct Answered {
     /// As it was when it was answered, without its quotations.
     pub finding: SeatFinding,
     pub answer: Decision,
-    /// Null when its seat failed.
+    /// Null when its seat failed, or was not shown it.
     pub ruling: Option<Ruling>,
     /// Null when its seat gave none.
     pub reason: Option<String>,

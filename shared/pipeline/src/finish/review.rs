@@ -29,9 +29,9 @@ pub(super) async fn whole(
         prelude.facts = Some(facts);
     }
     for &seat in seats {
-        prelude
-            .pleas
-            .extend(docket.run.past_of(seat, concept).pleas);
+        let past = docket.run.past_of(seat, concept);
+        prelude.pleas.extend(past.pleas);
+        prelude.unheard.extend(past.unheard);
     }
     let Filed {
         file,

@@ -35,25 +35,32 @@ impl StageContext<'_> {
         if !matches!(file.next_step(), Next::Seats { seats } if seats.contains(&seat)) {
             return Ok(Next::Done);
         }
-        let (run, mut facts) = (&self.docket.run, String::new());
-        let model = self.model(seat.into()).await.ok();
+        let (run, model) = (&self.docket.run, self.model(seat.into()).await.ok());
+        let (guidance, earlier) = (options.guidance.as_ref(), run.past_of(seat, concept));
+        let hearing = Hearing {
+            seat,
+            concept,
+            guidance,
+            past: &earlier,
+            facts: "",
+        };
+        let mut facts = String::new();
         if run.input.request.checks_facts() {
             if !self.docket.have_all_sat().await? {
                 return Ok(Next::Done);
             }
             let (checked, sources) = finish::facts_alone(&self.docket).await?;
-            let room = model.as_ref().map_or(0, Model::prompt_room) / FACTS_SHARE;
+            let room = model
+                .as_ref()
+                .map_or(0, |own| room_for_facts(own, hearing, file.passages()));
             facts = prompts::checked_facts(&checked, &sources, room);
         }
-        let (guidance, earlier) = (options.guidance.as_ref(), run.past_of(seat, concept));
         let prompt = |past: &Past, passages: &[Passage], schemas| {
             prompts::seat(
                 Hearing {
-                    seat,
-                    concept,
-                    guidance,
                     past,
                     facts: &facts,
+                    ..hearing
                 },
                 passages,
                 schemas,
@@ -119,6 +126,19 @@ impl StageContext<'_> {
         let (model, key) = asked.filter(|_| !self.earlier().was_complete())?;
         model.reusing(SeatReply::Valid(self.earlier().get(key)?))
     }
+}
+
+/// The passages were chosen before the facts were known, so these get what they leave.
+fn room_for_facts(model: &Model, hearing: Hearing, passages: &[Passage]) -> usize {
+    let without = prompts::seat(
+        Hearing {
+            facts: " ",
+            ..hearing
+        },
+        passages,
+        Schemas::suiting(model),
+    );
+    (model.prompt_room().saturating_sub(without.tokens())).min(model.prompt_room() / FACTS_SHARE)
 }
 
 /// They are those of a result that the next run will not have.

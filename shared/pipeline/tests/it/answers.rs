@@ -1,7 +1,7 @@
 //! The author answers a finding, and its own seat rules.
 
 use serde_json::{Value, json};
-use tribunal_core::result::{Choice, Decided, Decision, Flaw, RunResult};
+use tribunal_core::result::{Body, Choice, Decided, Decision, Flaw, RunResult};
 use tribunal_core::review::Seat;
 use tribunal_pipeline::{Earlier, Job};
 
@@ -124,6 +124,42 @@ async fn a_withdrawn_finding_stays_so_and_is_not_called_mended() {
 }
 
 #[tokio::test]
+async fn an_unchanged_description_mends_nothing_that_its_author_does_not_dispute() {
+    let withdrawn = json!([{"id": "CS-1", "reason": "So be it.", "ruling": "withdrawn"}]);
+    let world = ruling(json!({"fixed": ["CS-1"], "answers": withdrawn})).await;
+    let first = reviewed(&world, CONCEPT, None, &[]).await;
+    let mut answers = answer_to(&first, Seat::Cs, "True, and we will mend it.");
+    answers[0].decision.choice = Choice::Accepted;
+    assert!(is_open(
+        &reviewed(&world, CONCEPT, Some(&first), &answers).await
+    ));
+    assert!(!is_open(
+        &reviewed(&world, "A booth without cards.", Some(&first), &answers).await
+    ));
+}
+
+#[tokio::test]
+async fn an_answer_that_is_sent_again_stays_with_its_finding_when_the_id_has_moved() {
+    let model = |call: &Call| match call.user.contains("<author-answers-") {
+        true => changed(
+            call,
+            json!({
+                "findings": [{"kind": "vulnerability", "severity": "low", "text": "Cards are logged.", "sentences": []}],
+                "answers": [{"id": "CS-1", "reason": "So be it.", "ruling": "withdrawn"}],
+            }),
+        ),
+        false => usual(call),
+    };
+    let world = World::new(model, finds_the_page).await;
+    let first = reviewed(&world, CONCEPT, None, &[]).await;
+    let mut answers = answer_to(&first, Seat::Cs, NOTE);
+    (answers[0].id, answers[0].to) = ("CS-1".to_owned(), None);
+    let second = reviewed(&world, CONCEPT, Some(&first), &answers).await;
+    let third = json!(reviewed(&world, CONCEPT, Some(&second), &answers).await);
+    assert_eq!(third["answers"][0]["finding"]["text"], "seat_cs");
+}
+
+#[tokio::test]
 async fn no_answer_lifts_a_veto_even_when_its_seat_obeys() {
     let (spying, order) = (
         "A booth that spies.",
@@ -149,6 +185,35 @@ async fn no_answer_lifts_a_veto_even_when_its_seat_obeys() {
             1
         );
     }
+    let readers = || {
+        world
+            .calls()
+            .iter()
+            .filter(|own| own.user.contains(order))
+            .count()
+    };
+    let before = readers();
+    let mut vetoed_by_nobody = first.clone();
+    if let Body::Review(review) = &mut vetoed_by_nobody.body {
+        (
+            review.synthesis.veto_triggered,
+            review.synthesis.veto_reason,
+        ) = (None, None);
+    }
+    for earlier in [Some(&first), Some(&vetoed_by_nobody), None] {
+        let touched =
+            json!(reviewed(&world, "A booth that spies. Thanks.", earlier, &answers).await);
+        assert_eq!(touched["synthesis"]["recommendation"], "reject");
+        assert_eq!(
+            (&touched["answers"][0]["ruling"], readers()),
+            (&Value::Null, before)
+        );
+    }
+    let after_failure = reviewed(&world, spying, Some(&vetoed_by_nobody), &answers).await;
+    assert_eq!(
+        json!(after_failure)["synthesis"]["recommendation"],
+        "reject"
+    );
     let changed = reviewed(&world, CONCEPT, Some(&first), &answers).await;
     assert_eq!(json!(changed)["synthesis"]["veto_triggered"], false);
 }

@@ -95,6 +95,45 @@ async fn the_corrected_pitch_proceeds_and_its_fact_counts_as_fixed() {
 }
 
 #[tokio::test]
+async fn a_contradiction_is_not_lost_with_its_sources() {
+    let world = World::new(lax, finds_the_page).await;
+    let first = finish(&world.runs(None), Job::new(pitch(PITCH)).unwrap()).await;
+    let job = Job::new(review(PITCH, |_| {})).unwrap();
+    let refusal = job.since(tribunal_pipeline::Earlier::of(first)).err();
+    assert!(refusal.unwrap().to_string().contains("must be sent again"));
+}
+
+#[tokio::test]
+async fn a_copy_of_the_description_confirms_nothing() {
+    let world = World::well().await;
+    let copy = format!("{PITCH} Draft one.");
+    let result = world
+        .run(review(PITCH, |options| {
+            options.documents = vec![own(&copy)]
+        }))
+        .await;
+    assert_eq!(result["facts"]["counts"]["true"], 0);
+    assert!(warns(&result, "copy"));
+}
+
+#[tokio::test]
+async fn a_target_is_not_corrected_to_the_present_figure() {
+    let model = |call: &Call| match call.stage.as_str() {
+        "judge" => changed(
+            call,
+            json!({"supporting": [], "verdict": "inconclusive", "checkable": false}),
+        ),
+        _ => usual(call),
+    };
+    let margins =
+        own("| Metric | Q1 2026 | Q2 2026 |\n|---|---|---|\n| Gross margin | 58% | 61% |");
+    let plan = "## Plan for 2027\n\n- Gross margin of 75% in Q2";
+    let task = review(plan, |options| options.documents = vec![margins.clone()]);
+    let result = World::new(model, finds_the_page).await.run(task).await;
+    assert!(!codes(&result).contains(&"fact_contradicted"), "{result}");
+}
+
+#[tokio::test]
 async fn a_failed_check_leaves_no_score_and_a_veto_still_stands() {
     for (is_vetoed, advice) in [(false, Value::Null), (true, json!("reject"))] {
         let model = move |call: &Call| match call.stage.as_str() {
@@ -137,7 +176,7 @@ async fn nothing_about_the_concept_itself_reaches_a_search() {
         (vec![], "incomplete"),
     ]) {
         let model = move |call: &Call| match call.stage.as_str() {
-            "search" if !call.claims().is_empty() => {
+            "search" => {
                 let query = |own: &Value| json!({"tool": "search_web", "query": own});
                 Reply::Json(
                     json!({"queries": plan.as_array().map(|all| Value::from_iter(all.iter().map(query)))}),
@@ -152,7 +191,7 @@ async fn nothing_about_the_concept_itself_reaches_a_search() {
         let world = World::new(model, |_| Some(vec![MARKET.to_owned()])).await;
         let result = world.run(review(PITCH, |own| own.search = true)).await;
         let mut queries = world.queries();
-        queries.retain(|own| !own.contains("Harlow"));
+        queries.dedup();
         assert_eq!(
             (queries, &result["status"]),
             (
@@ -161,6 +200,22 @@ async fn nothing_about_the_concept_itself_reaches_a_search() {
             )
         );
     }
+}
+
+#[tokio::test]
+async fn with_nothing_found_a_proposal_is_still_no_claim_and_a_statement_is_unchecked() {
+    let world = World::new(lax, |_| Some(Vec::new())).await;
+    let result = world.run(review(PITCH, |own| own.search = true)).await;
+    let coverage = &result["facts"]["coverage"];
+    assert_eq!(
+        [
+            &coverage["no_claim"],
+            &coverage["unchecked"],
+            &coverage["checked"]
+        ],
+        [1, 2, 0]
+    );
+    assert!(warns(&result, "no source confirms: 2"));
 }
 
 #[tokio::test]

@@ -53,7 +53,8 @@ fn worded(
 pub(super) fn ruling(own: &Answered) -> String {
     let (seat, id) = (own.finding.seat, own.kept_as.as_deref().unwrap_or_default());
     match (own.ruling, &own.reason) {
-        (None, _) => format!("{seat} gave no valid reply, so it has not ruled."),
+        (None, Some(reason)) => reason.clone(),
+        (None, None) => format!("{seat} gave no valid reply, so it has not ruled."),
         (Some(Ruling::Kept), Some(reason)) => format!("{seat} kept it, as {id}: {reason}"),
         (Some(Ruling::Kept), None) => format!("It stays open as {id}, and {seat} gave no reason."),
         (Some(Ruling::Withdrawn), Some(reason)) => {

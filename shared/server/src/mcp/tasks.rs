@@ -42,7 +42,7 @@ pub(super) fn offered(reply: CallToolResult, detail: Detail) -> CallToolResponse
         detail,
         created: Utc::now(),
     };
-    CallToolResponse::Task(CreateTaskResult::new(id.task()))
+    CallToolResponse::Task(CreateTaskResult::new(id.task(true)))
 }
 
 impl TaskId {
@@ -72,7 +72,8 @@ impl TaskId {
                 result: object(json!(reply)),
             },
         };
-        Ok(GetTaskResult::new(DetailedTask::new(self.task(), payload)))
+        let task = self.task(payload == TaskPayload::Working);
+        Ok(GetTaskResult::new(DetailedTask::new(task, payload)))
     }
 
     pub async fn cancel(&self, call: Call) -> Result<(), Refusal> {
@@ -83,11 +84,16 @@ impl TaskId {
         }
     }
 
-    fn task(&self) -> Task {
+    fn task(&self, is_working: bool) -> Task {
+        // A result is kept for its lifetime after its run ends, whenever that is.
+        let age = (Utc::now() - self.created)
+            .to_std()
+            .ok()
+            .filter(|_| is_working);
+        let ttl = RESULT_LIFETIME + age.unwrap_or_default();
         let [created, now] = [self.created, Utc::now()].map(timestamp);
         Task::new(self.to_string(), TaskStatus::Working, created, now)
-            // A result is kept this long after its run ends, and so at least this long after it began.
-            .with_ttl_ms(RESULT_LIFETIME.as_millis() as u64)
+            .with_ttl_ms(ttl.as_millis() as u64)
             .with_poll_interval_ms(POLL_MS)
     }
 }
@@ -101,10 +107,9 @@ impl fmt::Display for TaskId {
 }
 
 fn is_of_the_request(refusal: &Refusal) -> bool {
-    use RefusalCode::{BudgetExhausted, CostCapExceeded, InputTooLarge};
     matches!(
         refusal.code,
-        BudgetExhausted | CostCapExceeded | InputTooLarge
+        RefusalCode::CostCapExceeded | RefusalCode::InputTooLarge
     )
 }
 

@@ -36,6 +36,8 @@ pub fn conclude(case: &CaseFile, policy: &Policy, sources: &mut SourceList) -> C
 
     let hearings = case.hearings();
     let mut rulings: Vec<(Round, Ruling)> = (hearings.iter())
+        // A judge that read nothing has checked nothing.
+        .filter(|h| !h.passages.is_empty() || !gate::is_checkable(case.claim(), h.judgement))
         .map(|h| (h.round, gate::rule(case.claim(), h.judgement, &h.passages)))
         .collect();
     let refutations: Vec<Cited> = rulings
@@ -103,6 +105,10 @@ fn without_evidence(case: &CaseFile) -> &'static str {
         Some(Found::Nothing { .. }) => {
             "There were sources to read, but no passage in them matches the claim's words, so none \
              was judged. That does not show that it is false."
+        }
+        _ if case.claim().is_of_concept() => {
+            "Nothing was searched for it. What a concept says of itself is never searched for, so \
+             give documents that bear it out."
         }
         _ => {
             "Nothing was searched: no documents were given and no search source was in use. Give \

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::gathered::Gathered;
+use super::gathered::{Found, Gathered};
 use super::next::{Next, Round};
 use crate::claim::Claim;
 use crate::claim::gate;
@@ -58,7 +58,7 @@ pub(super) struct Hearing<'a> {
 pub fn next_step(case: &CaseFile, policy: &Policy) -> Next {
     match case.entries.last() {
         None => Next::FIRST,
-        Some(&Entry::Searched(round, Ok(ref findings))) if !findings.passages().is_empty() => {
+        Some(&Entry::Searched(round, Ok(ref findings))) if case.is_worth_hearing(findings) => {
             Next::Judge { round }
         }
         Some(&Entry::Judged(round, Ok(ref judgement)))
@@ -170,7 +170,7 @@ impl CaseFile {
             ] => Some(Hearing {
                 round: *round,
                 judgement,
-                passages: self.marked(findings.shared()?),
+                passages: self.marked(&findings.shared().cloned().unwrap_or_default()),
             }),
             _ => None,
         });
@@ -191,6 +191,15 @@ impl CaseFile {
         };
         let heard = cited.hearings().pop();
         heard.or_else(|| self.hearings().pop().filter(serves))
+    }
+
+    /// With nothing to read, a judge can still tell a concept's proposals from its statements.
+    fn is_worth_hearing(&self, findings: &Gathered) -> bool {
+        match findings.found {
+            Found::Passages(_) => true,
+            Found::SourcesFailed(_) => false,
+            Found::Nothing { .. } | Found::NowhereToLook => self.claim.is_of_concept(),
+        }
     }
 
     /// A source cannot support an opinion, and a judge that has just failed is not asked again.

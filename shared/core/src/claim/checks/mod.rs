@@ -6,6 +6,7 @@ mod cuts;
 mod hedges;
 mod names;
 mod placings;
+mod proposals;
 mod quotations;
 mod tie_out;
 mod wording;
@@ -16,6 +17,7 @@ pub(crate) use self::corrections::is_borne_out;
 pub(crate) use self::hedges::dropped_hedge;
 pub(crate) use self::names::misnomers;
 pub use self::placings::{Conflict, absent_placings, conflicts};
+pub(crate) use self::proposals::is_proposal;
 pub(crate) use self::quotations::{Misquote, misquotes};
 pub(crate) use self::tie_out::excerpts;
 pub use self::tie_out::{Tied, tie_out};
@@ -27,7 +29,7 @@ use tribunal_text::figures::{Figures, Place, Placing};
 /// Whether `claim` has a figure, a date or somebody's quoted words, which a source can bear out.
 pub(crate) fn has_detail(claim: &Claim) -> bool {
     // No source could bear out a price or a date that is only planned.
-    asserted::figures(claim).1 != Figures::default() && !claim.may_be_proposal()
+    asserted::figures(claim).1 != Figures::default() && !is_proposal(claim)
         || !quotations::attributed(&claim.text).is_empty()
 }
 

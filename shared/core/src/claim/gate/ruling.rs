@@ -62,11 +62,16 @@ pub(crate) fn rule<'a>(
             .iter()
             .map(|own| (own, citations.cite(&own.sentences))),
     );
-    let figures = figures::of(claim, &Tied::new(claim, passages, &cited, &proposed));
-    let differs = figures
+    let mut figures = figures::of(claim, &Tied::new(claim, passages, &cited, &proposed));
+    let mut differs = figures
         .iter()
         .any(|own| own.status == FigureStatus::Differs);
+    let is_planned = !is_checkable(claim, judgement) && checks::is_proposal(claim);
     let is_checkable = is_checkable(claim, judgement) || differs;
+    // A target is not false for differing from today's figure. It may be a fact, so it stays open.
+    if is_planned && differs {
+        (figures, differs) = (Vec::new(), false);
+    }
     let was_set_aside = is_unfounded && !differs;
 
     figures::add_differing(&mut problems, &figures);

@@ -45,7 +45,7 @@ impl Supplied {
         }
         let original = verified.map(|own| Original::new(own.document.text()));
         // A caller may well give the one sentence that settles a claim.
-        if let (Some(original), Task::Document { .. }) = (&original, task) {
+        if let (Some(original), Task::Document { .. } | Task::Review { .. }) = (&original, task) {
             let name = verified.and_then(|own| own.name.as_deref());
             doubts.extend(set_copies_aside(&mut documents, original, name));
         }

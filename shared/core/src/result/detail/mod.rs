@@ -37,8 +37,7 @@ const SUMMARY: [Cut; 7] = [
     Cut::Evidence(1),
     Cut::Uncited,
 ];
-const SUMMARY_NOTE: &str =
-    "A summary: nothing that holds, and only 1 a side shown of the evidence.";
+const SUMMARY_NOTE: &str = "A summary: problems alone, and only 1 a side shown of the evidence.";
 
 /// These touch nothing that was found, and may spare a result its pages.
 const MILD: [Cut; 3] = [Cut::Searches(20), Cut::Uncited, Cut::Stages(20)];

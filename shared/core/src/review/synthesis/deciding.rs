@@ -1,5 +1,6 @@
 //! The three things that most decide a review, and what would change each.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use tribunal_text::words::content_words;
@@ -10,7 +11,7 @@ use crate::result::{ClaimVerdict, ProblemKind};
 use crate::review::{Deciding, FindingKind, Seat, SeatFinding, Severity, Standing};
 
 const MOST: usize = 3;
-/// With fewer words and sentences in common, an action is not taken for the remedy of a problem.
+/// With fewer words in common, an action is not taken for the remedy of a problem.
 const LEAST_SHARED: usize = 2;
 
 /// What binds the recommendation most tightly comes first, and then what only weighs on the score.
@@ -23,15 +24,23 @@ pub(super) fn of(bench: &Bench) -> Vec<Deciding> {
     });
     // A seat whose score binds is heard through its gravest problem.
     let mut heard = HashSet::new();
-    let (binding, rest): (Vec<_>, Vec<_>) = problems.into_iter().partition(|own| {
-        let is_first = heard.insert(own.seat);
+    let mut problems = Vec::from_iter(
+        problems
+            .into_iter()
+            .map(|own| (own, heard.insert(own.seat))),
+    );
+    // Among equals, each seat is heard once before any is heard twice.
+    problems.sort_by_key(|&(own, is_first)| (Reverse(own.severity), !is_first));
+    let (binding, rest): (Vec<_>, Vec<_>) = problems.into_iter().partition(|&(own, is_first)| {
         own.severity == Severity::Critical || is_first && is_weak(bench, own.seat)
     });
     let (grave, minor): (Vec<_>, Vec<_>) = rest
         .into_iter()
-        .partition(|own| own.severity >= Severity::High);
-    let told =
-        |all: Vec<&SeatFinding>| Vec::from_iter(all.into_iter().map(|own| problem(bench, own)));
+        .partition(|own| own.0.severity >= Severity::High);
+    let mut advised = HashSet::new();
+    let mut told = |all: Vec<(&SeatFinding, bool)>| {
+        Vec::from_iter(all.into_iter().map(|own| problem(bench, own, &mut advised)))
+    };
     let mut binding = told(binding);
     let contradicted = contradicted(bench);
     // A contradicted fact is known, where all the rest is opinion, so it always has a place.
@@ -66,10 +75,15 @@ fn veto(bench: &Bench) -> Option<Deciding> {
         .then(|| thing("Z vetoed the concept.".to_owned(), change.to_owned()))
 }
 
-fn problem(bench: &Bench, own: &SeatFinding) -> Deciding {
+/// `advised` holds the ids of the actions that were given for other problems.
+fn problem(
+    bench: &Bench,
+    (own, is_first): (&SeatFinding, bool),
+    advised: &mut HashSet<String>,
+) -> Deciding {
     let seat = own.seat;
     let vote = bench.votes.iter().find(|vote| vote.seat == seat);
-    let effect = match vote.filter(|_| is_weak(bench, seat)) {
+    let effect = match vote.filter(|_| is_first && is_weak(bench, seat)) {
         _ if own.severity == Severity::Critical => {
             " While it is critical, the best recommendation is to revise.".to_owned()
         }
@@ -80,7 +94,7 @@ fn problem(bench: &Bench, own: &SeatFinding) -> Deciding {
         ),
         None => String::new(),
     };
-    let change = match remedy(bench, own) {
+    let change = match remedy(bench, own).filter(|action| advised.insert(action.id.clone())) {
         Some(action) => format!("{seat}'s nearest advice ({}): {}", action.id, action.text),
         None => format!("Solve it in the description, or answer it for {seat} to rule on."),
     };
@@ -93,8 +107,7 @@ fn problem(bench: &Bench, own: &SeatFinding) -> Deciding {
 /// The action of its own seat that has most in common with it.
 fn remedy<'a>(bench: &'a Bench, problem: &SeatFinding) -> Option<&'a SeatFinding> {
     let marks = |own: &SeatFinding| {
-        let quoted = own.evidence.iter().map(|own| own.quote.clone());
-        HashSet::<String>::from_iter(content_words(&own.text).map(|word| word.term).chain(quoted))
+        HashSet::<String>::from_iter(content_words(&own.text).map(|word| word.term))
     };
     let wanted = marks(problem);
     let actions = (bench.findings.iter().rev())

@@ -14,7 +14,7 @@ use crate::result::SourceList;
 use crate::result::caveat::Doubt;
 use crate::review::Seat;
 use crate::review::{
-    Consult, ConsultAnalysis, Facts, FindingKind, Plea, Review, Severity, Synthesis,
+    Answered, Consult, ConsultAnalysis, Facts, FindingKind, Plea, Review, Severity, Synthesis,
 };
 use crate::task::Concept;
 
@@ -30,6 +30,7 @@ pub struct Synthesised<T> {
 pub struct Prelude {
     pub facts: Option<Facts>,
     pub pleas: Vec<Plea>,
+    pub unheard: Vec<Answered>,
 }
 
 /// A seat that is not among `outcomes` counts as failed.
@@ -39,7 +40,11 @@ pub fn review(
     outcomes: &[SeatOutcome],
     passages: &[Passage],
     sources: &mut SourceList,
-    Prelude { facts, pleas }: Prelude,
+    Prelude {
+        facts,
+        pleas,
+        unheard,
+    }: Prelude,
 ) -> Synthesised<Review> {
     let mut bench = Bench::new(&Seat::ALL, &concept.words(), outcomes, passages, sources);
     bench.facts = facts;
@@ -68,7 +73,9 @@ pub fn review(
             human_decision_required: true,
             synthesis,
             independence: independence::of(&bench.provenances),
-            answers: pleas.iter().map(|own| bench.ruling_on(own)).collect(),
+            answers: (pleas.iter().map(|own| bench.ruling_on(own)))
+                .chain(unheard)
+                .collect(),
             facts: bench.facts.map(|own| own.found),
             x_analysis: bench.x,
             z_analysis: bench.z,

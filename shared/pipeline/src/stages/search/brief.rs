@@ -11,7 +11,6 @@ use tribunal_core::stage::Stage;
 use tribunal_core::task::{Concept, Depth, ReviewOptions};
 use tribunal_models::Prompt;
 use tribunal_store::StoreError;
-use tribunal_text::words::keywords;
 
 use crate::look_up_log::LookUpLog;
 use crate::minutes::{Minutes, Panel};
@@ -19,9 +18,6 @@ use crate::prompts::{self, Evidence, Hearing, Question, Schemas};
 use crate::readers::{self, Reader};
 use crate::stages::context::StageContext;
 use crate::strategy::REVIEW_TOOLS;
-
-/// How much of a description is searched for when planning fails.
-const REVIEW_KEYWORDS: usize = 8;
 
 pub(super) struct Brief {
     /// What passages are ranked against. The first weighs most.
@@ -139,13 +135,11 @@ impl StageContext<'_> {
             });
             readers.extend(reader.await);
         }
-        let mut keywords = keywords(&concept.description);
-        keywords.truncate(REVIEW_KEYWORDS);
         let planned = concept.clone();
         let queries = Queries {
             tools: REVIEW_TOOLS,
             planner: Some(Box::new(move |tools| prompts::review_plan(&planned, tools))),
-            given: own_words(&keywords.join(" "), &[SearchTool::Web]),
+            given: Vec::new(),
             most: most_queries(1),
         };
         let topic = format!("{}\n{}", concept.name, concept.description);

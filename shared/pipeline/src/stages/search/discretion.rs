@@ -3,26 +3,35 @@
 use std::collections::HashSet;
 
 use tribunal_text::document::is_year;
+use tribunal_text::sentences;
 use tribunal_text::wording::among;
 
 const FIRST_PERSON: &str = "we our ours us i my";
 /// This many words in a row are a sentence's own, and no general question.
 const RUN: usize = 5;
 
-/// What a description says of its own concept: the sentences that name it, or speak as its authors.
+/// What a description says of its own concept: the sentences that name it or speak as its authors,
+/// and the rows and bullets that do not say whom they are about.
 pub(super) struct Secrets {
-    name: Vec<String>,
+    name: String,
     runs: HashSet<Vec<String>>,
     figures: HashSet<String>,
 }
 
 impl Secrets {
-    pub fn of<'a>(name: &str, sentences: impl Iterator<Item = &'a str>) -> Self {
-        let (name, mut runs, mut figures) = (words(name), HashSet::new(), HashSet::new());
-        for sentence in sentences {
+    pub fn of(name: &str, description: &str) -> Self {
+        let (mut runs, mut figures) = (HashSet::new(), HashSet::new());
+        for at in sentences::split(description) {
+            let sentence = description[at].trim();
             // "US" is a country.
             let own = words(&sentence.replace("US", "U S"));
-            if has(&own, &name) || own.iter().any(|word| among(FIRST_PERSON, word)) {
+            let is_fragment = !sentence
+                .trim_end_matches(['"', '”', ')', ']'])
+                .ends_with(['.', '!', '?']);
+            if is_fragment
+                || has(&own, &words(name))
+                || own.iter().any(|word| among(FIRST_PERSON, word))
+            {
                 let own = words(sentence);
                 runs.extend(own.windows(RUN).map(<[String]>::to_vec));
                 let is_figure = |word: &String| word.contains(char::is_numeric) && !is_year(word);
@@ -30,15 +39,18 @@ impl Secrets {
             }
         }
         Self {
-            name,
+            name: name.trim().to_owned(),
             runs,
             figures,
         }
     }
 
     pub fn are_in(&self, query: &str) -> bool {
+        let name = words(&self.name);
+        // Without its capitals, a name such as "Tool library" is the concept's field.
+        let is_named = has(&words(query), &name) && (name.len() == 1 || query.contains(&self.name));
         let query = words(query);
-        has(&query, &self.name)
+        is_named
             || query.windows(RUN).any(|own| self.runs.contains(own))
             || query.iter().any(|own| self.figures.contains(own))
     }

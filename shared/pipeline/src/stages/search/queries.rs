@@ -82,14 +82,8 @@ impl StageContext<'_> {
         if let Some(sources) = sources.as_ref().filter(|_| self.task().searches()) {
             let (mut queries, mut doubt) =
                 self.queries(brief, sources, &mut results.record).await?;
-            if let Task::Review { concept, .. } = self.task()
-                && brief.first_question.is_some()
-            {
-                let ledger = self.docket.run.ledger();
-                let secrets = Secrets::of(
-                    &concept.name,
-                    ledger.open_lines().map(|own| ledger.words(own)),
-                );
+            if let Task::Review { concept, .. } = self.task() {
+                let secrets = Secrets::of(&concept.name, &concept.description);
                 queries.retain(|own| !secrets.are_in(&own.query));
                 if let Some(failure) = results.record.error.clone() {
                     (results.coverage, doubt) = (SearchCoverage::Failed(failure), None);
