@@ -32,11 +32,11 @@ runs:
         if ! command -v tribunal >/dev/null; then
           version=$(sed -n 's/^version = "\(.*\)".*/\1/p' "$GITHUB_ACTION_PATH/Cargo.toml")
           set -- -m pip install --quiet --no-deps --target "$RUNNER_TEMP/tribunal"
-                    # The runner names the folder after the tag. Any other commit is not what a wheel holds.
+          # The runner names the folder after the tag. Any other commit is not what a wheel holds.
           if [ "${GITHUB_ACTION_PATH##*[/\\]}" != "v$version" ] ||
             ! python3 "$@" --only-binary :all: "tribunal-check==$version"; then
             echo "There is no wheel of this commit for this runner, so it is built." >&2
-toolchain=$(sed -n 's/^rust-version = "\(.*\)".*/\1/p' "$GITHUB_ACTION_PATH/Cargo.toml")
+            toolchain=$(sed -n 's/^rust-version = "\(.*\)".*/\1/p' "$GITHUB_ACTION_PATH/Cargo.toml")
             rustup toolchain install "$toolchain" --profile minimal --no-self-update
             RUSTUP_TOOLCHAIN=$toolchain python3 "$@" "$GITHUB_ACTION_PATH"
           fi

@@ -143,9 +143,7 @@ def test_drafts_confirm_no_draft_and_neither_a_retry_nor_an_old_report_passes(pr
     project.write("two/a.md", " ".join(pair))
     project.write("two/b.md", " ".join(reversed(pair)))
     project(*gate, "two/*.md", "--evidence", "sources", "--evidence", "two", "--strict", code=3)
-    assert [own["title"] for own in project.json("out/two%2Fa.md.json")["sources"]] == [
-        "sources/lamps.txt"
-    ]
+    assert [own["title"] for own in project.json("out/two%2Fa.md.json")["sources"]] == ["lamps.txt"]
 
 
 def test_thirty_drafts_give_one_run_and_one_that_cannot_be_read_is_in_it(project):

@@ -201,6 +201,9 @@ def test_a_review_shows_how_its_scores_moved(terminal, counting):
     advice = {"kind": "control", "severity": "low", "text": "Keep it so.", "sentences": ["P1.2"]}
     better = {"security_score": 9, "fixed": ["CS-1"], "findings": [advice]}
     counting.script["CS"] = lambda _, usual: usual | better
+    terminal.write(
+        "idea.md", "# Tool library\n\nNeighbours lend tools, and sign in with passkeys.\n"
+    )
     out = terminal(*review, "--since", "first.json", "--fail-on", "new", "-o", "a.html").stdout
     for words in ["Fixed: 1", "Still open: 1", "up from 7.0", "up from 8.1", "The description:3"]:
         assert words in out
