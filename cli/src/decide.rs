@@ -86,7 +86,13 @@ pub fn run(asked: Decide, settings: &Settings) -> Result<Exit, CliError> {
         recorder()?.walk(&result, &findings)?;
     } else {
         for step in steps(&result).iter().filter(|own| is_waiting(own)) {
-            terminal::print(&plain(&format!("{}  {}", step.id, step.lines.join(" "))))?;
+            let finding = findings.iter().find(|own| own.id == step.id);
+            let sentence = match finding.map(|own| own.kind) {
+                Some(Flaw::Verdict(own)) => format!(" In: “{}”", own.claim),
+                _ => String::new(),
+            };
+            let said = step.lines.join(" ");
+            terminal::print(&plain(&format!("{}  {said}{sentence}", step.id)))?;
         }
     }
     known(&mut result)?;

@@ -134,6 +134,32 @@ async fn a_target_is_not_corrected_to_the_present_figure() {
 }
 
 #[tokio::test]
+async fn the_deciding_things_give_an_action_and_a_weak_score_once() {
+    let finding =
+        |kind, text| json!({"kind": kind, "severity": "high", "text": text, "sentences": []});
+    let findings = json!([
+        finding("risk", "Councils will not pay tolls."),
+        finding("risk", "Councils pay late."),
+        finding("next_step", "Ask whether councils pay."),
+    ]);
+    let model = move |call: &Call| match call.stage.as_str() {
+        "seat_x" => changed(
+            call,
+            json!({"innovation_score": 2, "strategic_value": 2, "findings": findings}),
+        ),
+        _ => usual(call),
+    };
+    let result = World::new(model, finds_the_page)
+        .await
+        .run(review(PITCH, |_| {}))
+        .await;
+    let deciding = result["synthesis"]["deciding"].to_string();
+    let counts = ["Councils pay late", "Ask whether", "While opportunity"]
+        .map(|own| deciding.matches(own).count());
+    assert_eq!(counts, [1, 1, 1], "{deciding}");
+}
+
+#[tokio::test]
 async fn a_failed_check_leaves_no_score_and_a_veto_still_stands() {
     for (is_vetoed, advice) in [(false, Value::Null), (true, json!("reject"))] {
         let model = move |call: &Call| match call.stage.as_str() {
