@@ -267,11 +267,12 @@ async fn review(call: Call, given: Trinity) -> Result<Shown<Review>, Refusal> {
         options,
     })?;
     let mut job = priced(&call, request, (given.max_cost_usd, false))?
+        .with_files(files)
         .since(earlier(&call, given.again).await?)?
         .deciding(given.decided.read()?)?;
     job.keys = keys;
     job.save_to_history = given.saving.save_to_history;
-    start(&call, job.with_files(files), &given.run.collect).await
+    start(&call, job, &given.run.collect).await
 }
 
 async fn consult(
