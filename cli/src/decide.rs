@@ -1,5 +1,6 @@
 //! `tribunal decide`: records that a person accepts or dismisses findings.
 
+use std::collections::HashMap;
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -85,9 +86,9 @@ pub fn run(asked: Decide, settings: &Settings) -> Result<Exit, CliError> {
     } else if io::stdin().is_terminal() && io::stdout().is_terminal() {
         recorder()?.walk(&result, &findings)?;
     } else {
+        let kinds: HashMap<_, _> = findings.iter().map(|own| (&own.id, own.kind)).collect();
         for step in steps(&result).iter().filter(|own| is_waiting(own)) {
-            let finding = findings.iter().find(|own| own.id == step.id);
-            let sentence = match finding.map(|own| own.kind) {
+            let sentence = match kinds.get(&step.id) {
                 Some(Flaw::Verdict(own)) => format!(" In: “{}”", own.claim),
                 _ => String::new(),
             };

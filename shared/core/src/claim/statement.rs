@@ -6,6 +6,7 @@ use tribunal_text::words;
 use tribunal_text::words::lexicon::is_pronoun;
 
 const BARE_WORDS: usize = 5;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Claim {
     pub text: String,

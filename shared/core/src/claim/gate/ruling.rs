@@ -66,10 +66,10 @@ pub(crate) fn rule<'a>(
     let mut differs = figures
         .iter()
         .any(|own| own.status == FigureStatus::Differs);
-    let is_planned = !is_checkable(claim, judgement) && checks::is_proposal(claim);
-    let is_checkable = is_checkable(claim, judgement) || differs;
+    let is_stated = is_checkable(claim, judgement);
+    let is_checkable = is_stated || differs;
     // A target is not false for differing from today's figure. It may be a fact, so it stays open.
-    if is_planned && differs {
+    if differs && !is_stated && checks::is_proposal(claim) {
         (figures, differs) = (Vec::new(), false);
     }
     let was_set_aside = is_unfounded && !differs;
